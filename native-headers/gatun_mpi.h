@@ -1,0 +1,2 @@
+/* Generated twice: against Open MPI and against MPICH, whose ABIs differ. */
+#include <mpi.h>
