@@ -1,0 +1,119 @@
+package dev.gatun.mpi;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Where to look for libmpi, best first. The aim is the library that belongs to the launcher. */
+final class LibrarySearch {
+    static final String OVERRIDE = "GATUN_LIBMPI";
+
+    private static final List<String> OPEN_MPI_NAMES = List.of("libmpi.so.40");
+    private static final List<String> MPICH_NAMES = List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
+    private static final List<String> LIBRARY_FOLDERS = List.of("lib", "lib64", "lib/release", "lib/" + multiarch());
+    private static final List<String> PREFIX_VARIABLES =
+            List.of("OPAL_PREFIX", "I_MPI_ROOT", "MPI_HOME", "MPI_ROOT", "MPICH_DIR");
+    private static final Set<String> LAUNCHER_PROGRAMS = Set.of(
+            "orterun", "orted", "prterun", "prte", "prted", "mpirun", "mpiexec", "mpiexec.hydra", "hydra_pmi_proxy");
+
+    private final Launch launch;
+    private final Map<String, String> env;
+    private final Optional<Path> launcherProgram;
+
+    LibrarySearch(Launch launch, Map<String, String> env, Optional<Path> launcherProgram) {
+        this.launch = launch;
+        this.env = env;
+        this.launcherProgram = launcherProgram;
+    }
+
+    /** The nearest ancestor of this process that is an MPI launcher or its daemon. */
+    static Optional<Path> findLauncherProgram() {
+        return Stream.iterate(
+                        ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
+                .flatMap(process -> process.flatMap(p -> p.info().command()).stream())
+                .map(Path::of)
+                .filter(program -> LAUNCHER_PROGRAMS.contains(String.valueOf(program.getFileName())))
+                .findFirst();
+    }
+
+    /** The only ABI that can talk to the launcher, unless any may or the user has named the library. */
+    Optional<Abi> requiredAbi() {
+        if (override().isPresent()) {
+            return Optional.empty();
+        }
+        return switch (launch.launcher()) {
+            case OPEN_MPI -> Optional.of(Abi.OPEN_MPI);
+            case HYDRA -> Optional.of(Abi.MPICH);
+            case NONE, SLURM, OTHER -> Optional.empty();
+        };
+    }
+
+    /** Paths, then bare names for the dynamic linker to search. */
+    List<String> candidates() {
+        if (override().isPresent()) {
+            return List.of(override().get());
+        }
+        List<Path> folders = new ArrayList<>();
+        launcherProgram.ifPresent(program -> folders.addAll(foldersBeside(program)));
+        pathList("LD_LIBRARY_PATH").forEach(folders::add);
+        PREFIX_VARIABLES.stream().flatMap(this::pathList).forEach(prefix -> folders.addAll(foldersUnder(prefix)));
+        pathList("PATH")
+                .map(folder -> folder.resolve("mpiexec"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .ifPresent(program -> folders.addAll(foldersBeside(program)));
+
+        Set<String> candidates = new LinkedHashSet<>();
+        for (Path folder : folders) {
+            names().forEach(name -> candidates.add(folder.resolve(name).toString()));
+        }
+        candidates.addAll(names());
+        candidates.add("libmpi.so");
+        return List.copyOf(candidates);
+    }
+
+    private static String multiarch() {
+        return System.getProperty("os.arch", "").replace("amd64", "x86_64") + "-linux-gnu";
+    }
+
+    private Optional<String> override() {
+        return Optional.ofNullable(env.get(OVERRIDE)).filter(value -> !value.isBlank());
+    }
+
+    private List<String> names() {
+        if (requiredAbi().isPresent()) {
+            return requiredAbi().get() == Abi.OPEN_MPI ? OPEN_MPI_NAMES : MPICH_NAMES;
+        }
+        // Under srun only the protocol on offer hints at the library: Open MPI speaks PMIx, MPICH speaks PMI.
+        boolean offersPmi = env.containsKey("PMI_RANK") && !env.containsKey("PMIX_RANK");
+        return Stream.of(offersPmi ? MPICH_NAMES : OPEN_MPI_NAMES, offersPmi ? OPEN_MPI_NAMES : MPICH_NAMES)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private Stream<Path> pathList(String variable) {
+        return Arrays.stream(env.getOrDefault(variable, "").split(":", -1))
+                .filter(entry -> !entry.isEmpty())
+                .map(Path::of);
+    }
+
+    private static List<Path> foldersBeside(Path program) {
+        try {
+            return foldersUnder(program.toRealPath().resolve("../..").normalize());
+        } catch (IOException _) {
+            return List.of(); // From inside a container, the launcher's own files are out of sight.
+        }
+    }
+
+    private static List<Path> foldersUnder(Path prefix) {
+        return LIBRARY_FOLDERS.stream().map(prefix::resolve).toList();
+    }
+}
