@@ -75,6 +75,4 @@ need_jar() {
 }
 
 # The oldest CUDA 12: its PTX (ISA 8.0) loads on every driver from 525 on.
-cuda=$tools/cuda
 need_cuda() { conda_env cuda cuda-nvcc-impl=12.0.76 cuda-cudart-dev=12.0.107; }
-cuda_include=$cuda/targets/x86_64-linux/include

@@ -3,12 +3,21 @@ package dev.gatun.cuda;
 import dev.gatun.generated.cuda.CudaH;
 import dev.gatun.os.SharedLibrary;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The NVIDIA driver's library, libcuda. No CUDA toolkit is needed. */
 public final class Cuda {
     private Cuda() {}
+
+    /** Whether the kernel shows an NVIDIA driver, or WSL a GPU. It is far quicker to ask than {@link #load} is to fail. */
+    public static boolean isDriverPresent() {
+        return Stream.of("/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg", "/dev/nvgpu")
+                .anyMatch(path -> Files.exists(Path.of(path)));
+    }
 
     /**
      * Loads the driver's library.

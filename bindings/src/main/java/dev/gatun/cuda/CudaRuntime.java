@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The CUDA toolkit's runtime library, libcudart 12 or 13. Nothing else in this package needs it. */
@@ -21,9 +23,9 @@ public final class CudaRuntime {
         this.path = path;
     }
 
-    /** Loads the newest runtime that the dynamic linker finds, if it finds one. */
+    /** Loads the first runtime on LD_LIBRARY_PATH, as a loaded module means it, or else the system's newest. */
     public static Optional<CudaRuntime> load() {
-        for (String name : List.of("libcudart.so.13", "libcudart.so.12")) {
+        for (String name : candidates()) {
             try {
                 return Optional.of(new CudaRuntime(SharedLibrary.open(name).publish("cudaRuntimeGetVersion")));
             } catch (IOException e) {
@@ -31,6 +33,17 @@ public final class CudaRuntime {
             }
         }
         return Optional.empty();
+    }
+
+    private static List<String> candidates() {
+        String folders = System.getenv().getOrDefault("LD_LIBRARY_PATH", "");
+        return Stream.concat(
+                        Arrays.stream(folders.split(":", -1))
+                                .filter(folder -> !folder.isEmpty())
+                                .map(folder -> folder + "/"),
+                        Stream.of(""))
+                .flatMap(prefix -> Stream.of(prefix + "libcudart.so.13", prefix + "libcudart.so.12"))
+                .toList();
     }
 
     /** The library's file. */

@@ -10,19 +10,20 @@ import java.lang.foreign.MemorySegment;
  */
 public final class Pages {
     private static final long PAGE_BYTES = 4096;
+    private static final long HUGE_PAGE_BYTES = 2 << 20;
 
     private Pages() {}
 
     /** Maps memory that lives until {@code arena} closes. */
     @SuppressWarnings("restricted")
     public static MemorySegment map(long byteSize, Arena arena) {
-        if (!Libc.isSupported()) {
+        if (byteSize < HUGE_PAGE_BYTES || !Libc.isSupported()) {
             return arena.allocate(byteSize, PAGE_BYTES);
         }
-        long length = Math.max(byteSize, 1);
+
         MemorySegment pages = LibcH.mmap(
                 MemorySegment.NULL,
-                length,
+                byteSize,
                 LibcH.PROT_READ() | LibcH.PROT_WRITE(),
                 LibcH.MAP_PRIVATE() | LibcH.MAP_ANONYMOUS(),
                 -1,
@@ -31,7 +32,7 @@ public final class Pages {
             throw new OutOfMemoryError("the kernel refused " + byteSize + " bytes (see ulimit -v)");
         }
         // Only advice: a kernel without huge pages refuses it, and nothing is lost.
-        var _ = LibcH.madvise(pages, length, LibcH.MADV_HUGEPAGE());
-        return pages.reinterpret(byteSize, arena, start -> LibcH.munmap(start, length));
+        var _ = LibcH.madvise(pages, byteSize, LibcH.MADV_HUGEPAGE());
+        return pages.reinterpret(byteSize, arena, start -> LibcH.munmap(start, byteSize));
     }
 }

@@ -1,0 +1,151 @@
+package dev.gatun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.generated.cuda.CUuuid_st;
+import dev.gatun.generated.cuda.CudaH;
+import dev.gatun.generated.cudart.CudartH;
+import dev.gatun.generated.libc.Dl_info;
+import dev.gatun.generated.libc.LibcH;
+import dev.gatun.generated.mpich.MpichH;
+import dev.gatun.generated.openmpi.OpenMpiH;
+import dev.gatun.generated.ucx.UcxH;
+import dev.gatun.generated.ucx.ucp_context_attr;
+import dev.gatun.os.SignalGuard;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Project;
+import java.io.IOException;
+import java.lang.foreign.GroupLayout;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Has the C compiler evaluate, against the installed headers, every constant, size and offset that Java uses. */
+class AbiTest {
+    private static final Path CUDA_HEADERS = Project.TOOLS.resolve("cuda/targets/x86_64-linux/include");
+
+    @TempDir
+    Path folder;
+
+    /** A C expression, and what Java takes it to be. */
+    private final Map<String, Long> beliefs = new TreeMap<>();
+
+    @ParameterizedTest
+    @EnumSource
+    void mpi(MpiStack stack) throws Exception {
+        constants(stack.isOpenMpi() ? OpenMpiH.class : MpichH.class);
+        for (String handle : List.of("MPI_Comm", "MPI_Datatype", "MPI_Request", "MPI_Errhandler")) {
+            beliefs.put("sizeof(" + handle + ")", (long) (stack.isOpenMpi() ? Long.BYTES : Integer.BYTES));
+        }
+        compare("gatun_mpi.h", stack.headers());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5"})
+    void ucx(MpiStack stack) throws Exception {
+        constants(UcxH.class);
+        // UCX adds fields at the end of such structs, and touches only those that a mask names.
+        offsets("ucp_context_attr_t", ucp_context_attr.layout());
+        beliefs.put("sizeof(ucs_status_t)", (long) Byte.BYTES);
+        compare("gatun_ucx.h", stack.ucxHeaders());
+    }
+
+    @Test
+    void cudaDriver() throws Exception {
+        constants(CudaH.class);
+        struct("CUuuid", CUuuid_st.layout());
+        beliefs.put("sizeof(CUdeviceptr)", (long) Long.BYTES);
+        beliefs.put("sizeof(CUjit_option)", (long) Integer.BYTES);
+        compare("gatun_cuda.h", CUDA_HEADERS);
+    }
+
+    @Test
+    void cudaRuntime() throws Exception {
+        constants(CudartH.class);
+        compare("gatun_cudart.h", CUDA_HEADERS);
+    }
+
+    @Test
+    void libc() throws Exception {
+        constants(LibcH.class);
+        struct("Dl_info", Dl_info.layout());
+        beliefs.put("sizeof(struct sigaction) <= " + SignalGuard.ACTION_BYTES, 1L);
+        compare("gatun_libc.h", Path.of("/usr/include"));
+    }
+
+    private void constants(Class<?> header) throws ReflectiveOperationException {
+        List<String> names = List.of(header.getDeclaredMethods()).stream()
+                .map(Method::getName)
+                .toList();
+        for (Method method : header.getDeclaredMethods()) {
+            String name = method.getName();
+            if (Modifier.isPublic(method.getModifiers()) && !name.contains("$") && !names.contains(name + "$handle")) {
+                Object value = method.invoke(null);
+                beliefs.put(
+                        name,
+                        value instanceof MemorySegment pointer ? pointer.address() : ((Number) value).longValue());
+            }
+        }
+        assertThat(beliefs).isNotEmpty();
+    }
+
+    private void struct(String type, GroupLayout layout) {
+        beliefs.put("sizeof(" + type + ")", layout.byteSize());
+        offsets(type, layout);
+    }
+
+    private void offsets(String type, GroupLayout layout) {
+        for (MemoryLayout member : layout.memberLayouts()) {
+            member.name().ifPresent(name -> {
+                beliefs.put(
+                        "offsetof(" + type + ", " + name + ")",
+                        layout.byteOffset(MemoryLayout.PathElement.groupElement(name)));
+                beliefs.put("sizeof(((" + type + " *)0)->" + name + ")", member.byteSize());
+            });
+        }
+    }
+
+    private void compare(String header, Path include) throws IOException {
+        String prints = beliefs.keySet().stream()
+                .map(expression ->
+                        "printf(\"%%s\\t%%lld\\n\", \"%s\", (long long)(%s));\n".formatted(expression, expression))
+                .collect(Collectors.joining());
+        Files.writeString(
+                folder.resolve("abi.c"),
+                "#include \"%s\"\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {\n%s}\n"
+                        .formatted(header, prints));
+        Command.of(
+                        "gcc",
+                        "-I",
+                        Project.ROOT.resolve("native-headers").toString(),
+                        "-I",
+                        include.toString(),
+                        "abi.c",
+                        "-o",
+                        "abi")
+                .in(folder)
+                .run()
+                .expect(0);
+
+        Map<String, Long> facts = Command.of(folder.resolve("abi").toString())
+                .run()
+                .expect(0)
+                .out()
+                .lines()
+                .map(line -> line.split("\t", 2))
+                .collect(Collectors.toMap(parts -> parts[0], parts -> Long.parseLong(parts[1])));
+        assertThat(beliefs).containsExactlyInAnyOrderEntriesOf(facts);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.gatun.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A command to launch. It always has a time limit, and whatever it started ends with it. */
+public final class Command {
+    private final ProcessBuilder builder;
+    private Duration limit = Duration.ofMinutes(2);
+
+    private Command(List<String> words) {
+        builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
+        // Tests must work as root, on few cores, and without leaving the loopback interface.
+        env(Map.of(
+                "OMPI_ALLOW_RUN_AS_ROOT", "1",
+                "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
+                "OMPI_MCA_rmaps_base_oversubscribe", "1",
+                "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe",
+                "OMPI_MCA_btl_tcp_if_include", "lo",
+                "OMPI_MCA_oob_tcp_if_include", "lo",
+                "HYDRA_IFACE", "lo",
+                "UCX_NET_DEVICES", "lo"));
+    }
+
+    public static Command of(List<String> words) {
+        return new Command(words);
+    }
+
+    public static Command of(String... words) {
+        return new Command(List.of(words));
+    }
+
+    public Command env(String name, String value) {
+        return env(Map.of(name, value));
+    }
+
+    public Command env(Map<String, String> variables) {
+        builder.environment().putAll(variables);
+        return this;
+    }
+
+    public Command unset(String name) {
+        builder.environment().remove(name);
+        return this;
+    }
+
+    public Command in(Path directory) {
+        builder.directory(directory.toFile());
+        return this;
+    }
+
+    public Command within(Duration limit) {
+        this.limit = limit;
+        return this;
+    }
+
+    public Outcome run() {
+        try (Running running = start()) {
+            return running.await();
+        }
+    }
+
+    public Running start() {
+        try {
+            Path out = Files.createTempFile("gatun-test", ".out");
+            Path err = Files.createTempFile("gatun-test", ".err");
+            return new Running(
+                    builder.redirectOutput(out.toFile())
+                            .redirectError(err.toFile())
+                            .start(),
+                    out,
+                    err);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A started command. */
+    public final class Running implements AutoCloseable {
+        private final Process process;
+        private final Path out;
+        private final Path err;
+        private final long deadline = System.nanoTime() + limit.toNanos();
+
+        private Running(Process process, Path out, Path err) {
+            this.process = process;
+            this.out = out;
+            this.err = err;
+        }
+
+        public Outcome await() {
+            if (!endsWithin(Duration.ofNanos(deadline - System.nanoTime()))) {
+                throw new AssertionError("still running after " + limit + ": " + soFar(-1));
+            }
+            return soFar(process.exitValue());
+        }
+
+        private boolean endsWithin(Duration time) {
+            try {
+                return process.waitFor(time);
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        private Outcome soFar(int exitCode) {
+            try {
+                return new Outcome(
+                        builder.command(),
+                        exitCode,
+                        new String(Files.readAllBytes(out), UTF_8),
+                        new String(Files.readAllBytes(err), UTF_8));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            process.descendants().toList().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+            out.toFile().deleteOnExit();
+            err.toFile().deleteOnExit();
+        }
+    }
+}

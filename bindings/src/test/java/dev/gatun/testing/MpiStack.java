@@ -1,0 +1,69 @@
+package dev.gatun.testing;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An MPI that scripts/test installs: Debian's package where there is one, or else conda-forge's. */
+public enum MpiStack {
+    OPEN_MPI_4("openmpi4", "openmpi", "Open MPI v4"),
+    OPEN_MPI_5("openmpi5", "", "Open MPI v5"),
+    MPICH_4("mpich4", "mpich", "MPICH Version:");
+
+    private final Path prefix;
+    private final String debianName;
+    private final String versionStart;
+
+    MpiStack(String folder, String debianName, String versionStart) {
+        this.prefix = Project.TOOLS.resolve(folder);
+        this.debianName = debianName;
+        this.versionStart = versionStart;
+    }
+
+    public boolean isOpenMpi() {
+        return name().startsWith("OPEN_MPI");
+    }
+
+    /** How the library's version string begins. */
+    public String versionStart() {
+        return versionStart;
+    }
+
+    public Path launcher() {
+        return installed("bin/mpiexec", "/usr/bin/mpiexec." + debianName);
+    }
+
+    public Path headers() {
+        return installed("include", "/usr/include/" + multiarch() + "/" + debianName);
+    }
+
+    public Path library() {
+        return isOpenMpi()
+                ? installed("lib/libmpi.so.40", "/usr/lib/" + multiarch() + "/libmpi.so.40")
+                : installed("lib/libmpi.so.12", "/usr/lib/" + multiarch() + "/libmpich.so.12");
+    }
+
+    /** The headers of the UCX beneath it. */
+    public Path ucxHeaders() {
+        return installed("include", "/usr/include");
+    }
+
+    public Command launch(int ranks, List<String> program) {
+        List<String> words = new ArrayList<>(List.of(launcher().toString(), "-n", Integer.toString(ranks)));
+        words.addAll(program);
+        return Command.of(words);
+    }
+
+    private Path installed(String inPrefix, String onDebian) {
+        Path path = Files.exists(prefix) || debianName.isEmpty() ? prefix.resolve(inPrefix) : Path.of(onDebian);
+        if (!Files.exists(path)) {
+            throw new AssertionError(this + " is not installed (no " + path + "): run the tests by scripts/test");
+        }
+        return path;
+    }
+
+    private static String multiarch() {
+        return System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
+    }
+}

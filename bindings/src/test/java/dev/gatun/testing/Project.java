@@ -1,0 +1,38 @@
+package dev.gatun.testing;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Where things are. */
+public final class Project {
+    public static final Path ROOT =
+            Path.of(System.getProperty("gatun.root", ".")).toAbsolutePath();
+    public static final Path TOOLS = ROOT.resolve(Objects.requireNonNullElse(System.getenv("GATUN_TOOLS"), ".tools"));
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private Project() {}
+
+    /** A Python that has NumPy. */
+    public static String python() {
+        Path conda = TOOLS.resolve("readers/bin/python");
+        return Files.exists(conda) ? conda.toString() : "/usr/bin/python3";
+    }
+
+    /** The command that runs a class from the tests' class path. */
+    public static List<String> java(Class<?> main, String... args) {
+        List<String> command = new ArrayList<>(List.of(
+                JAVA,
+                "--enable-native-access=ALL-UNNAMED",
+                "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(List.of(args));
+        return command;
+    }
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Installs what the tests run against: Debian's packages as root, conda-forge's otherwise.
+# shellcheck source=scripts/lib/tools.sh
+. "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
+
+can_apt() { ((EUID == 0)) && have apt-get; }
+
+has_packages() {
+  local package
+  for package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || return
+  done
+}
+
+# debian_packages PACKAGE...: true if they are installed, or could be.
+debian_packages() {
+  has_packages "$@" && return
+  can_apt || return
+  say "installing $*"
+  mkdir -p "$tools"
+  { apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"; } >"$tools/apt.log" 2>&1 ||
+    die "apt-get failed: $(tail -n 20 "$tools/apt.log")"
+}
+
+need_test_stacks() {
+  { have gcc && have g++; } || debian_packages gcc g++ libc6-dev || die "the tests need gcc and g++"
+  have mvn || debian_packages maven || true
+  debian_packages openmpi-bin libopenmpi-dev libucx-dev || conda_env openmpi4 openmpi=4.1 ucx
+  debian_packages mpich libmpich-dev || conda_env mpich4 mpich=4 ucx
+  debian_packages python3-numpy || conda_env readers numpy
+  conda_env linters shellcheck ruff mypy
+  conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
+  need_cuda
+  conda_env cudart13 cuda-cudart=13.0
+}

@@ -1,0 +1,52 @@
+package dev.gatun.solver.cli;
+
+import dev.gatun.mpi.Launch;
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Failure;
+import dev.gatun.solver.report.Version;
+import dev.gatun.solver.run.Console;
+import dev.gatun.solver.run.Job;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.ParseResult;
+
+/** The entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        // Converters that no option needs, and that take long to load.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.exit(interpret(List.of(args)).apply(Launch.current()).number());
+    }
+
+    private static Function<Launch, ExitCode> interpret(List<String> args) {
+        boolean named = !args.isEmpty() && args.getFirst().equals("solve");
+        Command command = new SolveCommand();
+        try {
+            ParseResult arguments = command.syntax().parse(args.subList(named ? 1 : 0, args.size()));
+            if (arguments.isUsageHelpRequested()) {
+                return say(
+                        arguments.commandSpec().commandLine().getUsageMessage().stripTrailing());
+            }
+            if (arguments.isVersionHelpRequested()) {
+                return say("gatun " + Version.current() + " (Java " + Runtime.version() + ")");
+            }
+            return command.prepare(arguments);
+        } catch (Failure failure) {
+            // Join the job even so: the message is then printed once, and no rank is left waiting.
+            return launch -> Job.run(
+                    launch,
+                    team -> team.agree(() -> {
+                        throw failure;
+                    }));
+        }
+    }
+
+    private static Function<Launch, ExitCode> say(String text) {
+        return launch -> {
+            new Console(launch.rank() == 0).result(text);
+            return ExitCode.DONE;
+        };
+    }
+}

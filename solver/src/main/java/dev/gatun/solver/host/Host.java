@@ -1,0 +1,63 @@
+package dev.gatun.solver.host;
+
+import static dev.gatun.solver.host.SystemFiles.count;
+import static dev.gatun.solver.host.SystemFiles.field;
+import static dev.gatun.solver.host.SystemFiles.text;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/** This node, as this process sees it. */
+public final class Host {
+    private Host() {}
+
+    public static String name() {
+        String name = text(Path.of("/proc/sys/kernel/hostname"));
+        return name.isEmpty() ? "localhost" : name;
+    }
+
+    public static String processorName() {
+        return field(Path.of("/proc/cpuinfo"), "model name")
+                .map(line -> line.substring(1).strip())
+                .orElse(System.getProperty("os.arch", "unknown"));
+    }
+
+    /** The CPUs that this thread, and any that it starts, may run on. */
+    public static List<Integer> allowedCpus() {
+        return field(Path.of("/proc/thread-self/status"), "Cpus_allowed_list:")
+                .map(SystemFiles::numbers)
+                .orElseGet(() -> IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                        .boxed()
+                        .toList());
+    }
+
+    /** The bytes that can be had without swapping. */
+    public static OptionalLong availableMemory() {
+        return kilobytes(Path.of("/proc/meminfo"), "MemAvailable:");
+    }
+
+    /** The bytes left under {@code ulimit -v}, which some schedulers use to limit memory. */
+    public static OptionalLong availableAddressSpace() {
+        long used = kilobytes(Path.of("/proc/self/status"), "VmSize:").orElse(0);
+        return limit("Max address space").stream()
+                .map(most -> Math.max(0, most - used))
+                .findFirst();
+    }
+
+    /** The most memory that this process has had resident. */
+    public static OptionalLong peakResidentMemory() {
+        return kilobytes(Path.of("/proc/self/status"), "VmHWM:");
+    }
+
+    private static OptionalLong limit(String label) {
+        return count(field(Path.of("/proc/self/limits"), label).orElse(""));
+    }
+
+    private static OptionalLong kilobytes(Path file, String label) {
+        return count(field(file, label).orElse("")).stream()
+                .map(kilobytes -> kilobytes * 1024)
+                .findFirst();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.gatun.solver.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/** Reads /proc and /sys, where any file may be missing or hidden. */
+public final class SystemFiles {
+    private SystemFiles() {}
+
+    /** A file's text, stripped; empty if it cannot be read. */
+    public static String text(Path file) {
+        try {
+            return new String(Files.readAllBytes(file), UTF_8).strip();
+        } catch (IOException _) {
+            return "";
+        }
+    }
+
+    /** What follows {@code label} on the first line that starts with it. */
+    public static Optional<String> field(Path file, String label) {
+        return text(file)
+                .lines()
+                .filter(line -> line.startsWith(label))
+                .map(line -> line.substring(label.length()).strip())
+                .findFirst();
+    }
+
+    /** The first word of a text, if it is a count. "max", "unlimited" and "-1" are not. */
+    public static OptionalLong count(String text) {
+        String word = text.split("\\s", 2)[0];
+        return word.matches("[0-9]{1,18}") ? OptionalLong.of(Long.parseLong(word)) : OptionalLong.empty();
+    }
+
+    /** The numbers in a list such as "0-3,8". */
+    public static List<Integer> numbers(String list) {
+        return Arrays.stream(list.split(",", -1))
+                .filter(range -> range.matches("[0-9]{1,5}(-[0-9]{1,5})?"))
+                .map(range -> range.split("-", -1))
+                .flatMap(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .boxed())
+                .toList();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.gatun.solver.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A file that appears whole or not at all: it is written as a draft beside its place, synced, and renamed. */
+public final class WholeFile {
+    /** Writes some of a file. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(FileChannel channel) throws IOException;
+    }
+
+    private final Path name;
+    private final Path target;
+    private final Path draft;
+
+    public WholeFile(Path name) {
+        this(name, newToken());
+    }
+
+    /** Processes that give the same token share a draft. */
+    public WholeFile(Path name, long token) {
+        this.name = name;
+        target = followLinks(name);
+        draft = target.resolveSibling(".gatun-" + Long.toHexString(token) + ".part");
+    }
+
+    public static long newToken() {
+        return ThreadLocalRandom.current().nextLong();
+    }
+
+    private static Path followLinks(Path name) {
+        try {
+            return name.toRealPath();
+        } catch (IOException _) {
+            return name.toAbsolutePath();
+        }
+    }
+
+    /** Writes all of a text file. A pipe or a device, which renaming would destroy, is written directly. */
+    public void write(String text) {
+        try {
+            if (isSpecial()) {
+                Files.writeString(target, text, StandardOpenOption.APPEND);
+                return;
+            }
+            createDraft();
+            addToDraft(channel -> writeFully(channel, ByteBuffer.wrap(text.getBytes(UTF_8)), 0));
+            commit();
+        } catch (IOException e) {
+            throw failure(ExitCode.FAILED, Failure.reason(e));
+        } finally {
+            discardDraft();
+        }
+    }
+
+    /** Fails now if {@link #write} is bound to. */
+    public void checkWritable() {
+        if (!isSpecial()) {
+            createDraft();
+            discardDraft();
+        }
+    }
+
+    private boolean isSpecial() {
+        return Files.exists(target) && !Files.isRegularFile(target) && !Files.isDirectory(target);
+    }
+
+    public void createDraft() {
+        if (Files.exists(target) && !Files.isRegularFile(target)) {
+            throw failure(
+                    ExitCode.BAD_INPUT, Files.isDirectory(target) ? "it is a directory" : "it is not a regular file");
+        }
+        if (Files.exists(target) && !Files.isWritable(target)) {
+            throw failure(ExitCode.BAD_INPUT, "it is read-only");
+        }
+        try {
+            Files.createFile(draft);
+        } catch (IOException e) {
+            throw failure(ExitCode.BAD_INPUT, Failure.reason(e));
+        }
+    }
+
+    /** Fails unless this process can write the draft that another has made. */
+    public void checkDraftIsVisible() {
+        try {
+            FileChannel.open(draft, StandardOpenOption.WRITE).close();
+        } catch (NoSuchFileException _) {
+            throw failure(
+                    ExitCode.BAD_INPUT, "its directory is not the one that rank 0 sees: use a shared file system");
+        } catch (IOException e) {
+            throw failure(ExitCode.BAD_INPUT, Failure.reason(e));
+        }
+    }
+
+    public void addToDraft(Content content) {
+        try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            content.writeTo(channel);
+            channel.force(true);
+        } catch (IOException e) {
+            throw failure(ExitCode.FAILED, Failure.reason(e));
+        } catch (UncheckedIOException e) {
+            throw failure(ExitCode.FAILED, Failure.reason(Objects.requireNonNull(e.getCause())));
+        }
+    }
+
+    public void commit() {
+        try {
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure(ExitCode.FAILED, Failure.reason(e));
+        }
+    }
+
+    public void discardDraft() {
+        // If it will not go, the failure that brought us here matters more.
+        var _ = draft.toFile().delete();
+    }
+
+    static void writeFully(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
+        while (bytes.hasRemaining()) {
+            position += channel.write(bytes, position);
+        }
+    }
+
+    private Failure failure(ExitCode code, String reason) {
+        return new Failure(code, "cannot write " + name + ": " + reason);
+    }
+}

@@ -1,0 +1,5 @@
+/** What all parts of the solver share. */
+@NullMarked
+package dev.gatun.solver;
+
+import org.jspecify.annotations.NullMarked;

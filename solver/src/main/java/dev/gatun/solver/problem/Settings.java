@@ -1,0 +1,70 @@
+package dev.gatun.solver.problem;
+
+import dev.gatun.solver.Failure;
+import dev.gatun.solver.Text;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** The values given for a problem so far, each with where it came from. */
+public final class Settings {
+    private record Given(Number value, String origin) {}
+
+    private final Map<Key, Given> given = new EnumMap<>(Key.class);
+
+    /** The problem solved when no file is named: about a second on a laptop. */
+    public static Settings builtIn() {
+        Settings settings = new Settings();
+        settings.set(Key.DIMENSION_NB, "1000", "built-in size");
+        settings.set(Key.CORNER, "100", "built-in corner");
+        settings.set(Key.MAX_STEPS, "1000", "built-in steps");
+        return settings;
+    }
+
+    /**
+     * Sets a value, over any earlier one.
+     *
+     * @param origin what an error message calls it, such as "--size" or "a.in:3: corner"
+     */
+    public void set(Key key, String text, String origin) {
+        try {
+            given.put(key, new Given(key.parse(text), origin));
+        } catch (IllegalArgumentException e) {
+            throw Failure.badInput(origin + ": " + e.getMessage());
+        }
+    }
+
+    boolean has(Key key) {
+        return given.containsKey(key);
+    }
+
+    Number value(Key key, Number otherwise) {
+        Given entry = given.get(key);
+        return entry == null ? otherwise : entry.value();
+    }
+
+    /** The problem, if nothing required is missing from {@code source}. */
+    public Problem toProblem(String source) {
+        int size = required(Key.DIMENSION_NB, source).value().intValue();
+        Given corner = required(Key.CORNER, source);
+        long steps = required(Key.MAX_STEPS, source).value().longValue();
+        double cornerValue = corner.value().doubleValue();
+        if (Double.isInfinite(cornerValue * size)) {
+            throw Failure.badInput(corner.origin() + ": " + Text.exact(cornerValue)
+                    + " is so large that the boundary, corner x " + size + " / " + size + ", overflows");
+        }
+        return new Problem(
+                size,
+                cornerValue,
+                value(Key.FIELD_FILL, 0.5).doubleValue(),
+                steps,
+                value(Key.PRINT_INTERVAL, 0).longValue());
+    }
+
+    private Given required(Key key, String source) {
+        Given entry = given.get(key);
+        if (entry == null) {
+            throw Failure.badInput(source + ": " + key + " is missing: add a line such as '" + key + " 100'");
+        }
+        return entry;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.solver.problem.Key;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** What the user asked of a solve. */
+public record SolveOptions(
+        Optional<Path> input,
+        List<Flag> overrides,
+        DeviceChoice device,
+        Optional<Integer> threads,
+        List<Path> outputs,
+        ReportTarget report) {
+    /** An option that overrides the input file. */
+    public record Flag(String name, Key key, String value) {}
+}

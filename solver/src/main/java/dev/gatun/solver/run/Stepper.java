@@ -1,0 +1,60 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.solver.halo.Halo;
+import dev.gatun.solver.sweep.Sweep;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+
+/** The loop: edges, then the interior while the edges travel. */
+final class Stepper {
+    /** A GPU's passes are only queued. Waiting once in so many cell updates keeps progress true, and costs nothing. */
+    private static final double UPDATES_BETWEEN_WAITS = 1e11;
+
+    private final Sweep sweep;
+    private final Halo halo;
+    private final BooleanSupplier exchange;
+    private long haloNanos;
+    private long passes;
+
+    /** Fills the ghost rows, which also makes MPI set up its connections before any clock starts. */
+    Stepper(Sweep sweep, Halo halo) {
+        this.sweep = sweep;
+        this.halo = halo;
+        exchange = halo::poll;
+        halo.start(sweep.current());
+        halo.finish();
+        sweep.await();
+    }
+
+    /** Takes so many steps, and tells {@code progress} after each pass how many it has taken. */
+    void advance(long steps, LongConsumer progress) {
+        double cells = (double) sweep.block().rows() * sweep.block().columns();
+        double queuedUpdates = 0;
+        for (long done = 0; done < steps; passes++) {
+            int pass = sweep.passSteps(steps - done);
+            sweep.advanceEdges(pass);
+            halo.start(1 - sweep.current());
+            sweep.advanceInterior(pass, exchange);
+            long idleSince = System.nanoTime();
+            halo.finish();
+            haloNanos += System.nanoTime() - idleSince;
+            done += pass;
+            queuedUpdates += cells * pass;
+            if (queuedUpdates > UPDATES_BETWEEN_WAITS) {
+                sweep.await();
+                queuedUpdates = 0;
+            }
+            progress.accept(done);
+        }
+        sweep.await();
+    }
+
+    /** The time spent waiting for rows with nothing left to compute. */
+    long haloNanos() {
+        return haloNanos;
+    }
+
+    long passes() {
+        return passes;
+    }
+}

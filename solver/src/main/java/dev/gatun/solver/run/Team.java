@@ -1,0 +1,153 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.mpi.Communicator;
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Failure;
+import dev.gatun.solver.Text;
+import dev.gatun.solver.report.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of the job, or one process on its own. Every rank must make the same calls in the same order. */
+public final class Team {
+    /** A failure that every rank knows of, so that they can all stop in good order. */
+    public static final class AgreedFailure extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final Failure failure;
+
+        AgreedFailure(Failure failure) {
+            super(failure);
+            this.failure = failure;
+        }
+
+        public Failure failure() {
+            return failure;
+        }
+    }
+
+    private final @Nullable Communicator world;
+
+    private Team(@Nullable Communicator world) {
+        this.world = world;
+    }
+
+    public static Team alone() {
+        return new Team(null);
+    }
+
+    public static Team of(Communicator world) {
+        return new Team(world);
+    }
+
+    public int rank() {
+        return world == null ? 0 : world.rank();
+    }
+
+    public int size() {
+        return world == null ? 1 : world.size();
+    }
+
+    public boolean isRoot() {
+        return rank() == 0;
+    }
+
+    public Console console() {
+        return new Console(isRoot());
+    }
+
+    /** The way to the other ranks, if there are any. */
+    Optional<Communicator> peers() {
+        return Optional.ofNullable(world).filter(communicator -> communicator.size() > 1);
+    }
+
+    public void barrier() {
+        if (world != null) {
+            world.barrier();
+        }
+    }
+
+    public long[] allGather(long value) {
+        return world == null ? new long[] {value} : world.allGather(value);
+    }
+
+    public long max(long value) {
+        return Arrays.stream(allGather(value)).max().orElseThrow();
+    }
+
+    public long min(long value) {
+        return Arrays.stream(allGather(value)).min().orElseThrow();
+    }
+
+    public long sum(long value) {
+        return Arrays.stream(allGather(value)).sum();
+    }
+
+    /** Every rank's record, in rank order, on the root. The others get an empty list. */
+    public <T extends Record> List<T> gather(T value, Class<T> type) {
+        if (world == null) {
+            return List.of(value);
+        }
+        return world.gather(encode(value), 0).stream()
+                .map(bytes -> decode(bytes, type))
+                .toList();
+    }
+
+    /** A record that the root makes, on every rank. If it fails there, it fails everywhere. */
+    public <T extends Record> T fromRoot(Class<T> type, Supplier<T> make) {
+        Optional<T> made = agree(() -> isRoot() ? Optional.of(make.get()) : Optional.empty());
+        if (world == null) {
+            return made.orElseThrow();
+        }
+        return decode(world.broadcast(made.map(Team::encode).orElse(new byte[0]), 0), type);
+    }
+
+    /** Does something that may be refused on some ranks only. If it is, all throw {@link AgreedFailure}. */
+    public <T> T agree(Supplier<T> step) {
+        T result;
+        try {
+            result = step.get();
+        } catch (Failure failure) {
+            throw share(allGather(failure.exitCode().number()), failure.getMessage());
+        }
+        long[] outcomes = allGather(ExitCode.DONE.number());
+        if (Arrays.stream(outcomes).anyMatch(outcome -> outcome != ExitCode.DONE.number())) {
+            throw share(outcomes, "");
+        }
+        return result;
+    }
+
+    public void agreeTo(Runnable step) {
+        var _ = agree(() -> {
+            step.run();
+            return true;
+        });
+    }
+
+    /** Gives all ranks the first failed rank's message. */
+    private AgreedFailure share(long[] outcomes, String mine) {
+        List<Integer> failed = IntStream.range(0, size())
+                .filter(rank -> outcomes[rank] != ExitCode.DONE.number())
+                .boxed()
+                .toList();
+        int first = failed.getFirst();
+        String message = world == null
+                ? mine
+                : new String(world.broadcast(mine.getBytes(StandardCharsets.UTF_8), first), StandardCharsets.UTF_8);
+        String where = first == 0 ? "" : (failed.size() == 1 ? "rank " : "ranks ") + Text.ranges(failed) + ": ";
+        return new AgreedFailure(new Failure(ExitCode.of(outcomes[first]), where + message));
+    }
+
+    private static byte[] encode(Record value) {
+        return Json.write(value).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static <T extends Record> T decode(byte[] bytes, Class<T> type) {
+        return Json.read(new String(bytes, StandardCharsets.UTF_8), type);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.gatun.solver.sweep;
+
+import dev.gatun.solver.problem.Rows;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How the CPU cuts a block into tiles.
+ *
+ * @param vectorised whether tiles go to the vector kernel or to the scalar one
+ * @param depth the steps a pass should take
+ * @param maxCells the widest stretch of a row that a thread reads: a tile, and {@code depth} cells on either side
+ */
+public record CpuTiling(boolean vectorised, int depth, int maxCells) {
+    public static CpuTiling scalar() {
+        return new CpuTiling(false, 1, 4096);
+    }
+
+    /** The fastest tiling for so many rows and threads. */
+    public static CpuTiling tuned(int rows, int columns, int threads) {
+        return new CpuTiling(true, Integer.getInteger("K", 48), Integer.getInteger("W", 768));
+    }
+
+    public String description() {
+        return vectorised ? Byte.SIZE * StripedRows.VECTOR_BYTES + "-bit vector" : "scalar";
+    }
+
+    /** Cuts bands of rows into tiles that keep so many threads evenly busy. */
+    List<Tile> cut(List<Rows> bands, int columns, int threads) {
+        int strips = columns + 2 <= maxCells ? 1 : Math.ceilDiv(columns, maxCells - 2 * depth);
+        List<Tile> tiles = new ArrayList<>();
+        for (Rows band : bands) {
+            int parts = parts(band.count(), strips * bands.size(), threads);
+            for (int part = 0; part < parts; part++) {
+                for (long strip = 0; strip < strips; strip++) {
+                    tiles.add(new Tile(band.share(part, parts), (int) (columns * strip / strips), (int)
+                            (columns * (strip + 1) / strips)));
+                }
+            }
+        }
+        return tiles;
+    }
+
+    /** Each cut costs about {@code depth} rows of repeated work, but the last tiles finish closer together. */
+    private int parts(int rows, int strips, int threads) {
+        int best = 0;
+        double leastTime = Double.POSITIVE_INFINITY;
+        for (int parts = 1; parts <= Math.min(rows, 8 * threads); parts++) {
+            double rounds = Math.ceilDiv((long) parts * strips, threads) + (threads > 1 ? 0.25 : 0);
+            double time = rounds * (Math.ceilDiv(rows, parts) + depth);
+            if (time < leastTime) {
+                leastTime = time;
+                best = parts;
+            }
+        }
+        return best;
+    }
+}

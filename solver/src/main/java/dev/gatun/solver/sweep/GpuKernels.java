@@ -1,0 +1,75 @@
+package dev.gatun.solver.sweep;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.gatun.cuda.Context;
+import dev.gatun.cuda.Kernel;
+import dev.gatun.cuda.PtxModule;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** The kernels of jacobi.cu, compiled for one GPU. They live as long as its context. */
+public final class GpuKernels {
+    /** The steps for which there is a sweep kernel. */
+    private static final List<Integer> DEPTHS = List.of(1, 2, 4, 8, 12);
+
+    static final int WARP = 32;
+
+    /** A sweep kernel, and how many of its one-warp blocks the GPU runs at a time. */
+    record SweepKernel(Kernel kernel, int steps, int residentWarps) {
+        /** The columns that a warp stores: its 128, less a margin of whole lanes on either side. */
+        int stripColumns() {
+            return 128 - 2 * Math.ceilDiv(steps, 4) * 4;
+        }
+    }
+
+    private final Context context;
+    private final NavigableMap<Integer, SweepKernel> sweeps = new TreeMap<>();
+    private final Kernel initialise;
+    private final Kernel fingerprint;
+
+    public GpuKernels(Context context) {
+        this.context = context;
+        PtxModule module = context.load(ptx());
+        int multiprocessors = context.device().multiprocessors();
+        for (int steps : DEPTHS) {
+            Kernel kernel = module.kernel("sweep" + steps);
+            sweeps.put(steps, new SweepKernel(kernel, steps, multiprocessors * kernel.residentBlocks(WARP)));
+        }
+        initialise = module.kernel("initialise");
+        fingerprint = module.kernel("fingerprint");
+    }
+
+    static String ptx() {
+        try (InputStream in = GpuKernels.class.getResourceAsStream("jacobi.ptx")) {
+            return new String(
+                    Objects.requireNonNull(in, "jacobi.ptx is missing from the jar")
+                            .readAllBytes(),
+                    US_ASCII);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    /** The deepest sweep of at most so many steps. */
+    SweepKernel sweep(int steps) {
+        return Objects.requireNonNull(sweeps.floorEntry(steps)).getValue();
+    }
+
+    Kernel initialise() {
+        return initialise;
+    }
+
+    Kernel fingerprint() {
+        return fingerprint;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.gatun.solver.sweep;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gatun.cuda.Context;
+import dev.gatun.cuda.DeviceBuffer;
+import dev.gatun.cuda.Dim3;
+import dev.gatun.cuda.Event;
+import dev.gatun.cuda.PinnedBuffer;
+import dev.gatun.cuda.Stream;
+import dev.gatun.mpi.Slice;
+import dev.gatun.solver.problem.Block;
+import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Rows;
+import dev.gatun.solver.sweep.GpuKernels.SweepKernel;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+
+/** Keeps a block on a GPU. The edges run on a stream of their own, so that they and the halo overlap the interior. */
+public final class GpuSweep implements Sweep {
+    /** The most of the field that is on the host at a time. */
+    private static final long CHUNK_BYTES = 16 << 20;
+
+    private static final int ROW_THREADS = 256;
+    private static final int ROW_BLOCKS = 256;
+
+    private final GpuKernels kernels;
+    private final Context context;
+    private final Block block;
+    private final List<Rows> edges;
+    private final List<DeviceBuffer> copies;
+    private final Stream interiorStream;
+    private final Stream edgeStream;
+    private final Event interiorDone;
+    private final Event edgesDone;
+    private int current;
+
+    public GpuSweep(GpuKernels kernels, Block block) {
+        this.kernels = kernels;
+        this.block = block;
+        context = kernels.context();
+        edges = block.edges();
+        copies = List.of(context.allocate(block.byteSize()), context.allocate(block.byteSize()));
+        interiorStream = context.newStream(Stream.Priority.NORMAL);
+        edgeStream = context.newStream(Stream.Priority.HIGH);
+        interiorDone = context.newEvent();
+        edgesDone = context.newEvent();
+        copies.forEach(copy -> interiorStream.fill(copy.whole(), (byte) 0));
+        await();
+    }
+
+    /** Where the edges are computed. The next pass's edges wait for whatever the halo queues here. */
+    public Stream edgeStream() {
+        return edgeStream;
+    }
+
+    @Override
+    public Block block() {
+        return block;
+    }
+
+    @Override
+    public List<DeviceBuffer> copies() {
+        return copies;
+    }
+
+    @Override
+    public int current() {
+        return current;
+    }
+
+    @Override
+    public int passSteps(long remaining) {
+        return kernels.sweep((int) Math.min(remaining, block.depth())).steps();
+    }
+
+    @Override
+    public void initialise(Problem problem) {
+        Rows rows = block.rowsWithRing();
+        for (int copy = 0; copy < 2; copy++) {
+            kernels.initialise()
+                    .launch(
+                            interiorStream,
+                            rowGrid(),
+                            Dim3.of(ROW_THREADS),
+                            origin(copy),
+                            block.pitch(),
+                            problem.size(),
+                            block.rowOffset(),
+                            rows.first(),
+                            rows.end(),
+                            problem.corner(),
+                            problem.fill());
+        }
+        await();
+    }
+
+    @Override
+    public void write(Rows rows, RowVisitor source) {
+        inChunks(rows, (chunk, host) -> {
+            host.segment().fill((byte) 0);
+            visit(chunk, host.segment(), source);
+            for (int copy = 0; copy < 2; copy++) {
+                interiorStream.copy(host.slice(0, block.bytes(chunk.count())), slice(copy, chunk));
+            }
+            interiorStream.await();
+        });
+    }
+
+    @Override
+    public void read(Rows rows, RowVisitor reader) {
+        inChunks(rows, (chunk, host) -> {
+            interiorStream.copy(slice(current, chunk), host.slice(0, block.bytes(chunk.count())));
+            interiorStream.await();
+            visit(chunk, host.segment(), reader);
+        });
+    }
+
+    private void inChunks(Rows rows, BiConsumer<Rows, PinnedBuffer> work) {
+        await();
+        int chunkRows = Math.clamp(CHUNK_BYTES / block.bytes(1), 1, Math.max(1, rows.count()));
+        try (PinnedBuffer host = context.allocatePinned(block.bytes(chunkRows))) {
+            for (int row = rows.first(); row < rows.end(); row += chunkRows) {
+                work.accept(new Rows(row, Math.min(row + chunkRows, rows.end())), host);
+            }
+        }
+    }
+
+    private void visit(Rows chunk, MemorySegment host, RowVisitor visitor) {
+        for (int row = chunk.first(); row < chunk.end(); row++) {
+            visitor.visit(row, host.asSlice(block.offset(row, -1) - block.rowStart(chunk.first()), block.rowBytes()));
+        }
+    }
+
+    @Override
+    public void advanceEdges(int steps) {
+        if (edges.isEmpty()) {
+            return;
+        }
+        // Each stream reads rows that the other wrote in the last pass, and overwrites rows that it read.
+        edgeStream.waitFor(interiorDone);
+        interiorStream.waitFor(edgesDone);
+        Rows top = edges.getFirst();
+        Rows bottom = edges.getLast();
+        int stride = edges.size() == 1 ? top.count() : bottom.first() - top.first();
+        launch(edgeStream, steps, new Rows(top.first(), bottom.end()), top.count(), stride);
+        edgeStream.record(edgesDone);
+    }
+
+    @Override
+    public void advanceInterior(int steps, BooleanSupplier exchange) {
+        Rows rows = block.interior();
+        if (rows.count() > 0) {
+            int bandRows = GpuTiling.bandRows(kernels.sweep(steps), rows.count(), block.columns());
+            launch(interiorStream, steps, rows, bandRows, bandRows);
+        }
+        current = 1 - current;
+        if (!edges.isEmpty()) {
+            interiorStream.record(interiorDone);
+            while (!exchange.getAsBoolean() && !(interiorStream.isIdle() && edgeStream.isIdle())) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    private void launch(Stream stream, int steps, Rows rows, int bandRows, int bandStride) {
+        SweepKernel sweep = kernels.sweep(steps);
+        if (sweep.steps() != steps) {
+            throw new IllegalArgumentException("no kernel takes " + steps + " steps");
+        }
+        Dim3 grid =
+                Dim3.of(Math.ceilDiv(block.columns(), sweep.stripColumns()), Math.ceilDiv(rows.count(), bandStride));
+        sweep.kernel()
+                .launch(
+                        stream,
+                        grid,
+                        Dim3.of(GpuKernels.WARP),
+                        origin(current),
+                        origin(1 - current),
+                        block.pitch(),
+                        block.columns(),
+                        rows.first(),
+                        rows.end(),
+                        bandRows,
+                        bandStride,
+                        block.topRing(),
+                        block.bottomRing());
+    }
+
+    @Override
+    public void await() {
+        edgeStream.await();
+        interiorStream.await();
+    }
+
+    @Override
+    public long fingerprint() {
+        await();
+        try (DeviceBuffer sum = context.allocate(Long.BYTES);
+                PinnedBuffer result = context.allocatePinned(Long.BYTES)) {
+            interiorStream.fill(sum.whole(), (byte) 0);
+            kernels.fingerprint()
+                    .launch(
+                            interiorStream,
+                            rowGrid(),
+                            Dim3.of(ROW_THREADS),
+                            origin(current),
+                            block.pitch(),
+                            block.columns(),
+                            block.rowOffset(),
+                            block.rows(),
+                            sum);
+            interiorStream.copy(sum.whole(), result.whole());
+            interiorStream.await();
+            return result.segment().get(JAVA_LONG, 0);
+        }
+    }
+
+    private Dim3 rowGrid() {
+        return Dim3.of(Math.ceilDiv(block.columns() + 2, ROW_THREADS), Math.min(block.rows(), ROW_BLOCKS));
+    }
+
+    private Slice origin(int copy) {
+        return copies.get(copy).slice(block.offset(0, 0), Double.BYTES);
+    }
+
+    private Slice slice(int copy, Rows rows) {
+        return copies.get(copy).slice(block.rowStart(rows.first()), block.bytes(rows.count()));
+    }
+
+    @Override
+    public void close() {
+        edgesDone.close();
+        interiorDone.close();
+        edgeStream.close();
+        interiorStream.close();
+        copies.forEach(DeviceBuffer::close);
+    }
+}

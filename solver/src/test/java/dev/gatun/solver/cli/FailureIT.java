@@ -1,0 +1,117 @@
+package dev.gatun.solver.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.mpi.Launch;
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Solver;
+import dev.gatun.solver.run.Job;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Outcome;
+import dev.gatun.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class FailureIT {
+    @TempDir
+    Path folder;
+
+    private static void assertOneMessage(Outcome outcome, int exitCode, String... parts) {
+        outcome.expect(exitCode);
+        assertThat(outcome.err())
+                .containsOnlyOnce("gatun: error:")
+                .contains(parts)
+                .doesNotContain("\tat ");
+        assertThat(outcome.out()).doesNotContain("fingerprint");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "MPICH_4"})
+    void badInputIsExplainedOnce(MpiStack stack) throws IOException {
+        Files.writeString(folder.resolve("bad.in"), "dimension_nb 10\ncorner 100\nmax_steps -5\n");
+
+        assertOneMessage(
+                stack.launch(3, Solver.with("bad.in")).in(folder).run(),
+                2,
+                "bad.in:3: max_steps: '-5' must not be negative");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --stesp 5 | did you mean --steps?
+            --size 1  | 2 ranks cannot share 1 row
+            """)
+    void badUsageIsExplainedOnce(String args, String message) {
+        assertOneMessage(
+                MpiStack.MPICH_4
+                        .launch(2, Solver.with(List.of(args.split(" ", -1))))
+                        .run(),
+                2,
+                message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            absent.in                 | absent.in: no such file
+            --threads 0               | --threads: 0 must be from 1
+            --output a.txt            | ends in .npy
+            --output no/a.npy         | cannot write no/a.npy: no such file or directory
+            --report .                | it is a directory
+            --size 3e6 --device cpu   | needs 144 TB of memory on
+            """)
+    void isRefusedBeforeTheSolve(String args, String message) {
+        assertOneMessage(
+                Command.of(Solver.with(List.of(args.split(" ", -1)))).in(folder).run(), 2, message);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aGpuThatWasAskedForIsNotReplacedByTheCpu() {
+        assertOneMessage(
+                Command.of(Solver.with("--device", "gpu"))
+                        .env("CUDA_VISIBLE_DEVICES", "")
+                        .run(),
+                3,
+                "GPU");
+    }
+
+    @Test
+    void severalTasksWithoutMpiDoNotRunAsCopies() {
+        Outcome outcome = MpiStack.OPEN_MPI_4
+                .launch(2, Solver.with(Solver.EXAMPLE))
+                .env("GATUN_LIBMPI", "libm.so.6")
+                .run();
+
+        assertOneMessage(outcome, 3, "no MPI library could be loaded", "libm.so.6: not an MPI library");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anExceptionOnOneRankEndsTheJob(MpiStack stack) {
+        Outcome outcome = stack.launch(3, Project.java(FailureIT.class))
+                .within(Duration.ofSeconds(60))
+                .run();
+
+        assertThat(outcome.expectFailure().err()).contains("rank 1: java.lang.IllegalStateException: planted");
+    }
+
+    public static void main(String[] args) {
+        System.exit(Job.run(Launch.current(), team -> {
+                    if (team.rank() == 1) {
+                        throw new IllegalStateException("planted");
+                    }
+                    team.barrier();
+                    return ExitCode.DONE;
+                })
+                .number());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.gatun.solver.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.solver.Reference;
+import dev.gatun.solver.Solver;
+import dev.gatun.solver.report.Report;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.Gpu;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag(Gpu.TAG)
+class GpuSolveIT {
+    @BeforeEach
+    void needsAGpu() {
+        Gpu.assumePresent();
+    }
+
+    @Test
+    void theGpuIsTheDefaultAndTheFieldStaysOnIt() {
+        Reference large = Reference.LARGE.getLast();
+
+        Report report = Solver.report(
+                Command.of(Solver.with(large.flags(), "--report", "-")).run().expect(0));
+
+        assertThat(report.device().kind()).isEqualTo("gpu");
+        assertThat(report.result().fingerprint()).isEqualTo(large.fingerprint());
+        assertThat(report.peakResidentBytes()).isLessThan((long) Double.BYTES * large.size() * large.size() / 3);
+    }
+
+    @Test
+    void twoRanksWriteTheFileThatTheCpuWrites(@TempDir Path folder) {
+        List<String> flags = List.of("--size", "3001", "--steps", "27");
+        List<String> onGpu = Solver.with(flags, "--device", "gpu", "--output", "gpu.npy");
+        onGpu.addAll(0, List.of("mpirun", "-n", "2"));
+
+        Command.of(onGpu).in(folder).run().expect(0);
+        Command.of(Solver.with(flags, "--device", "cpu", "--output", "cpu.npy"))
+                .in(folder)
+                .run()
+                .expect(0);
+
+        assertThat(folder.resolve("gpu.npy")).hasSameBinaryContentAs(folder.resolve("cpu.npy"));
+    }
+
+    @Test
+    void aGridTooLargeForTheGpuIsRefused() {
+        assertThat(Command.of(Solver.with("--size", "1e6")).run().expect(2).err())
+                .contains("needs 16 TB of GPU memory", "is available");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.gatun.solver.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.gatun.solver.Reference;
+import dev.gatun.solver.run.DeviceChoice;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.Gpu;
+import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Outcome;
+import dev.gatun.testing.Project;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReferenceIT {
+    static Stream<Arguments> stacksAndRanks() {
+        return Stream.of(MpiStack.OPEN_MPI_4, MpiStack.MPICH_4)
+                .flatMap(stack -> Stream.of(1, 2, 3, 5).map(ranks -> arguments(stack, ranks)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("stacksAndRanks")
+    void onTheCpu(MpiStack stack, int ranks) {
+        Outcome outcome = stack.launch(ranks, Project.java(ReferenceRuns.class, "cpu"))
+                .run()
+                .expect(0);
+
+        assertAllMatch(outcome, DeviceChoice.CPU, ranks, "vector sweep");
+    }
+
+    @Tag(Gpu.TAG)
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void onTheGpu(int ranks) {
+        Gpu.assumePresent();
+        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks));
+        words.addAll(Project.java(ReferenceRuns.class, "gpu"));
+
+        assertAllMatch(Command.of(words).run().expect(0), DeviceChoice.GPU, ranks, "ptx sweep");
+    }
+
+    private static void assertAllMatch(Outcome outcome, DeviceChoice device, int ranks, String sweep) {
+        assertThat(values(outcome, "fingerprint"))
+                .containsExactlyElementsOf(ReferenceRuns.cases(device, ranks).stream()
+                        .map(Reference::fingerprint)
+                        .toList());
+        assertThat(values(outcome, "ranks")).isNotEmpty().allMatch(line -> line.startsWith(ranks + " x"));
+        assertThat(values(outcome, "device")).isNotEmpty().allMatch(line -> line.contains(sweep));
+    }
+
+    private static List<String> values(Outcome outcome, String label) {
+        return outcome.out()
+                .lines()
+                .filter(line -> line.startsWith(label + " "))
+                .map(line -> line.substring(label.length()).strip())
+                .toList();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.gatun.solver.sweep;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.solver.problem.Block;
+import dev.gatun.solver.problem.Grid;
+import dev.gatun.solver.problem.Rows;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+
+/** A random field of a random shape, and one rank's block of it, on which a sweep must equal the scalar one. */
+final class RandomCase {
+    private final Random random;
+    private final Block block;
+    private final double[][] field;
+
+    RandomCase(long seed, int maxDepth) {
+        random = new Random(seed);
+        Grid grid = new Grid(
+                1 + random.nextInt(random.nextBoolean() ? 8 : 150),
+                1 + random.nextInt(random.nextInt(4) == 0 ? 10 : 700));
+        int ranks = Math.min(grid.rows(), 1 + random.nextInt(4));
+        block = Block.of(
+                grid, random.nextInt(ranks), ranks, random.nextBoolean() ? maxDepth : 1 + random.nextInt(maxDepth));
+        DoubleSupplier values = values();
+        field = new double[grid.rows() + 2][grid.columns() + 2];
+        for (double[] row : field) {
+            Arrays.setAll(row, _ -> values.getAsDouble());
+        }
+    }
+
+    /** Besides ordinary values, those on either side of where postponing the multiplications would change a bit. */
+    private DoubleSupplier values() {
+        int exponent = random.nextInt(60);
+        return switch (random.nextInt(6)) {
+            case 0 -> () -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-1074, 1022));
+            case 1 -> () -> Math.scalb(random.nextDouble(1, 2), 1021 - exponent);
+            case 2 -> () -> Math.scalb(random.nextDouble(-1, 1), -1040 + exponent);
+            case 3 -> () -> random.nextInt(200) > 0 ? 0.0 : Math.scalb(random.nextDouble(1, 2), -1030 + exponent);
+            case 4 -> () -> random.nextInt(500) > 0 ? -0.0 : Double.MIN_VALUE * random.nextInt(1000);
+            default -> () -> random.nextDouble(-100, 100);
+        };
+    }
+
+    Random random() {
+        return random;
+    }
+
+    void check(Function<Block, Sweep> make) {
+        Block whole = Block.of(block.grid(), 0, 1, 1);
+        try (Sweep tested = make.apply(block);
+                Sweep oracle = new CpuSweep(whole, CpuTiling.scalar(), 1)) {
+            load(oracle);
+            load(tested);
+            // Ghost rows last for one pass only, and there is no neighbour here to refresh them.
+            boolean alone = block.edges().isEmpty();
+            int steps = alone ? 1 + random.nextInt(3 * block.depth()) : tested.passSteps(block.depth());
+            advance(oracle, steps);
+            advance(tested, steps);
+
+            oracle.read(whole.rowsWithRing(), (row, cells) -> field[row + 1] = cells.toArray(JAVA_DOUBLE));
+            // Arrays of doubles are compared by their bits.
+            tested.read(
+                    block.rowsWithRing(),
+                    (row, cells) -> assertThat(
+                                    Arrays.mismatch(cells.toArray(JAVA_DOUBLE), field[block.rowOffset() + row + 1]))
+                            .as("first wrong column in row %d of %s after %d steps", row, block, steps)
+                            .isEqualTo(-1));
+            if (alone) {
+                assertThat(tested.fingerprint()).isEqualTo(oracle.fingerprint());
+            }
+        }
+    }
+
+    private void load(Sweep sweep) {
+        Block part = sweep.block();
+        Rows rows = new Rows(part.isAtTop() ? -1 : -part.depth(), part.rows() + (part.isAtBottom() ? 1 : part.depth()));
+        sweep.write(rows, (row, cells) -> cells.copyFrom(MemorySegment.ofArray(field[part.rowOffset() + row + 1])));
+    }
+
+    private static void advance(Sweep sweep, int steps) {
+        for (int left = steps; left > 0; ) {
+            int pass = sweep.passSteps(left);
+            sweep.advanceEdges(pass);
+            sweep.advanceInterior(pass, () -> true);
+            left -= pass;
+        }
+    }
+}
