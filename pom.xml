@@ -120,6 +120,7 @@
                 <exclude>src/generated/**</exclude>
               </excludes>
               <shortenFullyQualifiedTypes/>
+              <removeUnusedImports/>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

@@ -11,6 +11,9 @@ import dev.gatun.generated.mpich.MpichH;
 import dev.gatun.generated.openmpi.OpenMpiH;
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucp_context_attr;
+import dev.gatun.generated.ucx.ucp_ep_params;
+import dev.gatun.generated.ucx.ucp_params;
+import dev.gatun.generated.ucx.ucp_request_param_t;
 import dev.gatun.os.SignalGuard;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.MpiStack;
@@ -57,7 +60,25 @@ class AbiTest {
     void ucx(MpiStack stack) throws Exception {
         constants(UcxH.class);
         // UCX adds fields at the end of such structs, and touches only those that a mask names.
-        offsets("ucp_context_attr_t", ucp_context_attr.layout());
+        Map.of(
+                        "ucp_context_attr_t",
+                        ucp_context_attr.layout(),
+                        "ucp_params_t",
+                        ucp_params.layout(),
+                        "ucp_ep_params_t",
+                        ucp_ep_params.layout(),
+                        "ucp_request_param_t",
+                        ucp_request_param_t.layout())
+                .forEach(this::offsets);
+        for (String type : List.of(
+                "ucp_context_attr_t",
+                "ucp_params_t",
+                "ucp_worker_params_t",
+                "ucp_ep_params_t",
+                "ucp_request_param_t",
+                "ucs_string_buffer_t")) {
+            beliefs.put("sizeof(" + type + ") <= 512", 1L);
+        }
         beliefs.put("sizeof(ucs_status_t)", (long) Byte.BYTES);
         compare("gatun_ucx.h", stack.ucxHeaders());
     }

@@ -53,6 +53,11 @@ public final class Device {
         return attribute(CudaH.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT());
     }
 
+    /** Whether its memory can be handed to a network card as a dma-buf, with no nvidia_peermem module. */
+    public boolean supportsDmaBuf() {
+        return attribute(CudaH.CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED()) != 0;
+    }
+
     /** Whether it can read and write another GPU's memory directly. */
     public boolean canAccess(Device peer) {
         return Results.integer("cuDeviceCanAccessPeer", out -> CudaH.cuDeviceCanAccessPeer(out, handle, peer.handle))

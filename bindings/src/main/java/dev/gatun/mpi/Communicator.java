@@ -40,7 +40,7 @@ public final class Communicator {
 
     /** Prepares a send that can be started any number of times. */
     public Request prepareSend(Slice data, int destination, int tag) {
-        return new Request(
+        return new PersistentRequest(
                 mpi,
                 data.buffer(),
                 "MPI_Send_init",
@@ -50,7 +50,7 @@ public final class Communicator {
 
     /** Prepares a receive that can be started any number of times. */
     public Request prepareReceive(Slice data, int source, int tag) {
-        return new Request(
+        return new PersistentRequest(
                 mpi,
                 data.buffer(),
                 "MPI_Recv_init",
@@ -116,9 +116,10 @@ public final class Communicator {
         return mpi.constants().byteType();
     }
 
-    private static MemorySegment pointer(Slice data) {
-        if (data.buffer().isOnDevice()) {
-            throw new IllegalArgumentException("MPI takes host buffers only: copy through a pinned one");
+    private MemorySegment pointer(Slice data) {
+        if (data.buffer().isOnDevice() && mpi.deviceSupport().isUnsafe()) {
+            throw new IllegalArgumentException(
+                    "a device buffer would crash this MPI (" + mpi.deviceSupport() + "): copy through a pinned one");
         }
         return MemorySegment.ofAddress(data.address());
     }

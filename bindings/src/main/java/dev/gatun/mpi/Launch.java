@@ -2,6 +2,7 @@ package dev.gatun.mpi;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -32,7 +33,8 @@ public record Launch(Launcher launcher, int rank, OptionalInt tasks, OptionalInt
         return of(System.getenv());
     }
 
-    static Launch of(Map<String, String> env) {
+    /** The launch of a process with this environment. */
+    public static Launch of(Map<String, String> env) {
         // Ranks of an mpirun inside a Slurm job inherit its daemons' Slurm variables, so Slurm comes after it.
         if (env.containsKey("OMPI_COMM_WORLD_SIZE")) {
             return new Launch(
@@ -74,6 +76,11 @@ public record Launch(Launcher launcher, int rank, OptionalInt tasks, OptionalInt
                 .filter(value -> value.matches("[0-9]{1,9}"))
                 .mapToInt(Integer::parseInt)
                 .findFirst();
+    }
+
+    /** The launcher or its daemon among this process's ancestors, if it is one of MPI's own and can be seen. */
+    public static Optional<ProcessHandle> launcherProcess() {
+        return LibrarySearch.findLauncher();
     }
 
     /** Whether this is certainly the only task, so that it can do without MPI. */

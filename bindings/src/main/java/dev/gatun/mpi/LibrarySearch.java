@@ -35,13 +35,18 @@ final class LibrarySearch {
     }
 
     /** The nearest ancestor of this process that is an MPI launcher or its daemon. */
-    static Optional<Path> findLauncherProgram() {
+    static Optional<ProcessHandle> findLauncher() {
         return Stream.iterate(
                         ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
-                .flatMap(process -> process.flatMap(p -> p.info().command()).stream())
-                .map(Path::of)
-                .filter(program -> LAUNCHER_PROGRAMS.contains(String.valueOf(program.getFileName())))
+                .flatMap(Optional::stream)
+                .filter(process -> program(process)
+                        .filter(file -> LAUNCHER_PROGRAMS.contains(String.valueOf(file.getFileName())))
+                        .isPresent())
                 .findFirst();
+    }
+
+    static Optional<Path> program(ProcessHandle process) {
+        return process.info().command().map(Path::of);
     }
 
     /** The only ABI that can talk to the launcher, unless any may or the user has named the library. */

@@ -7,7 +7,9 @@ import dev.gatun.os.SignalGuard;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** This process's membership of an MPI job. Only the platform thread that started it may use it. */
 public final class Mpi implements AutoCloseable {
@@ -18,6 +20,8 @@ public final class Mpi implements AutoCloseable {
     private final Thread owner = Thread.currentThread();
     private final Communicator world;
     private final String version;
+    private final Internals internals;
+    private @Nullable DeviceSupport deviceSupport;
     private boolean closed;
 
     private Mpi(MpiLibrary library) {
@@ -40,6 +44,7 @@ public final class Mpi implements AutoCloseable {
             check("MPI_Get_library_version", calls.getLibraryVersion(text, number));
             version = text.getString(0).strip();
         }
+        internals = new Internals(library, version);
         world = new Communicator(this, constants().world());
     }
 
@@ -56,7 +61,12 @@ public final class Mpi implements AutoCloseable {
         if (!Libc.isSupported()) {
             throw new MpiException("MPI is supported on Linux only");
         }
-        var search = new LibrarySearch(Launch.current(), System.getenv(), LibrarySearch.findLauncherProgram());
+        var search = new LibrarySearch(
+                Launch.current(), System.getenv(), LibrarySearch.findLauncher().flatMap(LibrarySearch::program));
+        if (System.getenv("UCX_MEMTYPE_CACHE") == null) {
+            // The cache misses allocations that bypass its hooks, and then takes GPU memory for host memory.
+            Libc.setEnvironment("UCX_MEMTYPE_CACHE", "n");
+        }
         try (var _ = new SignalGuard()) {
             MpiLibrary library = MpiLibrary.load(search);
             if (STARTED.getAndSet(true)) {
@@ -84,6 +94,33 @@ public final class Mpi implements AutoCloseable {
     /** The library's own account of its version, which may run to several lines. */
     public String libraryVersion() {
         return version;
+    }
+
+    /** The layer that carries its messages, such as {@code pml ob1} or {@code ch4:ucx}, if the library shows it. */
+    public Optional<String> messageLayer() {
+        return internals.messageLayer();
+    }
+
+    /** Whether its messages go through UCX. */
+    public boolean usesUcx() {
+        return internals.usesUcx();
+    }
+
+    /** The library's own answer to whether it takes CUDA memory. A yes is not enough: see {@link #deviceSupport}. */
+    public Optional<Boolean> claimsCudaSupport() {
+        return internals.claimsCuda(calls());
+    }
+
+    /** Whether this rank can send device buffers. Where that is known to crash, trying throws instead. */
+    public DeviceSupport deviceSupport() {
+        if (deviceSupport == null) {
+            boolean usesUcx = usesUcx();
+            deviceSupport = DeviceSupport.of(
+                    claimsCudaSupport(),
+                    usesUcx,
+                    usesUcx ? dev.gatun.ucx.Ucx.loaded().flatMap(dev.gatun.ucx.Ucx::othersKnowCuda) : Optional.empty());
+        }
+        return deviceSupport;
     }
 
     /** Ends every rank of the job with this exit code. */

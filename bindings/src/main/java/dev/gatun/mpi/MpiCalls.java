@@ -18,6 +18,8 @@ interface MpiCalls {
 
     int initThread(int required, MemorySegment provided);
 
+    int queryCudaSupport();
+
     int finish();
 
     int abort(long comm, int code);

@@ -24,6 +24,11 @@ final class MpichCalls implements MpiCalls {
     }
 
     @Override
+    public int queryCudaSupport() {
+        return MpichH.MPIX_Query_cuda_support();
+    }
+
+    @Override
     public int finish() {
         return MpichH.MPI_Finalize();
     }

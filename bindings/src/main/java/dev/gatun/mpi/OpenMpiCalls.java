@@ -35,6 +35,11 @@ final class OpenMpiCalls implements MpiCalls {
     }
 
     @Override
+    public int queryCudaSupport() {
+        return OpenMpiH.MPIX_Query_cuda_support();
+    }
+
+    @Override
     public int finish() {
         return OpenMpiH.MPI_Finalize();
     }

@@ -1,76 +1,71 @@
 package dev.gatun.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.function.ToIntFunction;
-
 /** A prepared transfer. It keeps its buffer open until it is closed itself, and using it allocates nothing. */
-public final class Request implements AutoCloseable {
-    private final Mpi mpi;
+public abstract class Request implements AutoCloseable {
     private final Buffer buffer;
-    private final Arena arena = Arena.ofConfined();
-    private final MemorySegment handle = arena.allocate(JAVA_LONG);
-    private final MemorySegment flag = arena.allocate(JAVA_INT);
     private boolean pending;
+    private boolean closed;
 
-    Request(Mpi mpi, Buffer buffer, String call, ToIntFunction<MemorySegment> prepare) {
-        this.mpi = mpi;
+    /** Keeps {@code buffer} open. */
+    protected Request(Buffer buffer) {
+        buffer.hold();
         this.buffer = buffer;
-        try {
-            mpi.check(call, prepare.applyAsInt(handle));
-            buffer.hold();
-        } catch (RuntimeException e) {
-            arena.close();
-            throw e;
-        }
     }
 
+    /** Starts the transfer. */
+    protected abstract void begin();
+
+    /** Moves a started transfer along, to its end if {@code block}, and tells whether it has completed. */
+    protected abstract boolean complete(boolean block);
+
+    /** Frees what the transfer was prepared with. */
+    protected abstract void free();
+
     /** Starts the transfer. The buffer is not to be touched until it has completed. */
-    public void start() {
-        if (pending) {
-            throw new IllegalStateException("the request is already pending");
+    public final void start() {
+        if (pending || closed) {
+            throw new IllegalStateException(closed ? "the request is closed" : "the request is already pending");
         }
-        mpi.check("MPI_Start", mpi.calls().start(handle));
+        begin();
         pending = true;
     }
 
     /** Moves the transfer along, and tells whether it has completed. */
-    public boolean test() {
-        if (pending) {
-            int code = mpi.calls().test(handle, flag, mpi.constants().statusIgnore());
-            pending = code == MpiCalls.SUCCESS && flag.get(JAVA_INT, 0) == 0;
-            mpi.check("MPI_Test", code);
-        }
-        return !pending;
+    public final boolean test() {
+        return advance(false);
     }
 
     /** Waits until the transfer has completed. */
-    public void await() {
-        if (pending) {
-            int code = mpi.calls().await(handle, mpi.constants().statusIgnore());
+    public final void await() {
+        var _ = advance(true);
+    }
+
+    private boolean advance(boolean block) {
+        try {
+            pending = pending && !complete(block);
+        } catch (WrongThreadException | IllegalStateException misuse) {
+            throw misuse;
+        } catch (RuntimeException failed) {
             pending = false;
-            mpi.check("MPI_Wait", code);
+            throw failed;
         }
+        return !pending;
     }
 
     /**
      * Frees the request and lets go of its buffer.
      *
-     * @throws IllegalStateException if it is pending: MPI may still be using the buffer
+     * @throws IllegalStateException if it is pending: the buffer may still be in use
      */
     @Override
-    public void close() {
+    public final void close() {
         if (pending) {
             throw new IllegalStateException("the request is still pending");
         }
-        if (arena.scope().isAlive()) {
-            int code = mpi.calls().requestFree(handle);
-            arena.close();
+        if (!closed) {
+            free();
+            closed = true;
             buffer.release();
-            mpi.check("MPI_Request_free", code);
         }
     }
 }

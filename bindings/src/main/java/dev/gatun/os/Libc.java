@@ -3,6 +3,8 @@ package dev.gatun.os;
 import dev.gatun.generated.libc.LibcH;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.function.Consumer;
 
 /** Process-wide libc calls. */
 public final class Libc {
@@ -33,6 +35,22 @@ public final class Libc {
         return pointer.address() == 0
                 ? ""
                 : view(pointer.address(), Long.MAX_VALUE).getString(0);
+    }
+
+    /** What a native function writes to the {@code FILE *} that it is given. */
+    public static String printed(Consumer<MemorySegment> print) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(ValueLayout.ADDRESS);
+            MemorySegment stream = LibcH.open_memstream(text, arena.allocate(ValueLayout.JAVA_LONG));
+            if (stream.address() == 0) {
+                throw new OutOfMemoryError("open_memstream failed");
+            }
+            print.accept(stream);
+            var _ = LibcH.fclose(stream);
+            String printed = string(text.get(ValueLayout.ADDRESS, 0));
+            LibcH.free(text.get(ValueLayout.ADDRESS, 0));
+            return printed;
+        }
     }
 
     /** Native memory that someone else keeps alive. */

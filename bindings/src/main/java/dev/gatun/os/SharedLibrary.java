@@ -5,7 +5,10 @@ import dev.gatun.generated.libc.LibcH;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A library opened by the system's dynamic linker, whose search rules and messages are the ones users know. */
@@ -25,6 +28,21 @@ public final class SharedLibrary {
      */
     public static SharedLibrary open(String name) throws IOException {
         return new SharedLibrary(name, dlopen(name, LibcH.RTLD_LOCAL()));
+    }
+
+    /** The file of a library that is in this process, by the start of its name. */
+    public static Optional<Path> findLoaded(String name) {
+        try {
+            String maps = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
+            int at = maps.indexOf("/" + name);
+            if (at < 0) {
+                return Optional.empty();
+            }
+            int start = maps.indexOf('/', maps.lastIndexOf('\n', at) + 1);
+            return Optional.of(Path.of(maps.substring(start, maps.indexOf('\n', at))));
+        } catch (IOException _) {
+            return Optional.empty();
+        }
     }
 
     private static MemorySegment dlopen(String name, int scope) throws IOException {

@@ -68,6 +68,15 @@ public class CudaH extends CudaH$shared {
     public static int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR() {
         return CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
     }
+    private static final int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = (int)124L;
+    /**
+     * {@snippet lang=c :
+     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124
+     * }
+     */
+    public static int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED() {
+        return CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED;
+    }
     private static final int CU_JIT_ERROR_LOG_BUFFER = (int)5L;
     /**
      * {@snippet lang=c :

@@ -609,6 +609,186 @@ public class LibcH extends LibcH$shared {
         }
     }
 
+    private static class fclose {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            LibcH.C_INT,
+            LibcH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("fclose");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern int fclose(FILE *__stream)
+     * }
+     */
+    public static FunctionDescriptor fclose$descriptor() {
+        return fclose.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern int fclose(FILE *__stream)
+     * }
+     */
+    public static MethodHandle fclose$handle() {
+        return fclose.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern int fclose(FILE *__stream)
+     * }
+     */
+    public static MemorySegment fclose$address() {
+        return fclose.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern int fclose(FILE *__stream)
+     * }
+     */
+    public static int fclose(MemorySegment __stream) {
+        var mh$ = fclose.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("fclose", __stream);
+            }
+            return (int)mh$.invokeExact(__stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class open_memstream {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            LibcH.C_POINTER,
+            LibcH.C_POINTER,
+            LibcH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("open_memstream");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern FILE *open_memstream(char **__bufloc, size_t *__sizeloc)
+     * }
+     */
+    public static FunctionDescriptor open_memstream$descriptor() {
+        return open_memstream.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern FILE *open_memstream(char **__bufloc, size_t *__sizeloc)
+     * }
+     */
+    public static MethodHandle open_memstream$handle() {
+        return open_memstream.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern FILE *open_memstream(char **__bufloc, size_t *__sizeloc)
+     * }
+     */
+    public static MemorySegment open_memstream$address() {
+        return open_memstream.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern FILE *open_memstream(char **__bufloc, size_t *__sizeloc)
+     * }
+     */
+    public static MemorySegment open_memstream(MemorySegment __bufloc, MemorySegment __sizeloc) {
+        var mh$ = open_memstream.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("open_memstream", __bufloc, __sizeloc);
+            }
+            return (MemorySegment)mh$.invokeExact(__bufloc, __sizeloc);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            LibcH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern void free(void *__ptr)
+     * }
+     */
+    public static FunctionDescriptor free$descriptor() {
+        return free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern void free(void *__ptr)
+     * }
+     */
+    public static MethodHandle free$handle() {
+        return free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern void free(void *__ptr)
+     * }
+     */
+    public static MemorySegment free$address() {
+        return free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern void free(void *__ptr)
+     * }
+     */
+    public static void free(MemorySegment __ptr) {
+        var mh$ = free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("free", __ptr);
+            }
+            mh$.invokeExact(__ptr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class setenv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             LibcH.C_INT,

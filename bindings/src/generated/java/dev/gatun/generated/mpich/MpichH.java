@@ -806,6 +806,64 @@ public class MpichH extends MpichH$shared {
         }
     }
 
+    private static class MPIX_Query_cuda_support {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT    );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPIX_Query_cuda_support");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPIX_Query_cuda_support()
+     * }
+     */
+    public static FunctionDescriptor MPIX_Query_cuda_support$descriptor() {
+        return MPIX_Query_cuda_support.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPIX_Query_cuda_support()
+     * }
+     */
+    public static MethodHandle MPIX_Query_cuda_support$handle() {
+        return MPIX_Query_cuda_support.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPIX_Query_cuda_support()
+     * }
+     */
+    public static MemorySegment MPIX_Query_cuda_support$address() {
+        return MPIX_Query_cuda_support.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPIX_Query_cuda_support()
+     * }
+     */
+    public static int MPIX_Query_cuda_support() {
+        var mh$ = MPIX_Query_cuda_support.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPIX_Query_cuda_support");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Recv_init {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             MpichH.C_INT,

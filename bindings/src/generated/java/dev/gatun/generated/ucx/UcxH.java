@@ -23,6 +23,15 @@ public class UcxH extends UcxH$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
+    private static final int UCS_MEMORY_TYPE_HOST = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ucs_memory_type.UCS_MEMORY_TYPE_HOST = 0
+     * }
+     */
+    public static int UCS_MEMORY_TYPE_HOST() {
+        return UCS_MEMORY_TYPE_HOST;
+    }
     private static final int UCS_MEMORY_TYPE_CUDA = (int)1L;
     /**
      * {@snippet lang=c :
@@ -40,6 +49,24 @@ public class UcxH extends UcxH$shared {
      */
     public static int UCS_OK() {
         return UCS_OK;
+    }
+    private static final int UCS_INPROGRESS = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCS_INPROGRESS = 1
+     * }
+     */
+    public static int UCS_INPROGRESS() {
+        return UCS_INPROGRESS;
+    }
+    private static final int UCS_ERR_LAST = (int)-100L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCS_ERR_LAST = -100
+     * }
+     */
+    public static int UCS_ERR_LAST() {
+        return UCS_ERR_LAST;
     }
 
     private static class ucs_status_string {
@@ -101,6 +128,42 @@ public class UcxH extends UcxH$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int UCS_CONFIG_PRINT_CONFIG = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCS_CONFIG_PRINT_CONFIG = 1
+     * }
+     */
+    public static int UCS_CONFIG_PRINT_CONFIG() {
+        return UCS_CONFIG_PRINT_CONFIG;
+    }
+    private static final int UCP_PARAM_FIELD_FEATURES = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ucp_params_field.UCP_PARAM_FIELD_FEATURES = 1
+     * }
+     */
+    public static int UCP_PARAM_FIELD_FEATURES() {
+        return UCP_PARAM_FIELD_FEATURES;
+    }
+    private static final int UCP_FEATURE_TAG = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ucp_feature.UCP_FEATURE_TAG = 1
+     * }
+     */
+    public static int UCP_FEATURE_TAG() {
+        return UCP_FEATURE_TAG;
+    }
+    private static final int UCP_EP_PARAM_FIELD_REMOTE_ADDRESS = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ucp_ep_params_field.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS = 1
+     * }
+     */
+    public static int UCP_EP_PARAM_FIELD_REMOTE_ADDRESS() {
+        return UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
+    }
     private static final int UCP_ATTR_FIELD_MEMORY_TYPES = (int)4L;
     /**
      * {@snippet lang=c :
@@ -109,6 +172,198 @@ public class UcxH extends UcxH$shared {
      */
     public static int UCP_ATTR_FIELD_MEMORY_TYPES() {
         return UCP_ATTR_FIELD_MEMORY_TYPES;
+    }
+    private static final int UCP_OP_ATTR_FIELD_MEMORY_TYPE = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCP_OP_ATTR_FIELD_MEMORY_TYPE = 64
+     * }
+     */
+    public static int UCP_OP_ATTR_FIELD_MEMORY_TYPE() {
+        return UCP_OP_ATTR_FIELD_MEMORY_TYPE;
+    }
+
+    private static class ucp_config_read {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_config_read");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_config_read(const char *env_prefix, const char *filename, ucp_config_t **config_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_config_read$descriptor() {
+        return ucp_config_read.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_config_read(const char *env_prefix, const char *filename, ucp_config_t **config_p)
+     * }
+     */
+    public static MethodHandle ucp_config_read$handle() {
+        return ucp_config_read.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_config_read(const char *env_prefix, const char *filename, ucp_config_t **config_p)
+     * }
+     */
+    public static MemorySegment ucp_config_read$address() {
+        return ucp_config_read.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_config_read(const char *env_prefix, const char *filename, ucp_config_t **config_p)
+     * }
+     */
+    public static byte ucp_config_read(MemorySegment env_prefix, MemorySegment filename, MemorySegment config_p) {
+        var mh$ = ucp_config_read.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_config_read", env_prefix, filename, config_p);
+            }
+            return (byte)mh$.invokeExact(env_prefix, filename, config_p);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_config_release {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_config_release");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_config_release(ucp_config_t *config)
+     * }
+     */
+    public static FunctionDescriptor ucp_config_release$descriptor() {
+        return ucp_config_release.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_config_release(ucp_config_t *config)
+     * }
+     */
+    public static MethodHandle ucp_config_release$handle() {
+        return ucp_config_release.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_config_release(ucp_config_t *config)
+     * }
+     */
+    public static MemorySegment ucp_config_release$address() {
+        return ucp_config_release.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_config_release(ucp_config_t *config)
+     * }
+     */
+    public static void ucp_config_release(MemorySegment config) {
+        var mh$ = ucp_config_release.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_config_release", config);
+            }
+            mh$.invokeExact(config);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_config_print {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_config_print");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_config_print(const ucp_config_t *config, FILE *stream, const char *title, ucs_config_print_flags_t print_flags)
+     * }
+     */
+    public static FunctionDescriptor ucp_config_print$descriptor() {
+        return ucp_config_print.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_config_print(const ucp_config_t *config, FILE *stream, const char *title, ucs_config_print_flags_t print_flags)
+     * }
+     */
+    public static MethodHandle ucp_config_print$handle() {
+        return ucp_config_print.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_config_print(const ucp_config_t *config, FILE *stream, const char *title, ucs_config_print_flags_t print_flags)
+     * }
+     */
+    public static MemorySegment ucp_config_print$address() {
+        return ucp_config_print.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_config_print(const ucp_config_t *config, FILE *stream, const char *title, ucs_config_print_flags_t print_flags)
+     * }
+     */
+    public static void ucp_config_print(MemorySegment config, MemorySegment stream, MemorySegment title, int print_flags) {
+        var mh$ = ucp_config_print.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_config_print", config, stream, title, print_flags);
+            }
+            mh$.invokeExact(config, stream, title, print_flags);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
     }
 
     private static class ucp_get_version_string {
@@ -162,6 +417,129 @@ public class UcxH extends UcxH$shared {
                 traceDowncall("ucp_get_version_string");
             }
             return (MemorySegment)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_init_version {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_INT,
+            UcxH.C_INT,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_init_version");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_init_version(unsigned int api_major_version, unsigned int api_minor_version, const ucp_params_t *params, const ucp_config_t *config, ucp_context_h *context_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_init_version$descriptor() {
+        return ucp_init_version.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_init_version(unsigned int api_major_version, unsigned int api_minor_version, const ucp_params_t *params, const ucp_config_t *config, ucp_context_h *context_p)
+     * }
+     */
+    public static MethodHandle ucp_init_version$handle() {
+        return ucp_init_version.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_init_version(unsigned int api_major_version, unsigned int api_minor_version, const ucp_params_t *params, const ucp_config_t *config, ucp_context_h *context_p)
+     * }
+     */
+    public static MemorySegment ucp_init_version$address() {
+        return ucp_init_version.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_init_version(unsigned int api_major_version, unsigned int api_minor_version, const ucp_params_t *params, const ucp_config_t *config, ucp_context_h *context_p)
+     * }
+     */
+    public static byte ucp_init_version(int api_major_version, int api_minor_version, MemorySegment params, MemorySegment config, MemorySegment context_p) {
+        var mh$ = ucp_init_version.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_init_version", api_major_version, api_minor_version, params, config, context_p);
+            }
+            return (byte)mh$.invokeExact(api_major_version, api_minor_version, params, config, context_p);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_cleanup {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_cleanup");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_cleanup(ucp_context_h context_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_cleanup$descriptor() {
+        return ucp_cleanup.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_cleanup(ucp_context_h context_p)
+     * }
+     */
+    public static MethodHandle ucp_cleanup$handle() {
+        return ucp_cleanup.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_cleanup(ucp_context_h context_p)
+     * }
+     */
+    public static MemorySegment ucp_cleanup$address() {
+        return ucp_cleanup.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_cleanup(ucp_context_h context_p)
+     * }
+     */
+    public static void ucp_cleanup(MemorySegment context_p) {
+        var mh$ = ucp_cleanup.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_cleanup", context_p);
+            }
+            mh$.invokeExact(context_p);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -223,6 +601,980 @@ public class UcxH extends UcxH$shared {
                 traceDowncall("ucp_context_query", context_p, attr);
             }
             return (byte)mh$.invokeExact(context_p, attr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_worker_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_worker_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_create(ucp_context_h context, const ucp_worker_params_t *params, ucp_worker_h *worker_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_worker_create$descriptor() {
+        return ucp_worker_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_create(ucp_context_h context, const ucp_worker_params_t *params, ucp_worker_h *worker_p)
+     * }
+     */
+    public static MethodHandle ucp_worker_create$handle() {
+        return ucp_worker_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_create(ucp_context_h context, const ucp_worker_params_t *params, ucp_worker_h *worker_p)
+     * }
+     */
+    public static MemorySegment ucp_worker_create$address() {
+        return ucp_worker_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_create(ucp_context_h context, const ucp_worker_params_t *params, ucp_worker_h *worker_p)
+     * }
+     */
+    public static byte ucp_worker_create(MemorySegment context, MemorySegment params, MemorySegment worker_p) {
+        var mh$ = ucp_worker_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_worker_create", context, params, worker_p);
+            }
+            return (byte)mh$.invokeExact(context, params, worker_p);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_worker_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_worker_destroy");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_worker_destroy(ucp_worker_h worker)
+     * }
+     */
+    public static FunctionDescriptor ucp_worker_destroy$descriptor() {
+        return ucp_worker_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_worker_destroy(ucp_worker_h worker)
+     * }
+     */
+    public static MethodHandle ucp_worker_destroy$handle() {
+        return ucp_worker_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_worker_destroy(ucp_worker_h worker)
+     * }
+     */
+    public static MemorySegment ucp_worker_destroy$address() {
+        return ucp_worker_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_worker_destroy(ucp_worker_h worker)
+     * }
+     */
+    public static void ucp_worker_destroy(MemorySegment worker) {
+        var mh$ = ucp_worker_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_worker_destroy", worker);
+            }
+            mh$.invokeExact(worker);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_worker_get_address {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_worker_get_address");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_get_address(ucp_worker_h worker, ucp_address_t **address_p, size_t *address_length_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_worker_get_address$descriptor() {
+        return ucp_worker_get_address.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_get_address(ucp_worker_h worker, ucp_address_t **address_p, size_t *address_length_p)
+     * }
+     */
+    public static MethodHandle ucp_worker_get_address$handle() {
+        return ucp_worker_get_address.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_get_address(ucp_worker_h worker, ucp_address_t **address_p, size_t *address_length_p)
+     * }
+     */
+    public static MemorySegment ucp_worker_get_address$address() {
+        return ucp_worker_get_address.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_worker_get_address(ucp_worker_h worker, ucp_address_t **address_p, size_t *address_length_p)
+     * }
+     */
+    public static byte ucp_worker_get_address(MemorySegment worker, MemorySegment address_p, MemorySegment address_length_p) {
+        var mh$ = ucp_worker_get_address.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_worker_get_address", worker, address_p, address_length_p);
+            }
+            return (byte)mh$.invokeExact(worker, address_p, address_length_p);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_worker_release_address {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_worker_release_address");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_worker_release_address(ucp_worker_h worker, ucp_address_t *address)
+     * }
+     */
+    public static FunctionDescriptor ucp_worker_release_address$descriptor() {
+        return ucp_worker_release_address.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_worker_release_address(ucp_worker_h worker, ucp_address_t *address)
+     * }
+     */
+    public static MethodHandle ucp_worker_release_address$handle() {
+        return ucp_worker_release_address.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_worker_release_address(ucp_worker_h worker, ucp_address_t *address)
+     * }
+     */
+    public static MemorySegment ucp_worker_release_address$address() {
+        return ucp_worker_release_address.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_worker_release_address(ucp_worker_h worker, ucp_address_t *address)
+     * }
+     */
+    public static void ucp_worker_release_address(MemorySegment worker, MemorySegment address) {
+        var mh$ = ucp_worker_release_address.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_worker_release_address", worker, address);
+            }
+            mh$.invokeExact(worker, address);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_worker_progress {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_INT,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_worker_progress");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * unsigned int ucp_worker_progress(ucp_worker_h worker)
+     * }
+     */
+    public static FunctionDescriptor ucp_worker_progress$descriptor() {
+        return ucp_worker_progress.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * unsigned int ucp_worker_progress(ucp_worker_h worker)
+     * }
+     */
+    public static MethodHandle ucp_worker_progress$handle() {
+        return ucp_worker_progress.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * unsigned int ucp_worker_progress(ucp_worker_h worker)
+     * }
+     */
+    public static MemorySegment ucp_worker_progress$address() {
+        return ucp_worker_progress.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * unsigned int ucp_worker_progress(ucp_worker_h worker)
+     * }
+     */
+    public static int ucp_worker_progress(MemorySegment worker) {
+        var mh$ = ucp_worker_progress.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_worker_progress", worker);
+            }
+            return (int)mh$.invokeExact(worker);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_ep_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_ep_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_ep_create(ucp_worker_h worker, const ucp_ep_params_t *params, ucp_ep_h *ep_p)
+     * }
+     */
+    public static FunctionDescriptor ucp_ep_create$descriptor() {
+        return ucp_ep_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_ep_create(ucp_worker_h worker, const ucp_ep_params_t *params, ucp_ep_h *ep_p)
+     * }
+     */
+    public static MethodHandle ucp_ep_create$handle() {
+        return ucp_ep_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_ep_create(ucp_worker_h worker, const ucp_ep_params_t *params, ucp_ep_h *ep_p)
+     * }
+     */
+    public static MemorySegment ucp_ep_create$address() {
+        return ucp_ep_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_ep_create(ucp_worker_h worker, const ucp_ep_params_t *params, ucp_ep_h *ep_p)
+     * }
+     */
+    public static byte ucp_ep_create(MemorySegment worker, MemorySegment params, MemorySegment ep_p) {
+        var mh$ = ucp_ep_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_ep_create", worker, params, ep_p);
+            }
+            return (byte)mh$.invokeExact(worker, params, ep_p);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_ep_print_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_ep_print_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_ep_print_info(ucp_ep_h ep, FILE *stream)
+     * }
+     */
+    public static FunctionDescriptor ucp_ep_print_info$descriptor() {
+        return ucp_ep_print_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_ep_print_info(ucp_ep_h ep, FILE *stream)
+     * }
+     */
+    public static MethodHandle ucp_ep_print_info$handle() {
+        return ucp_ep_print_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_ep_print_info(ucp_ep_h ep, FILE *stream)
+     * }
+     */
+    public static MemorySegment ucp_ep_print_info$address() {
+        return ucp_ep_print_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_ep_print_info(ucp_ep_h ep, FILE *stream)
+     * }
+     */
+    public static void ucp_ep_print_info(MemorySegment ep, MemorySegment stream) {
+        var mh$ = ucp_ep_print_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_ep_print_info", ep, stream);
+            }
+            mh$.invokeExact(ep, stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_tag_send_nbx {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_LONG,
+            UcxH.C_LONG,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_tag_send_nbx");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h ep, const void *buffer, size_t count, ucp_tag_t tag, const ucp_request_param_t *param)
+     * }
+     */
+    public static FunctionDescriptor ucp_tag_send_nbx$descriptor() {
+        return ucp_tag_send_nbx.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h ep, const void *buffer, size_t count, ucp_tag_t tag, const ucp_request_param_t *param)
+     * }
+     */
+    public static MethodHandle ucp_tag_send_nbx$handle() {
+        return ucp_tag_send_nbx.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h ep, const void *buffer, size_t count, ucp_tag_t tag, const ucp_request_param_t *param)
+     * }
+     */
+    public static MemorySegment ucp_tag_send_nbx$address() {
+        return ucp_tag_send_nbx.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h ep, const void *buffer, size_t count, ucp_tag_t tag, const ucp_request_param_t *param)
+     * }
+     */
+    public static MemorySegment ucp_tag_send_nbx(MemorySegment ep, MemorySegment buffer, long count, long tag, MemorySegment param) {
+        var mh$ = ucp_tag_send_nbx.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_tag_send_nbx", ep, buffer, count, tag, param);
+            }
+            return (MemorySegment)mh$.invokeExact(ep, buffer, count, tag, param);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_tag_recv_nbx {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_LONG,
+            UcxH.C_LONG,
+            UcxH.C_LONG,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_tag_recv_nbx");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h worker, void *buffer, size_t count, ucp_tag_t tag, ucp_tag_t tag_mask, const ucp_request_param_t *param)
+     * }
+     */
+    public static FunctionDescriptor ucp_tag_recv_nbx$descriptor() {
+        return ucp_tag_recv_nbx.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h worker, void *buffer, size_t count, ucp_tag_t tag, ucp_tag_t tag_mask, const ucp_request_param_t *param)
+     * }
+     */
+    public static MethodHandle ucp_tag_recv_nbx$handle() {
+        return ucp_tag_recv_nbx.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h worker, void *buffer, size_t count, ucp_tag_t tag, ucp_tag_t tag_mask, const ucp_request_param_t *param)
+     * }
+     */
+    public static MemorySegment ucp_tag_recv_nbx$address() {
+        return ucp_tag_recv_nbx.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h worker, void *buffer, size_t count, ucp_tag_t tag, ucp_tag_t tag_mask, const ucp_request_param_t *param)
+     * }
+     */
+    public static MemorySegment ucp_tag_recv_nbx(MemorySegment worker, MemorySegment buffer, long count, long tag, long tag_mask, MemorySegment param) {
+        var mh$ = ucp_tag_recv_nbx.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_tag_recv_nbx", worker, buffer, count, tag, tag_mask, param);
+            }
+            return (MemorySegment)mh$.invokeExact(worker, buffer, count, tag, tag_mask, param);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_request_check_status {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_request_check_status");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_request_check_status(void *request)
+     * }
+     */
+    public static FunctionDescriptor ucp_request_check_status$descriptor() {
+        return ucp_request_check_status.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_request_check_status(void *request)
+     * }
+     */
+    public static MethodHandle ucp_request_check_status$handle() {
+        return ucp_request_check_status.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_request_check_status(void *request)
+     * }
+     */
+    public static MemorySegment ucp_request_check_status$address() {
+        return ucp_request_check_status.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_request_check_status(void *request)
+     * }
+     */
+    public static byte ucp_request_check_status(MemorySegment request) {
+        var mh$ = ucp_request_check_status.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_request_check_status", request);
+            }
+            return (byte)mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_request_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_request_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_request_free(void *request)
+     * }
+     */
+    public static FunctionDescriptor ucp_request_free$descriptor() {
+        return ucp_request_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_request_free(void *request)
+     * }
+     */
+    public static MethodHandle ucp_request_free$handle() {
+        return ucp_request_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_request_free(void *request)
+     * }
+     */
+    public static MemorySegment ucp_request_free$address() {
+        return ucp_request_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_request_free(void *request)
+     * }
+     */
+    public static void ucp_request_free(MemorySegment request) {
+        var mh$ = ucp_request_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_request_free", request);
+            }
+            mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucs_string_buffer_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucs_string_buffer_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_init(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static FunctionDescriptor ucs_string_buffer_init$descriptor() {
+        return ucs_string_buffer_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_init(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MethodHandle ucs_string_buffer_init$handle() {
+        return ucs_string_buffer_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_init(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MemorySegment ucs_string_buffer_init$address() {
+        return ucs_string_buffer_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucs_string_buffer_init(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static void ucs_string_buffer_init(MemorySegment strb) {
+        var mh$ = ucs_string_buffer_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucs_string_buffer_init", strb);
+            }
+            mh$.invokeExact(strb);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucs_string_buffer_cleanup {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucs_string_buffer_cleanup");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_cleanup(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static FunctionDescriptor ucs_string_buffer_cleanup$descriptor() {
+        return ucs_string_buffer_cleanup.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_cleanup(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MethodHandle ucs_string_buffer_cleanup$handle() {
+        return ucs_string_buffer_cleanup.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucs_string_buffer_cleanup(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MemorySegment ucs_string_buffer_cleanup$address() {
+        return ucs_string_buffer_cleanup.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucs_string_buffer_cleanup(ucs_string_buffer_t *strb)
+     * }
+     */
+    public static void ucs_string_buffer_cleanup(MemorySegment strb) {
+        var mh$ = ucs_string_buffer_cleanup.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucs_string_buffer_cleanup", strb);
+            }
+            mh$.invokeExact(strb);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucs_string_buffer_cstr {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucs_string_buffer_cstr");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * const char *ucs_string_buffer_cstr(const ucs_string_buffer_t *strb)
+     * }
+     */
+    public static FunctionDescriptor ucs_string_buffer_cstr$descriptor() {
+        return ucs_string_buffer_cstr.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * const char *ucs_string_buffer_cstr(const ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MethodHandle ucs_string_buffer_cstr$handle() {
+        return ucs_string_buffer_cstr.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * const char *ucs_string_buffer_cstr(const ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MemorySegment ucs_string_buffer_cstr$address() {
+        return ucs_string_buffer_cstr.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * const char *ucs_string_buffer_cstr(const ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MemorySegment ucs_string_buffer_cstr(MemorySegment strb) {
+        var mh$ = ucs_string_buffer_cstr.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucs_string_buffer_cstr", strb);
+            }
+            return (MemorySegment)mh$.invokeExact(strb);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucs_vfs_path_read_file {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucs_vfs_path_read_file");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_read_file(const char *path, ucs_string_buffer_t *strb)
+     * }
+     */
+    public static FunctionDescriptor ucs_vfs_path_read_file$descriptor() {
+        return ucs_vfs_path_read_file.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_read_file(const char *path, ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MethodHandle ucs_vfs_path_read_file$handle() {
+        return ucs_vfs_path_read_file.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_read_file(const char *path, ucs_string_buffer_t *strb)
+     * }
+     */
+    public static MemorySegment ucs_vfs_path_read_file$address() {
+        return ucs_vfs_path_read_file.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_read_file(const char *path, ucs_string_buffer_t *strb)
+     * }
+     */
+    public static byte ucs_vfs_path_read_file(MemorySegment path, MemorySegment strb) {
+        var mh$ = ucs_vfs_path_read_file.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucs_vfs_path_read_file", path, strb);
+            }
+            return (byte)mh$.invokeExact(path, strb);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucs_vfs_path_list_dir {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucs_vfs_path_list_dir");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_list_dir(const char *path, ucs_vfs_list_dir_cb_t dir_cb, void *arg)
+     * }
+     */
+    public static FunctionDescriptor ucs_vfs_path_list_dir$descriptor() {
+        return ucs_vfs_path_list_dir.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_list_dir(const char *path, ucs_vfs_list_dir_cb_t dir_cb, void *arg)
+     * }
+     */
+    public static MethodHandle ucs_vfs_path_list_dir$handle() {
+        return ucs_vfs_path_list_dir.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_list_dir(const char *path, ucs_vfs_list_dir_cb_t dir_cb, void *arg)
+     * }
+     */
+    public static MemorySegment ucs_vfs_path_list_dir$address() {
+        return ucs_vfs_path_list_dir.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucs_vfs_path_list_dir(const char *path, ucs_vfs_list_dir_cb_t dir_cb, void *arg)
+     * }
+     */
+    public static byte ucs_vfs_path_list_dir(MemorySegment path, MemorySegment dir_cb, MemorySegment arg) {
+        var mh$ = ucs_vfs_path_list_dir.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucs_vfs_path_list_dir", path, dir_cb, arg);
+            }
+            return (byte)mh$.invokeExact(path, dir_cb, arg);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

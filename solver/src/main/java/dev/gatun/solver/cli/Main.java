@@ -4,8 +4,8 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.report.Version;
-import dev.gatun.solver.run.Console;
 import dev.gatun.solver.run.Job;
+import dev.gatun.solver.run.Watchdog;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.ParseResult;
@@ -21,8 +21,9 @@ public final class Main {
     }
 
     private static Function<Launch, ExitCode> interpret(List<String> args) {
-        boolean named = !args.isEmpty() && args.getFirst().equals("solve");
-        Command command = new SolveCommand();
+        String first = args.isEmpty() ? "" : args.getFirst();
+        boolean named = List.of("solve", "doctor").contains(first);
+        Command command = first.equals("doctor") ? new DoctorCommand() : new SolveCommand();
         try {
             ParseResult arguments = command.syntax().parse(args.subList(named ? 1 : 0, args.size()));
             if (arguments.isUsageHelpRequested()) {
@@ -37,6 +38,7 @@ public final class Main {
             // Join the job even so: the message is then printed once, and no rank is left waiting.
             return launch -> Job.run(
                     launch,
+                    Watchdog.Settings.DEFAULT,
                     team -> team.agree(() -> {
                         throw failure;
                     }));
@@ -44,9 +46,9 @@ public final class Main {
     }
 
     private static Function<Launch, ExitCode> say(String text) {
-        return launch -> {
-            new Console(launch.rank() == 0).result(text);
+        return launch -> Job.runOnce(launch, console -> {
+            console.result(text);
             return ExitCode.DONE;
-        };
+        });
     }
 }

@@ -41,6 +41,10 @@ final class Syntax {
         return add(OptionSpec.builder(name).paramLabel(label).type(type).description(description));
     }
 
+    Syntax flag(String name, String description) {
+        return add(OptionSpec.builder(name).type(boolean.class).description(description));
+    }
+
     Syntax repeatable(String name, String label, Class<?> type, String description) {
         return add(OptionSpec.builder(name)
                 .paramLabel(label)

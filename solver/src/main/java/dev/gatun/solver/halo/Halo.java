@@ -28,6 +28,9 @@ public interface Halo extends AutoCloseable {
     /** Waits until the next pass may begin. */
     void finish();
 
+    /** Ends a series of exchanges. All ranks must call it before they wait for each other in any other way. */
+    default void settle() {}
+
     @Override
     void close();
 }

@@ -1,22 +1,29 @@
 package dev.gatun.solver.halo;
 
-import dev.gatun.mpi.Communicator;
 import dev.gatun.mpi.Request;
+import dev.gatun.solver.Waits;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
-/** The MPI messages of one exchange, prepared once. */
+/** The messages of one exchange, prepared once. */
 final class Messages implements AutoCloseable {
-    private static final int TAG = 1;
-
+    private final Waits waits;
     private final Request[] requests;
+    private final Waits.Call[] calls;
 
-    Messages(Communicator world, List<Side> sides) {
-        // Receives first, so that a message finds its place ready.
-        requests = Stream.concat(
-                        sides.stream().map(side -> world.prepareReceive(side.incoming(), side.peer(), TAG)),
-                        sides.stream().map(side -> world.prepareSend(side.outgoing(), side.peer(), TAG)))
-                .toArray(Request[]::new);
+    Messages(Carrier carrier, List<Side> sides, Waits waits) {
+        this.waits = waits;
+        int count = sides.size();
+        requests = new Request[2 * count];
+        calls = new Waits.Call[2 * count];
+        for (int i = 0; i < count; i++) {
+            Side side = sides.get(i);
+            // Receives first, so that a message finds its place ready.
+            requests[i] = carrier.prepareReceive(side.incoming(), side.peer());
+            requests[count + i] = carrier.prepareSend(side.outgoing(), side.peer());
+            calls[i] = new Waits.Call(carrier.waitCall() + " (halo exchange)", Optional.of(side.peer()));
+            calls[count + i] = calls[i];
+        }
     }
 
     void start() {
@@ -35,9 +42,11 @@ final class Messages implements AutoCloseable {
     }
 
     void await() {
-        for (Request request : requests) {
-            request.await();
+        for (int i = 0; i < requests.length; i++) {
+            waits.enter(calls[i]);
+            requests[i].await();
         }
+        waits.leave();
     }
 
     @Override

@@ -1,16 +1,12 @@
 package dev.gatun.solver.halo;
 
-import dev.gatun.cuda.Context;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
-import dev.gatun.mpi.Buffer;
-import dev.gatun.mpi.Communicator;
-import dev.gatun.solver.problem.Block;
 import java.util.ArrayList;
 import java.util.List;
 
 /** GPU rows travel through pinned host memory, which every MPI can send. */
-public final class StagedHalo implements Halo {
+final class StagedHalo implements Halo {
     private enum Phase {
         LEAVING_GPU,
         TRAVELLING,
@@ -25,19 +21,20 @@ public final class StagedHalo implements Halo {
     private Phase phase = Phase.DONE;
     private int copy;
 
-    /** Copies are queued on {@code stream}, behind the edges. */
-    public StagedHalo(Communicator world, Block block, List<? extends Buffer> copies, Context context, Stream stream) {
-        this.stream = stream;
-        deviceSides = copies.stream()
-                .map(field -> Side.of(block, field, world.rank()))
-                .toList();
-        long bytes = block.bytes(block.depth());
-        staging = context.allocatePinned(4 * bytes);
+    /** Copies are queued behind the edges, on their stream. */
+    StagedHalo(Carrier carrier, List<List<Side>> deviceSides, Route.Gpu gpu, dev.gatun.solver.Waits waits) {
+        this.deviceSides = deviceSides;
+        stream = gpu.edges();
+        long bytes = deviceSides.getFirst().stream()
+                .mapToLong(side -> side.outgoing().byteSize())
+                .max()
+                .orElse(1);
+        staging = gpu.context().allocatePinned(4 * bytes);
         for (Side side : deviceSides.getFirst()) {
             long at = 2 * bytes * hostSides.size();
             hostSides.add(new Side(side.peer(), staging.slice(at, bytes), staging.slice(at + bytes, bytes)));
         }
-        messages = new Messages(world, hostSides);
+        messages = new Messages(carrier, hostSides, waits);
     }
 
     @Override

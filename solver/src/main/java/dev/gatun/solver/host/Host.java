@@ -4,6 +4,8 @@ import static dev.gatun.solver.host.SystemFiles.count;
 import static dev.gatun.solver.host.SystemFiles.field;
 import static dev.gatun.solver.host.SystemFiles.text;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -26,7 +28,12 @@ public final class Host {
 
     /** The CPUs that this thread, and any that it starts, may run on. */
     public static List<Integer> allowedCpus() {
-        return field(Path.of("/proc/thread-self/status"), "Cpus_allowed_list:")
+        return allowedCpusOf("thread-self");
+    }
+
+    /** The same for a process, by its name under /proc. */
+    public static List<Integer> allowedCpusOf(String process) {
+        return field(Path.of("/proc", process, "status"), "Cpus_allowed_list:")
                 .map(SystemFiles::numbers)
                 .orElseGet(() -> IntStream.range(0, Runtime.getRuntime().availableProcessors())
                         .boxed()
@@ -51,7 +58,17 @@ public final class Host {
         return kilobytes(Path.of("/proc/self/status"), "VmHWM:");
     }
 
-    private static OptionalLong limit(String label) {
+    /** The id of one of a process's namespaces; empty if it is hidden. */
+    public static String namespace(String process, String kind) {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc", process, "ns", kind)).toString();
+        } catch (IOException _) {
+            return "";
+        }
+    }
+
+    /** A soft limit, by its label in /proc/self/limits; empty if unlimited. */
+    public static OptionalLong limit(String label) {
         return count(field(Path.of("/proc/self/limits"), label).orElse(""));
     }
 

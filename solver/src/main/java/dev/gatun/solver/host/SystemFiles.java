@@ -24,6 +24,12 @@ public final class SystemFiles {
         }
     }
 
+    /** The names in a folder, sorted; none if it cannot be read. */
+    public static List<String> children(Path folder) {
+        String[] names = folder.toFile().list();
+        return names == null ? List.of() : Arrays.stream(names).sorted().toList();
+    }
+
     /** What follows {@code label} on the first line that starts with it. */
     public static Optional<String> field(Path file, String label) {
         return text(file)

@@ -1,18 +1,28 @@
 package dev.gatun.solver.report;
 
 import dev.gatun.solver.problem.Problem;
+import java.util.List;
+import java.util.Optional;
 
-/** The JSON report. Components become keys, in snake case, and docs/report.md lists them: rename none. */
+/**
+ * The JSON report. Components become keys, in snake case, and docs/report.md lists them: rename none. What a run did
+ * not get to is left out.
+ */
 public record Report(
         int schema,
         String version,
         int ranks,
-        Problem problem,
-        Device device,
-        Result result,
-        Timing timing,
+        Optional<Problem> problem,
+        Optional<Device> device,
+        Optional<Result> result,
+        Optional<Timing> timing,
+        Optional<Long> peakResidentBytes,
         Halo halo,
-        long peakResidentBytes) {
+        List<Finding> findings,
+        List<Transports> transports,
+        List<Measurement> measurements,
+        Observations.Asked asked,
+        List<RankFacts> facts) {
     public static final int SCHEMA = 1;
 
     /** What computed: rank 0's processor, and the least and most threads of any rank. */
@@ -20,7 +30,78 @@ public record Report(
 
     public record Result(long steps, String fingerprint) {}
 
-    public record Timing(double solveSeconds, double computeSeconds, double haloSeconds, double glups) {}
+    /** {@code exchanges} is how many times each rank swapped rows with its neighbours. */
+    public record Timing(
+            double solveSeconds, double computeSeconds, double haloSeconds, double glups, long exchanges) {}
 
-    public record Halo(String path, long messageBytes, long exchanges) {}
+    /**
+     * The halo's path.
+     *
+     * @param memory what MPI or UCX is handed: host or cuda
+     * @param reason why this path, where there was a choice
+     */
+    public record Halo(String path, String memory, long messageBytes, String reason) {
+        public static final Halo NONE = new Halo("none", "host", 0, "");
+    }
+
+    /** What a finished solve adds. */
+    public record Solved(Problem problem, Device device, Result result, Timing timing, long peakResidentBytes) {}
+
+    public static Report of(Observations seen, Halo halo, List<Finding> findings) {
+        return new Report(
+                SCHEMA,
+                Version.current(),
+                seen.ranks(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                halo,
+                findings,
+                seen.transports(),
+                seen.measurements(),
+                seen.asked(),
+                seen.facts());
+    }
+
+    public Observations observations() {
+        return new Observations(ranks, asked, facts, transports, measurements);
+    }
+
+    public Report with(Solved solved) {
+        return new Report(
+                schema,
+                version,
+                ranks,
+                Optional.of(solved.problem()),
+                Optional.of(solved.device()),
+                Optional.of(solved.result()),
+                Optional.of(solved.timing()),
+                Optional.of(solved.peakResidentBytes()),
+                halo,
+                findings,
+                transports,
+                measurements,
+                asked,
+                facts);
+    }
+
+    public Report with(List<Finding> newFindings) {
+        return new Report(
+                schema,
+                version,
+                ranks,
+                problem,
+                device,
+                result,
+                timing,
+                peakResidentBytes,
+                halo,
+                newFindings,
+                transports,
+                measurements,
+                asked,
+                facts);
+    }
 }

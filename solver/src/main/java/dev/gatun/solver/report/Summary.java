@@ -8,14 +8,15 @@ public final class Summary {
     private Summary() {}
 
     public static String of(Report report) {
-        Problem problem = report.problem();
-        Report.Device device = report.device();
-        Report.Timing timing = report.timing();
+        Problem problem = report.problem().orElseThrow();
+        Report.Result result = report.result().orElseThrow();
+        Report.Device device = report.device().orElseThrow();
+        Report.Timing timing = report.timing().orElseThrow();
         return String.join(
                 "\n",
                 "problem      " + problem.size() + " x " + problem.size() + ", corner " + Text.exact(problem.corner())
                         + ", fill " + Text.exact(problem.fill()) + ", "
-                        + Text.count(report.result().steps(), "step"),
+                        + Text.count(result.steps(), "step"),
                 "device       " + device.kind() + " (" + Text.printable(device.name()) + "), " + device.sweep()
                         + " sweep, " + Text.count(device.depth(), "step") + " a pass",
                 "ranks        " + report.ranks() + " x " + threads(device),
@@ -23,7 +24,7 @@ public final class Summary {
                         + Text.duration(timing.computeSeconds()) + ", halo " + Text.duration(timing.haloSeconds())
                         + " (" + report.halo().path() + ")",
                 "speed        " + Text.figure(timing.glups()) + " GLUP/s",
-                "fingerprint  " + report.result().fingerprint());
+                "fingerprint  " + result.fingerprint());
     }
 
     private static String threads(Report.Device device) {

@@ -1,27 +1,21 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.solver.host.Cgroups;
-import dev.gatun.solver.host.Host;
+import dev.gatun.solver.host.SystemFiles;
+import dev.gatun.solver.report.RankFacts.Node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Gives each rank as many threads as it has cores to itself: ranks with no binding divide the node. */
 final class CoreShare {
-    record Binding(String host, List<Integer> cpus, List<Cgroups.Limit> quotas) {}
-
-    record Threads(List<Integer> byRank) {}
+    record Binding(String host, List<Integer> cpus, List<Cgroups.Limit> quotas) {
+        static Binding of(Node node) {
+            return new Binding(node.host(), SystemFiles.numbers(node.cpus()), node.cpuQuotas());
+        }
+    }
 
     private CoreShare() {}
-
-    static int threads(Team team) {
-        var mine = new Binding(
-                Host.name(), Host.allowedCpus(), Cgroups.ofThisProcess().cpu());
-        List<Binding> all = team.gather(mine, Binding.class);
-        return team.fromRoot(Threads.class, () -> new Threads(divide(all)))
-                .byRank()
-                .get(team.rank());
-    }
 
     static List<Integer> divide(List<Binding> ranks) {
         Map<String, Integer> sharers = new HashMap<>();

@@ -32,12 +32,12 @@ final class FieldOutput {
     void write(Sweep sweep) {
         withDraft(() -> {
             team.agreeTo(() -> file.addToDraft(channel -> NpyFile.writeRows(channel, sweep)));
-            onRoot(file::commit);
+            team.onRoot(file::commit);
         });
     }
 
     private void withDraft(Runnable work) {
-        onRoot(file::createDraft);
+        team.onRoot(file::createDraft);
         try {
             work.run();
         } finally {
@@ -45,9 +45,5 @@ final class FieldOutput {
                 file.discardDraft();
             }
         }
-    }
-
-    private void onRoot(Runnable step) {
-        team.agreeTo(team.isRoot() ? step : () -> {});
     }
 }

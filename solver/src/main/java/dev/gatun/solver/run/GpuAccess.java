@@ -4,33 +4,37 @@ import dev.gatun.cuda.Cuda;
 import dev.gatun.cuda.CudaException;
 import dev.gatun.cuda.Device;
 import dev.gatun.mpi.Launch;
+import dev.gatun.solver.probe.CudaProbe;
+import dev.gatun.solver.report.RankFacts;
 import dev.gatun.solver.sweep.GpuKernels;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * This rank's GPU, ready to use, or why it has none.
- *
- * @param obstacle empty if there are kernels
- */
-public record GpuAccess(Optional<GpuKernels> kernels, String obstacle) {
+/** This rank's GPU, ready to use, or why it has none. */
+record GpuAccess(Optional<GpuKernels> kernels, RankFacts.Cuda facts) {
     /** Opens the GPU that the node-local rank picks. It must precede MPI_Init: older UCX looks for a context then. */
-    public static GpuAccess open(DeviceChoice choice, Launch launch) {
+    static GpuAccess open(DeviceChoice choice, Launch launch) {
         if (choice == DeviceChoice.CPU) {
-            return new GpuAccess(Optional.empty(), "--device cpu");
+            return none(Optional.empty(), "--device cpu");
         }
-        if (choice == DeviceChoice.AUTO && !Cuda.isDriverPresent()) {
-            return new GpuAccess(Optional.empty(), "there is no NVIDIA driver");
+        if (!Cuda.isDriverPresent()) {
+            return none(Optional.empty(), "no NVIDIA driver");
         }
+        Optional<Cuda> cuda = Optional.empty();
         try {
-            List<Device> devices = Cuda.load().devices();
+            cuda = Optional.of(Cuda.load());
+            List<Device> devices = cuda.get().devices();
             if (devices.isEmpty()) {
-                return new GpuAccess(Optional.empty(), "the driver shows no GPU");
+                return none(cuda, "the driver shows no GPU");
             }
             Device device = devices.get(launch.localRank().orElse(launch.rank()) % devices.size());
-            return new GpuAccess(Optional.of(new GpuKernels(device.open())), "");
+            return new GpuAccess(Optional.of(new GpuKernels(device.open())), CudaProbe.ready(cuda.get(), device));
         } catch (CudaException e) {
-            return new GpuAccess(Optional.empty(), String.valueOf(e.getMessage()));
+            return none(cuda, String.valueOf(e.getMessage()));
         }
+    }
+
+    private static GpuAccess none(Optional<Cuda> cuda, String obstacle) {
+        return new GpuAccess(Optional.empty(), CudaProbe.unusable(cuda, obstacle));
     }
 }

@@ -5,42 +5,50 @@ import dev.gatun.mpi.Mpi;
 import dev.gatun.mpi.MpiException;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
+import dev.gatun.solver.Waits;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Joins the job, runs the work, and sees to it that a failure anywhere ends every rank. */
 public final class Job {
-    /** How long a rank that keeps quiet waits, lest the launcher kill the one that is explaining. */
     private static final Duration TIME_TO_EXPLAIN = Duration.ofSeconds(2);
-
     private static final Duration TIME_TO_ABORT = Duration.ofSeconds(3);
 
     private Job() {}
 
-    public static ExitCode run(Launch launch, Function<Team, ExitCode> work) {
+    public static ExitCode run(Launch launch, Watchdog.Settings settings, Function<Team, ExitCode> work) {
+        Watchdog watchdog = new Watchdog(settings, launch);
         if (launch.isAlone()) {
-            return attempt(Team.alone(), work, _ -> {});
+            return attempt(new Team(null, watchdog, true), work);
         }
+        Waits waits = watchdog.waits();
         Mpi mpi;
         try {
+            waits.enter(Waits.Call.collective("MPI_Init_thread"));
             mpi = Mpi.init();
+            waits.leave();
         } catch (MpiException e) {
             return refuseWithoutMpi(launch, e);
         }
-        ExitCode code = attempt(
-                Team.of(mpi.world()),
-                team -> {
-                    requireOneWorld(launch, team);
-                    return work.apply(team);
-                },
-                failed -> abort(mpi, failed));
+        // Tasks that each take themselves for rank 0 still know their launcher's number.
+        boolean duplicate = mpi.world().size() == 1 && launch.rank() > 0;
+        ExitCode code = attempt(new Team(mpi, watchdog, mpi.world().rank() == 0 && !duplicate), work);
+        if (duplicate) {
+            letAnotherExplain();
+        }
+        waits.enter(Waits.Call.collective("MPI_Finalize"));
         mpi.close();
         return code;
     }
 
-    private static ExitCode attempt(Team team, Function<Team, ExitCode> work, Consumer<ExitCode> abort) {
+    /** For work that needs no MPI: of several tasks, only the first does it. */
+    public static ExitCode runOnce(Launch launch, Function<Console, ExitCode> work) {
+        Team alone = new Team(null, new Watchdog(new Watchdog.Settings(0, false), launch), true);
+        return launch.rank() == 0 ? attempt(alone, team -> work.apply(team.console())) : ExitCode.DONE;
+    }
+
+    private static ExitCode attempt(Team team, Function<Team, ExitCode> work) {
         String where = team.size() > 1 ? "rank " + team.rank() + ": " : "";
         ExitCode code = ExitCode.FAILED;
         try {
@@ -55,19 +63,10 @@ public final class Job {
             new Console(true).error(where + e);
             e.printStackTrace(System.err);
         }
-        abort.accept(code);
+        if (team.mpi().isPresent()) {
+            abort(team.mpi().get(), code);
+        }
         return code;
-    }
-
-    private static void requireOneWorld(Launch launch, Team team) {
-        team.agreeTo(() -> {
-            if (team.size() == 1 && launch.tasks().orElse(1) > 1) {
-                throw new Failure(
-                        ExitCode.DEPLOYMENT_FAULT,
-                        "each of the " + launch.tasks().orElseThrow()
-                                + " tasks is alone in an MPI world of its own: the launcher does not suit this MPI library");
-            }
-        });
     }
 
     /** With no MPI to agree over, the first rank of each node speaks: the library may be missing on one node only. */
@@ -75,9 +74,14 @@ public final class Job {
         boolean speaks = launch.localRank().orElse(launch.rank()) == 0;
         new Console(speaks).error("started as one of several tasks, but " + cause.getMessage());
         if (!speaks) {
-            LockSupport.parkNanos(TIME_TO_EXPLAIN.toNanos());
+            letAnotherExplain();
         }
         return ExitCode.DEPLOYMENT_FAULT;
+    }
+
+    /** A rank that keeps quiet waits before it fails, lest the launcher kill the one that is speaking. */
+    static void letAnotherExplain() {
+        LockSupport.parkNanos(TIME_TO_EXPLAIN.toNanos());
     }
 
     private static void abort(Mpi mpi, ExitCode code) {

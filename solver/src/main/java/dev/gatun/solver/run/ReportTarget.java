@@ -16,18 +16,17 @@ public record ReportTarget(Optional<Path> name) {
         return name.filter(path -> path.toString().equals("-")).isPresent();
     }
 
-    Optional<Path> file() {
-        return name.filter(_ -> !isStandardOutput());
+    void checkWritable() {
+        name.filter(_ -> !isStandardOutput()).ifPresent(path -> new WholeFile(path).checkWritable());
     }
 
-    /** Shows the summary and writes the report. A report on standard output has it to itself. */
-    void deliver(Console console, Report report, String summary) {
+    /** Shows the text, if there is any, and writes the report. A report on standard output has it to itself. */
+    void deliver(Console console, Report report, String text) {
+        text.lines().forEach(isStandardOutput() ? console::log : console::result);
         if (isStandardOutput()) {
-            console.log(summary);
             console.result(Json.writeIndented(report));
-        } else {
-            console.result(summary);
-            file().ifPresent(path -> new WholeFile(path).write(Json.writeIndented(report) + "\n"));
+        } else if (console.speaks()) {
+            name.ifPresent(path -> new WholeFile(path).write(Json.writeIndented(report) + "\n"));
         }
     }
 }

@@ -6,13 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What the user asked of a solve. */
-public record SolveOptions(
-        Optional<Path> input,
-        List<Flag> overrides,
-        DeviceChoice device,
-        Optional<Integer> threads,
-        List<Path> outputs,
-        ReportTarget report) {
+public record SolveOptions(Optional<Path> input, List<Flag> overrides, List<Path> outputs) {
     /** An option that overrides the input file. */
     public record Flag(String name, Key key, String value) {}
 }

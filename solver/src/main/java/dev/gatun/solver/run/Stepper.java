@@ -23,6 +23,7 @@ final class Stepper {
         exchange = halo::poll;
         halo.start(sweep.current());
         halo.finish();
+        halo.settle();
         sweep.await();
     }
 
@@ -46,6 +47,7 @@ final class Stepper {
             }
             progress.accept(done);
         }
+        halo.settle();
         sweep.await();
     }
 

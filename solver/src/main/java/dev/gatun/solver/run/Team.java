@@ -1,14 +1,18 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.mpi.Communicator;
+import dev.gatun.mpi.Mpi;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Text;
+import dev.gatun.solver.Waits;
+import dev.gatun.solver.halo.Side;
 import dev.gatun.solver.report.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +35,21 @@ public final class Team {
         }
     }
 
+    private static final Waits.Call BARRIER = Waits.Call.collective("MPI_Barrier");
+    private static final Waits.Call ALLGATHER = Waits.Call.collective("MPI_Allgather");
+    private static final Waits.Call GATHER = Waits.Call.collective("MPI_Gatherv");
+    private static final Waits.Call BROADCAST = Waits.Call.collective("MPI_Bcast");
+
+    private final @Nullable Mpi mpi;
     private final @Nullable Communicator world;
+    private final Watchdog watchdog;
+    private final Console console;
 
-    private Team(@Nullable Communicator world) {
-        this.world = world;
-    }
-
-    public static Team alone() {
-        return new Team(null);
-    }
-
-    public static Team of(Communicator world) {
-        return new Team(world);
+    Team(@Nullable Mpi mpi, Watchdog watchdog, boolean speaks) {
+        this.mpi = mpi;
+        this.watchdog = watchdog;
+        world = mpi == null ? null : mpi.world();
+        console = new Console(speaks);
     }
 
     public int rank() {
@@ -58,22 +65,49 @@ public final class Team {
     }
 
     public Console console() {
-        return new Console(isRoot());
+        return console;
     }
 
-    /** The way to the other ranks, if there are any. */
-    Optional<Communicator> peers() {
-        return Optional.ofNullable(world).filter(communicator -> communicator.size() > 1);
+    public Optional<Mpi> mpi() {
+        return Optional.ofNullable(mpi);
+    }
+
+    Watchdog watchdog() {
+        return watchdog;
+    }
+
+    Waits waits() {
+        return watchdog.waits();
+    }
+
+    /** The ranks above and below. */
+    public List<Integer> neighbours() {
+        return Side.neighbours(rank(), size());
     }
 
     public void barrier() {
-        if (world != null) {
-            world.barrier();
-        }
+        var _ = collective(BARRIER, true, communicator -> {
+            communicator.barrier();
+            return true;
+        });
     }
 
     public long[] allGather(long value) {
-        return world == null ? new long[] {value} : world.allGather(value);
+        return collective(ALLGATHER, new long[] {value}, communicator -> communicator.allGather(value));
+    }
+
+    private byte[] broadcast(byte[] bytes, int root) {
+        return collective(BROADCAST, bytes, communicator -> communicator.broadcast(bytes, root));
+    }
+
+    private <T> T collective(Waits.Call call, T alone, Function<Communicator, T> together) {
+        if (world == null) {
+            return alone;
+        }
+        waits().enter(call);
+        T result = together.apply(world);
+        waits().leave();
+        return result;
     }
 
     public long max(long value) {
@@ -90,12 +124,12 @@ public final class Team {
 
     /** Every rank's record, in rank order, on the root. The others get an empty list. */
     public <T extends Record> List<T> gather(T value, Class<T> type) {
-        if (world == null) {
-            return List.of(value);
-        }
-        return world.gather(encode(value), 0).stream()
-                .map(bytes -> decode(bytes, type))
-                .toList();
+        return collective(
+                GATHER,
+                List.of(value),
+                communicator -> communicator.gather(encode(value), 0).stream()
+                        .map(bytes -> decode(bytes, type))
+                        .toList());
     }
 
     /** A record that the root makes, on every rank. If it fails there, it fails everywhere. */
@@ -104,7 +138,7 @@ public final class Team {
         if (world == null) {
             return made.orElseThrow();
         }
-        return decode(world.broadcast(made.map(Team::encode).orElse(new byte[0]), 0), type);
+        return decode(broadcast(made.map(Team::encode).orElse(new byte[0]), 0), type);
     }
 
     /** Does something that may be refused on some ranks only. If it is, all throw {@link AgreedFailure}. */
@@ -129,6 +163,11 @@ public final class Team {
         });
     }
 
+    /** Does something on the root. If it is refused there, all ranks throw. */
+    public void onRoot(Runnable step) {
+        agreeTo(isRoot() ? step : () -> {});
+    }
+
     /** Gives all ranks the first failed rank's message. */
     private AgreedFailure share(long[] outcomes, String mine) {
         List<Integer> failed = IntStream.range(0, size())
@@ -136,9 +175,7 @@ public final class Team {
                 .boxed()
                 .toList();
         int first = failed.getFirst();
-        String message = world == null
-                ? mine
-                : new String(world.broadcast(mine.getBytes(StandardCharsets.UTF_8), first), StandardCharsets.UTF_8);
+        String message = new String(broadcast(mine.getBytes(StandardCharsets.UTF_8), first), StandardCharsets.UTF_8);
         String where = first == 0 ? "" : (failed.size() == 1 ? "rank " : "ranks ") + Text.ranges(failed) + ": ";
         return new AgreedFailure(new Failure(ExitCode.of(outcomes[first]), where + message));
     }

@@ -106,6 +106,18 @@ public final class CpuSweep implements Sweep {
     }
 
     @Override
+    public void copy() {
+        inParallel(
+                new Rows(0, block.rows()),
+                rows -> MemorySegment.copy(
+                        copies.get(current).segment(),
+                        block.rowStart(rows.first()),
+                        copies.get(1 - current).segment(),
+                        block.rowStart(rows.first()),
+                        block.bytes(rows.count())));
+    }
+
+    @Override
     public void await() {}
 
     @Override

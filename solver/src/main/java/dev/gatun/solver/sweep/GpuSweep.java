@@ -190,6 +190,11 @@ public final class GpuSweep implements Sweep {
     }
 
     @Override
+    public void copy() {
+        interiorStream.copy(copies.get(current).whole(), copies.get(1 - current).whole());
+    }
+
+    @Override
     public void await() {
         edgeStream.await();
         interiorStream.await();

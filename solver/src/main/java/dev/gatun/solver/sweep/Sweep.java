@@ -47,6 +47,9 @@ public interface Sweep extends AutoCloseable {
      */
     void advanceInterior(int steps, BooleanSupplier exchange);
 
+    /** Copies the current copy over the other, as fast as memory allows: the roofline of one step a pass. */
+    void copy();
+
     /** Waits for work that is only queued. */
     void await();
 

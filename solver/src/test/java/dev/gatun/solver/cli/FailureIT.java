@@ -6,6 +6,7 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Solver;
 import dev.gatun.solver.run.Job;
+import dev.gatun.solver.run.Watchdog;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
@@ -105,7 +106,7 @@ class FailureIT {
     }
 
     public static void main(String[] args) {
-        System.exit(Job.run(Launch.current(), team -> {
+        System.exit(Job.run(Launch.current(), Watchdog.Settings.DEFAULT, team -> {
                     if (team.rank() == 1) {
                         throw new IllegalStateException("planted");
                     }

@@ -28,9 +28,10 @@ class GpuSolveIT {
         Report report = Solver.report(
                 Command.of(Solver.with(large.flags(), "--report", "-")).run().expect(0));
 
-        assertThat(report.device().kind()).isEqualTo("gpu");
-        assertThat(report.result().fingerprint()).isEqualTo(large.fingerprint());
-        assertThat(report.peakResidentBytes()).isLessThan((long) Double.BYTES * large.size() * large.size() / 3);
+        assertThat(report.device().orElseThrow().kind()).isEqualTo("gpu");
+        assertThat(report.result().orElseThrow().fingerprint()).isEqualTo(large.fingerprint());
+        assertThat(report.peakResidentBytes().orElseThrow())
+                .isLessThan((long) Double.BYTES * large.size() * large.size() / 3);
     }
 
     @Test

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ReferenceIT {
     static Stream<Arguments> stacksAndRanks() {
@@ -28,7 +27,7 @@ class ReferenceIT {
     @ParameterizedTest
     @MethodSource("stacksAndRanks")
     void onTheCpu(MpiStack stack, int ranks) {
-        Outcome outcome = stack.launch(ranks, Project.java(ReferenceRuns.class, "cpu"))
+        Outcome outcome = stack.launch(ranks, Project.java(ReferenceRuns.class, "cpu", "auto"))
                 .run()
                 .expect(0);
 
@@ -37,11 +36,20 @@ class ReferenceIT {
 
     @Tag(Gpu.TAG)
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void onTheGpu(int ranks) {
+    @org.junit.jupiter.params.provider.CsvSource({
+        "1, auto",
+        "2, auto",
+        "2, staged",
+        "2, device",
+        "2, ucx",
+        "3, staged",
+        "3, device",
+        "3, ucx"
+    })
+    void onTheGpu(int ranks, String halo) {
         Gpu.assumePresent();
         List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks));
-        words.addAll(Project.java(ReferenceRuns.class, "gpu"));
+        words.addAll(Project.java(ReferenceRuns.class, "gpu", halo));
 
         assertAllMatch(Command.of(words).run().expect(0), DeviceChoice.GPU, ranks, "ptx sweep");
     }

@@ -4,16 +4,14 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.run.DeviceChoice;
-import dev.gatun.solver.run.GpuAccess;
-import dev.gatun.solver.run.Job;
+import dev.gatun.solver.run.Session;
 import dev.gatun.solver.run.Solve;
-import dev.gatun.solver.run.SolveOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import picocli.CommandLine.ParseResult;
 
-/** Solves all reference problems in one launch, which is far quicker than a launch for each. The argument is the device. */
+/** Solves all reference problems in one launch, which is far quicker than a launch for each. It takes the device and the halo path. */
 final class ReferenceRuns {
     private ReferenceRuns() {}
 
@@ -28,17 +26,17 @@ final class ReferenceRuns {
     public static void main(String[] args) {
         DeviceChoice device = DeviceChoice.valueOf(args[0].toUpperCase(Locale.ROOT));
         System.setProperty("gatun.cpu.sweep", "vector");
-        GpuAccess gpu = GpuAccess.open(device, Launch.current());
-        System.exit(Job.run(Launch.current(), team -> {
-                    for (Reference reference : cases(device, team.size())) {
-                        List<String> flags = new ArrayList<>(reference.flags());
-                        flags.addAll(List.of("--device", args[0]));
-                        SolveOptions options =
-                                SolveCommand.options(new SolveCommand().syntax().parse(flags));
-                        new Solve(team, options, gpu).run();
+        var shared = SharedSyntax.read(parse(List.of("--device", args[0], "--halo", args[1])));
+        System.exit(Session.run(Launch.current(), shared, session -> {
+                    for (Reference reference : cases(device, session.team().size())) {
+                        new Solve(session, SolveCommand.options(parse(reference.flags()))).run();
                     }
                     return ExitCode.DONE;
                 })
                 .number());
+    }
+
+    private static ParseResult parse(List<String> flags) {
+        return new SolveCommand().syntax().parse(flags);
     }
 }

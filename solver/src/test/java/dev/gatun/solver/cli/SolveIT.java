@@ -52,11 +52,11 @@ class SolveIT {
                 .expect(0);
 
         Report report = Solver.report(outcome);
-        assertThat(report.result()).isEqualTo(new Report.Result(650, Reference.SUBNORMAL.fingerprint()));
-        assertThat(report.device().sweep()).endsWith("-bit vector");
-        assertThat(report.device().maxThreads()).isEqualTo(3);
-        assertThat(report.timing().glups())
-                .isEqualTo(700.0 * 700 * 650 / report.timing().solveSeconds() / 1e9);
+        assertThat(report.result().orElseThrow()).isEqualTo(new Report.Result(650, Reference.SUBNORMAL.fingerprint()));
+        assertThat(report.device().orElseThrow().sweep()).endsWith("-bit vector");
+        assertThat(report.device().orElseThrow().maxThreads()).isEqualTo(3);
+        assertThat(report.timing().orElseThrow().glups())
+                .isEqualTo(700.0 * 700 * 650 / report.timing().orElseThrow().solveSeconds() / 1e9);
         assertThat(outcome.out()).contains("\"schema\": 1", "\"ranks\": 1", "\"solve_seconds\"", "\"path\"");
         assertThat(outcome.err()).doesNotContainIgnoringCase("warning");
     }

@@ -1,0 +1,77 @@
+package dev.gatun.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.gatun.os.Libc;
+import dev.gatun.os.SharedLibrary;
+import dev.gatun.ucx.Ucx;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a running MPI library has chosen to do, which the standard gives no way to ask. */
+final class Internals {
+    /** The start of Open MPI's mca_base_component_t, unchanged since its 2.0. */
+    private static final int COMPONENT_BYTES = 148;
+
+    private static final int FRAMEWORK_NAME_OFFSET = 40;
+    private static final int COMPONENT_NAME_OFFSET = 84;
+
+    private final MpiLibrary library;
+    private final String version;
+
+    Internals(MpiLibrary library, String version) {
+        this.library = library;
+        this.version = version;
+    }
+
+    /** See {@link Mpi#messageLayer}. */
+    Optional<String> messageLayer() {
+        if (library.abi() == Abi.OPEN_MPI) {
+            return selectedPml().map(pml -> "pml " + pml);
+        }
+        Matcher device = Pattern.compile("Device\\s*:\\s*(\\S+)").matcher(version);
+        if (device.find()) {
+            return Optional.of(device.group(1));
+        }
+        return Optional.of("libfabric")
+                .filter(_ -> SharedLibrary.findLoaded("libfabric.so").isPresent());
+    }
+
+    private Optional<String> selectedPml() {
+        long address = library.symbols().find("mca_pml_base_selected_component").orElse(0);
+        if (address == 0) {
+            return Optional.empty();
+        }
+        MemorySegment component = Libc.view(address, COMPONENT_BYTES);
+        return component.getString(FRAMEWORK_NAME_OFFSET).equals("pml")
+                ? Optional.of(component.getString(COMPONENT_NAME_OFFSET))
+                : Optional.empty();
+    }
+
+    boolean usesUcx() {
+        // Another context may belong to a collectives library, so it is evidence only if MPI itself gives none.
+        return messageLayer()
+                .map(layer -> layer.endsWith("ucx"))
+                .orElseGet(() -> Ucx.loaded().isPresent());
+    }
+
+    Optional<Boolean> claimsCuda(MpiCalls calls) {
+        // Before MPICH 4 the query can fail an assertion; Cray's and Intel's libraries have rules of their own.
+        boolean answers =
+                library.abi() == Abi.OPEN_MPI || version.matches("(?s)(MPICH|MVAPICH) Version:\\s*([4-9]|\\d\\d).*");
+        if (!answers || library.symbols().find("MPIX_Query_cuda_support").isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(calls.queryCudaSupport() != 0 && (usesUcx() || !isSwitchedOff()));
+    }
+
+    /** Open MPI 4 answers for its build, even with the support that its own transports need switched off. */
+    private boolean isSwitchedOff() {
+        long flag = library.symbols().find("opal_cuda_support").orElse(0);
+        return flag != 0
+                && !version.contains("Open MPI v5")
+                && Libc.view(flag, 1).get(JAVA_BYTE, 0) == 0;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.gatun.solver.halo;
+
+import dev.gatun.cuda.Stream;
+import dev.gatun.solver.Waits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows are sent straight from the field and received straight into it. */
+final class DirectHalo implements Halo {
+    private final Carrier carrier;
+    private final Messages[] byCopy;
+    private final @Nullable Stream edges;
+    private Messages active;
+    private boolean started = true;
+
+    /** {@code edges} is where a GPU computes the rows: MPI and UCX know nothing of streams, so they wait for it. */
+    DirectHalo(Carrier carrier, List<List<Side>> sidesByCopy, @Nullable Stream edges, Waits waits) {
+        this.carrier = carrier;
+        this.edges = edges;
+        byCopy = sidesByCopy.stream()
+                .map(sides -> new Messages(carrier, sides, waits))
+                .toArray(Messages[]::new);
+        active = byCopy[0];
+    }
+
+    @Override
+    public void start(int copy) {
+        active = byCopy[copy];
+        started = false;
+        startIfComputed();
+    }
+
+    private void startIfComputed() {
+        if (!started && (edges == null || edges.isIdle())) {
+            active.start();
+            started = true;
+        }
+    }
+
+    @Override
+    public boolean poll() {
+        startIfComputed();
+        return started && active.test();
+    }
+
+    @Override
+    public void finish() {
+        while (!started) {
+            startIfComputed();
+        }
+        active.await();
+    }
+
+    @Override
+    public void settle() {
+        carrier.settle();
+    }
+
+    @Override
+    public void close() {
+        for (Messages messages : byCopy) {
+            messages.close();
+        }
+    }
+}

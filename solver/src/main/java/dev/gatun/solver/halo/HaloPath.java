@@ -1,0 +1,22 @@
+package dev.gatun.solver.halo;
+
+import java.util.Locale;
+
+/** The ways that rows can travel. */
+public enum HaloPath {
+    /** There is no neighbour. */
+    NONE,
+    /** MPI sends from a field in host memory. */
+    HOST,
+    /** MPI sends pinned copies of a GPU's rows. */
+    STAGED,
+    /** MPI is handed device pointers. */
+    DEVICE,
+    /** UCX endpoints of our own send from the field, wherever it is. */
+    UCX;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

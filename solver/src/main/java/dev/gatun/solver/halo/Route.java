@@ -1,0 +1,36 @@
+package dev.gatun.solver.halo;
+
+import dev.gatun.cuda.Context;
+import dev.gatun.cuda.Stream;
+import dev.gatun.mpi.Communicator;
+import dev.gatun.solver.Waits;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A halo path with all that it needs.
+ *
+ * @param gpu present if the rows are on a GPU
+ * @param ucx present if the path is UCX
+ */
+public record Route(HaloPath path, Communicator world, Waits waits, Optional<Gpu> gpu, Optional<UcxLinks> ucx) {
+    /** Where the rows are, and the stream that computes the edges. */
+    public record Gpu(Context context, Stream edges) {}
+
+    /** Prepares an exchange for each copy of a field. */
+    public Halo open(List<List<Side>> sidesByCopy) {
+        Carrier mpi = new Carrier.OverMpi(world, Carrier.OverMpi.HALO_TAG);
+        Stream edges = gpu.map(Gpu::edges).orElse(null);
+        return switch (path) {
+            case NONE -> Halo.NONE;
+            case HOST, DEVICE -> new DirectHalo(mpi, sidesByCopy, edges, waits);
+            case UCX -> new DirectHalo(ucx.orElseThrow(), sidesByCopy, edges, waits);
+            case STAGED -> new StagedHalo(mpi, sidesByCopy, gpu.orElseThrow(), waits);
+        };
+    }
+
+    /** The kind of memory that MPI or UCX is handed, as UCX names it. */
+    public String memory() {
+        return gpu.isPresent() && path != HaloPath.STAGED ? "cuda" : "host";
+    }
+}

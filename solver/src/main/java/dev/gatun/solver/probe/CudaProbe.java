@@ -1,0 +1,52 @@
+package dev.gatun.solver.probe;
+
+import dev.gatun.cuda.Cuda;
+import dev.gatun.cuda.CudaRuntime;
+import dev.gatun.cuda.Device;
+import dev.gatun.solver.host.SystemFiles;
+import dev.gatun.solver.report.RankFacts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The driver, the runtime and the GPUs. */
+public final class CudaProbe {
+    private CudaProbe() {}
+
+    /** For a rank that is ready to use {@code chosen}. */
+    public static RankFacts.Cuda ready(Cuda cuda, Device chosen) {
+        return new RankFacts.Cuda(
+                installed(),
+                Optional.of(cuda.driverVersion().toString()),
+                Guard.or(
+                        Optional.empty(),
+                        () -> CudaRuntime.load()
+                                .map(runtime -> runtime.version().toString())),
+                cuda.devices().stream().map(device -> describe(device, chosen)).toList(),
+                Optional.of(chosen.uuid().toString()),
+                Optional.empty());
+    }
+
+    /** For a rank with no GPU. {@code cuda} is present if the driver's library did load. */
+    public static RankFacts.Cuda unusable(Optional<Cuda> cuda, String obstacle) {
+        Optional<String> driver = Guard.or(
+                Optional.empty(),
+                () -> cuda.map(loaded -> loaded.driverVersion().toString()));
+        return new RankFacts.Cuda(
+                installed(), driver, Optional.empty(), List.of(), Optional.empty(), Optional.of(obstacle));
+    }
+
+    private static int installed() {
+        return SystemFiles.children(Path.of("/proc/driver/nvidia/gpus")).size();
+    }
+
+    private static RankFacts.Gpu describe(Device device, Device chosen) {
+        return new RankFacts.Gpu(
+                device.uuid().toString(),
+                device.name(),
+                device.pciAddress(),
+                NodeProbe.numaNodeOf(Path.of("/sys/bus/pci/devices", device.pciAddress())),
+                device.ordinal() != chosen.ordinal() && Guard.or(false, () -> chosen.canAccess(device)),
+                Guard.or(false, device::supportsDmaBuf));
+    }
+}

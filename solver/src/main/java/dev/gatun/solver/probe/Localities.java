@@ -1,0 +1,64 @@
+package dev.gatun.solver.probe;
+
+import dev.gatun.solver.report.Transports.Link;
+import dev.gatun.ucx.EndpointInfo;
+import dev.gatun.ucx.Locality;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Places endpoints whose peers an older UCX does not. It says only what follows for certain. */
+final class Localities {
+    private Localities() {}
+
+    /** The endpoints with their localities. One that stands for several, on this node and off it, appears twice. */
+    static List<EndpointInfo> place(List<EndpointInfo> endpoints, int localPeers, int remotePeers) {
+        List<EndpointInfo> placed = new ArrayList<>();
+        Map<EndpointInfo, Integer> unplaced = new LinkedHashMap<>();
+        for (EndpointInfo endpoint : endpoints) {
+            Locality locality = endpoint.locality() == Locality.UNKNOWN ? byLanes(endpoint) : endpoint.locality();
+            if (locality == Locality.UNKNOWN) {
+                unplaced.merge(endpoint, 1, Integer::sum);
+            } else {
+                placed.add(at(locality, endpoint));
+            }
+        }
+        // There is at most one endpoint to a rank, so those too many for one side of the node's wall are on the other.
+        long selfLeft = 1 - Math.min(1, count(placed, Locality.SELF));
+        long localLeft = Math.max(0, localPeers - count(placed, Locality.INTRA_NODE));
+        unplaced.forEach((endpoint, alike) -> {
+            boolean someLocal = localLeft > 0 && alike > remotePeers + selfLeft;
+            boolean someRemote = remotePeers > 0 && alike > localLeft + selfLeft;
+            if (someLocal) {
+                placed.add(at(Locality.INTRA_NODE, endpoint));
+            }
+            if (someRemote) {
+                placed.add(at(Locality.INTER_NODE, endpoint));
+            }
+            if (!someLocal && !someRemote) {
+                placed.add(endpoint);
+            }
+        });
+        return placed.stream().distinct().toList();
+    }
+
+    private static Locality byLanes(EndpointInfo endpoint) {
+        Link link = new Link(Locality.UNKNOWN, endpoint.lanes(), Optional.empty());
+        if (link.has("self/")) {
+            return Locality.SELF;
+        }
+        return link.hasSharedMemory() ? Locality.INTRA_NODE : Locality.UNKNOWN;
+    }
+
+    private static long count(List<EndpointInfo> endpoints, Locality locality) {
+        return endpoints.stream()
+                .filter(endpoint -> endpoint.locality() == locality)
+                .count();
+    }
+
+    static EndpointInfo at(Locality locality, EndpointInfo endpoint) {
+        return new EndpointInfo(locality, endpoint.lanes(), endpoint.protocols());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.gatun.solver.probe;
+
+import dev.gatun.mpi.DeviceSupport;
+import dev.gatun.mpi.Mpi;
+import dev.gatun.os.SharedLibrary;
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.ucx.Ucx;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The running MPI, and the UCX beneath it. */
+public final class MpiProbe {
+    private static final List<String> LIBRARIES = List.of("libuct_cuda", "libuct_ib", "libhcoll");
+
+    private MpiProbe() {}
+
+    public static RankFacts.Mpi observe(Mpi mpi, boolean hasGpu) {
+        return new RankFacts.Mpi(
+                mpi.libraryVersion()
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceAll(",.*|Version\\s*:", "")
+                        .replaceAll("\\s+", " ")
+                        .strip(),
+                mpi.abi().toString(),
+                mpi.libraryPath().toString(),
+                Guard.or(Optional.empty(), mpi::messageLayer),
+                hasGpu ? Guard.or(Optional.empty(), mpi::claimsCudaSupport) : Optional.empty(),
+                hasGpu ? Optional.of(Guard.or(DeviceSupport.UNKNOWN, mpi::deviceSupport)) : Optional.empty(),
+                LIBRARIES.stream()
+                        .filter(name -> SharedLibrary.findLoaded(name + ".").isPresent())
+                        .toList(),
+                Guard.or(
+                        Optional.empty(),
+                        () -> mpi.usesUcx() ? Ucx.loaded().map(ucx -> describe(ucx, hasGpu)) : Optional.empty()));
+    }
+
+    private static RankFacts.Ucx describe(Ucx ucx, boolean hasGpu) {
+        Map<String, String> settings = ucx.settings();
+        return new RankFacts.Ucx(
+                ucx.version(),
+                ucx.libraryPath().toString(),
+                settings.getOrDefault("UCX_TLS", "all"),
+                settings.getOrDefault("UCX_NET_DEVICES", "all"),
+                hasGpu ? ucx.othersKnowCuda() : Optional.empty());
+    }
+}

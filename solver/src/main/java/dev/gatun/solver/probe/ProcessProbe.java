@@ -1,0 +1,40 @@
+package dev.gatun.solver.probe;
+
+import dev.gatun.mpi.Launch;
+import dev.gatun.solver.host.Host;
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.report.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.zip.CRC32;
+
+/** How this process was started. */
+public final class ProcessProbe {
+    private ProcessProbe() {}
+
+    public static RankFacts.Start observe(Launch launch) {
+        Optional<ProcessHandle> launcher =
+                launch.isAlone() ? Optional.empty() : Guard.or(Optional.empty(), Launch::launcherProcess);
+        return new RankFacts.Start(
+                launch.launcher(),
+                launch.tasks().stream().boxed().findFirst(),
+                launcher.flatMap(process -> process.info().command()),
+                launcher.map(process ->
+                        Host.allowedCpusOf(Long.toString(process.pid())).size()),
+                Version.current() + Guard.or("", ProcessProbe::jarChecksum),
+                Environment.allowed(System.getenv()));
+    }
+
+    /** Two builds of one version differ in this. */
+    private static String jarChecksum() {
+        try {
+            CRC32 sum = new CRC32();
+            sum.update(Files.readAllBytes(Path.of(System.getProperty("java.class.path", ""))));
+            return " " + Long.toHexString(sum.getValue());
+        } catch (IOException _) {
+            return ""; // Not run from one jar.
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.gatun.solver.report;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that the rules go by.
+ *
+ * @param ranks the world's size, or 0 before MPI has started, when there are one process's facts only
+ */
+public record Observations(
+        int ranks, Asked asked, List<RankFacts> facts, List<Transports> transports, List<Measurement> measurements) {
+    /** The options that bear on a diagnosis. {@code device} is auto, cpu or gpu. */
+    public record Asked(String device, Optional<Integer> expectRanks) {}
+}

@@ -1,0 +1,111 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.mpi.Communicator;
+import dev.gatun.mpi.DeviceSupport;
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Failure;
+import dev.gatun.solver.halo.HaloPath;
+import dev.gatun.solver.halo.Route;
+import dev.gatun.solver.halo.UcxLinks;
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.ucx.EndpointInfo;
+import dev.gatun.ucx.Ucx;
+import dev.gatun.ucx.UcxException;
+import dev.gatun.ucx.Worker;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Which halo paths all ranks can take without crashing. Every rank must ask the same questions. */
+public final class Routes implements AutoCloseable {
+    private final Team team;
+    private final RankFacts me;
+    private @Nullable UcxLinks ucx;
+    private @Nullable Worker spareWorker;
+    private boolean triedUcx;
+private Optional<String> ucxObstacle = Optional.empty();
+
+    public Routes(Session session) {
+        team = session.team();
+        me = session.me();
+    }
+
+    /** Why a path cannot be taken, if it cannot. */
+    public Optional<String> obstacle(HaloPath path, boolean onGpu) {
+        if (path == HaloPath.DEVICE) {
+            if (!onGpu) {
+                return Optional.of("the field is not on a GPU");
+            }
+            if (anyRank(DeviceSupport.MPI_LACKS_CUDA)) {
+                return Optional.of("MPI is not CUDA-aware (mpi-not-cuda-aware)");
+            }
+            return Optional.of("MPI's UCX does not know CUDA memory (ucx-no-cuda)")
+                    .filter(_ -> anyRank(DeviceSupport.UCX_LACKS_CUDA));
+        }
+        if (path == HaloPath.UCX) {
+            if (!triedUcx) { triedUcx = true;
+                ucxObstacle = connectUcx();
+            }
+            return ucxObstacle.or(() -> Optional.of("UCX does not know CUDA memory")
+                    .filter(_ -> onGpu && team.min(links().orElseThrow().knowsCuda() ? 1 : 0) == 0));
+        }
+        return Optional.empty();
+    }
+
+    /** Whether some rank cannot tell if MPI takes device pointers. */
+    boolean isDeviceUncertain() {
+        return anyRank(DeviceSupport.UNKNOWN);
+    }
+
+    private boolean anyRank(DeviceSupport support) {
+        return team.max(me.mpi().flatMap(RankFacts.Mpi::deviceSupport).equals(Optional.of(support)) ? 1 : 0) == 1;
+    }
+
+    /** A path that has no obstacle. */
+    public Route route(HaloPath path, Optional<Route.Gpu> gpu) {
+        return new Route(path, world(), team.waits(), gpu, links());
+    }
+
+    /** Our own endpoints, by peer; none if they have not been asked for or could not be made. */
+    Map<Integer, EndpointInfo> ownEndpoints() {
+        return links().map(UcxLinks::describe).orElse(Map.of());
+    }
+
+    private Optional<UcxLinks> links() {
+        return Optional.ofNullable(ucx).filter(_ ->  ucxObstacle.isEmpty());
+    }
+
+    private Optional<String> connectUcx() {
+        try {
+            Worker worker = agree(() -> spareWorker = Ucx.load().newWorker());
+            UcxLinks links = new UcxLinks(world(), worker, team.waits());
+            ucx = links;
+            spareWorker = null;
+            boolean answered = agree(links::connect);
+            return Optional.of("a neighbour did not answer over UCX").filter(_ -> team.min(answered ? 1 : 0) == 0);
+        } catch (Team.AgreedFailure agreed) {
+            return Optional.of(agreed.failure().getMessage());
+        }
+    }
+
+    private <T> T agree(Supplier<T> step) {
+        return team.agree(() -> {
+            try {
+                return step.get();
+            } catch (UcxException e) {
+                throw new Failure(ExitCode.DEPLOYMENT_FAULT, String.valueOf(e.getMessage()));
+            }
+        });
+    }
+
+    private Communicator world() {
+        return team.mpi().orElseThrow().world();
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(ucx).ifPresent(UcxLinks::close);
+        Optional.ofNullable(spareWorker).ifPresent(Worker::close);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.mpi.Launch;
+import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.diagnosis.Diagnosis;
+import dev.gatun.solver.probe.Guard;
+import dev.gatun.solver.probe.MpiProbe;
+import dev.gatun.solver.probe.NodeProbe;
+import dev.gatun.solver.probe.ProcessProbe;
+import dev.gatun.solver.report.Finding;
+import dev.gatun.solver.report.FindingsText;
+import dev.gatun.solver.report.Json;
+import dev.gatun.solver.report.Observations;
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.sweep.GpuKernels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A rank that has joined its job, with what it knows of the others.
+ *
+ * @param gpu present only if every rank has one
+ * @param everyone all ranks' facts, on the root only
+ * @param announced the findings printed before MPI started
+ */
+public record Session(
+        Team team,
+        SharedOptions options,
+        Optional<GpuKernels> gpu,
+        RankFacts me,
+        List<RankFacts> everyone,
+        Layout layout,
+        List<Finding> announced) {
+    /** By rank: a number for its node, and the cores that it has to itself. */
+    public record Layout(List<Integer> nodes, List<Integer> cores) {}
+
+    public static ExitCode run(Launch launch, SharedOptions options, Function<Session, ExitCode> work) {
+        GpuAccess gpu = GpuAccess.open(options.device(), launch);
+        RankFacts early = new RankFacts(
+                launch.rank(),
+                ProcessProbe.observe(launch),
+                NodeProbe.observe(!launch.isAlone()),
+                gpu.facts(),
+                Optional.empty());
+        List<Finding> announced =
+                launch.isAlone() ? List.of() : Guard.or(List.of(), () -> announce(launch, options, early));
+        return Job.run(launch, options.watchdog(), team -> {
+            RankFacts me = team.mpi()
+                    .map(mpi -> early.with(MpiProbe.observe(mpi, gpu.kernels().isPresent()), team.rank()))
+                    .orElse(early);
+            List<RankFacts> everyone = team.gather(me, RankFacts.class);
+            Layout layout = team.fromRoot(Layout.class, () -> layOut(everyone));
+            boolean allHaveGpus = team.min(gpu.kernels().isPresent() ? 1 : 0) == 1;
+            return work.apply(new Session(
+                    team, options, gpu.kernels().filter(_ -> allHaveGpus), me, everyone, layout, announced));
+        });
+    }
+
+    /** Prints what is wrong before MPI can abort on it. Other nodes' faults may be their own, so each gets a line. */
+    private static List<Finding> announce(Launch launch, SharedOptions options, RankFacts early) {
+        List<Finding> findings = Diagnosis.of(
+                        new Observations(0, asked(options), List.of(early), List.of(), List.of()), options.ignored())
+                .stream()
+                .filter(finding -> finding.severity() != Finding.Severity.NOTE && !finding.ignored())
+                .toList();
+        if (launch.rank() == 0) {
+            FindingsText.lines(findings, List.of()).forEach(new Console(true)::log);
+        } else if (launch.localRank().orElse(1) == 0) {
+            findings.stream()
+                    .filter(finding -> finding.severity() == Finding.Severity.ERROR)
+                    .forEach(finding -> new Console(true)
+                            .log(FindingsText.headline(finding) + " on "
+                                    + early.node().host() + ": " + finding.evidence()));
+        }
+        if (launch.rank() > 0 && !findings.isEmpty()) {
+            Job.letAnotherExplain();
+        }
+        return findings;
+    }
+
+    private static Layout layOut(List<RankFacts> everyone) {
+        Map<String, Integer> numbers = new HashMap<>();
+        everyone.forEach(rank -> numbers.putIfAbsent(rank.node().host(), numbers.size()));
+        return new Layout(
+                everyone.stream()
+                        .map(rank -> numbers.getOrDefault(rank.node().host(), 0))
+                        .toList(),
+                CoreShare.divide(everyone.stream()
+                        .map(RankFacts::node)
+                        .map(CoreShare.Binding::of)
+                        .toList()));
+    }
+
+    static Observations.Asked asked(SharedOptions options) {
+        return new Observations.Asked(Json.name(options.device()), options.expectRanks());
+    }
+
+    int threads() {
+        return options.threads().orElse(layout.cores().get(team.rank()));
+    }
+
+    /** Why nothing may be computed here, if there is a reason. All ranks get the same answer. */
+    Optional<String> obstacle() {
+        int expected = options.expectRanks()
+                .orElse(team.size() == 1 ? me.start().tasks().orElse(1) : team.size());
+        if (team.size() != expected) {
+            return Optional.of("the tasks are not one MPI job of " + expected + " ranks (singleton-ranks)");
+        }
+        return Optional.of("--device gpu, but not every rank has a GPU that it can use")
+                .filter(_ -> options.device() == DeviceChoice.GPU && gpu.isEmpty());
+    }
+}

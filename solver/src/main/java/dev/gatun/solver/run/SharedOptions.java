@@ -1,0 +1,16 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.solver.diagnosis.Fault;
+import java.util.Optional;
+import java.util.Set;
+
+/** The options of every command that joins a job. */
+public record SharedOptions(
+        DeviceChoice device,
+        Optional<Integer> threads,
+        HaloChoice halo,
+        ReportTarget report,
+        boolean strict,
+        Set<Fault> ignored,
+        Optional<Integer> expectRanks,
+        Watchdog.Settings watchdog) {}
