@@ -11,6 +11,7 @@
   <modules>
     <module>bindings</module>
     <module>solver</module>
+    <module>solver/src/jmh</module>
   </modules>
 
   <properties>
@@ -18,7 +19,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --add-modules jdk.incubator.vector</test.jvm.options>
   </properties>
 
@@ -99,6 +100,14 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -108,13 +117,56 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>META-INF/versions/**</exclude>
+                      <exclude>module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <mainClass>${main.class}</mainClass>
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                      <!-- Lets VectorSupport load jdk.incubator.vector, which a manifest cannot name. -->
+                      <Add-Exports>java.base/jdk.internal.module</Add-Exports>
+                    </manifestEntries>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE.txt</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
           <configuration>
             <java>
               <includes>
-                <include>src/*/java/**/*.java</include>
+                <include>src/**/*.java</include>
               </includes>
               <excludes>
                 <exclude>src/generated/**</exclude>

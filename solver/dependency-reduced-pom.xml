@@ -20,64 +20,13 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
+        <artifactId>maven-shade-plugin</artifactId>
         <configuration>
-          <forceCreation>true</forceCreation>
+          <outputFile>${project.build.directory}/solver.jar</outputFile>
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/solver.jar</outputFile>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer>
-                  <mainClass>dev.gatun.solver.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                    <Add-Exports>java.base/jdk.internal.module</Add-Exports>
-                  </manifestEntries>
-                </transformer>
-                <transformer>
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer>
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer>
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
@@ -87,6 +36,12 @@
       <artifactId>gatun-bindings</artifactId>
       <version>0.1.0</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.23.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -172,4 +127,7 @@
       </exclusions>
     </dependency>
   </dependencies>
+  <properties>
+    <main.class>dev.gatun.solver.cli.Main</main.class>
+  </properties>
 </project>

@@ -27,8 +27,10 @@ need_test_stacks() {
   have mvn || debian_packages maven || true
   debian_packages openmpi-bin libopenmpi-dev libucx-dev || conda_env openmpi4 openmpi=4.1 ucx
   debian_packages mpich libmpich-dev || conda_env mpich4 mpich=4 ucx
+  # The test cluster needs root, so without it there is nothing to install.
+  debian_packages slurm-wlm munge libpmix-dev iproute2 || true
   debian_packages python3-numpy || conda_env readers numpy
-  conda_env linters shellcheck ruff mypy
+  conda_env linters shellcheck ruff mypy matplotlib-base
   conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
   need_cuda
   conda_env cudart13 cuda-cudart=13.0

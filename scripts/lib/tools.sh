@@ -66,11 +66,20 @@ jar=$root/solver/target/solver.jar
 
 # Builds the solver's jar if it is missing or older than its sources.
 need_jar() {
+  # Several tasks may be running this at once. A read-only checkout has nothing to guard.
+  if have flock && mkdir -p "$tools" 2>/dev/null && [[ -w $tools ]]; then
+    { flock 9 || true; build_jar_if_stale 9>&-; } 9>"$tools/build.lock"
+  else
+    build_jar_if_stale
+  fi
+}
+
+build_jar_if_stale() {
   need_jdk
   [[ -f $jar && -z $(find "$root"/{.,bindings,solver}/pom.xml "$root"/bindings/src/{main,generated} \
     "$root/solver/src/main" -newer "$jar" -print -quit) ]] && return
   say "building $jar"
-  maven --quiet -DskipTests package >&2 </dev/null
+  maven --quiet -DskipTests --projects solver --also-make package >&2 </dev/null
   touch "$jar"
 }
 

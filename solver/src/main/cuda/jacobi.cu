@@ -125,10 +125,10 @@ __device__ __forceinline__ bool advance(const Tile& tile) {
   return Plain || __all_sync(WHOLE_WARP, seen.allowPostponing(Steps));
 }
 
-// One warp a block, one tile a warp. Band b is `bandRows` rows from firstRow + b * bandStride, cut at endRow.
+// One warp a block, one tile a warp.
 // Strips overlap by a margin that goes stale, one cell a step, and is not stored.
 template <int Steps>
-__device__ __forceinline__ void sweep(const double* from, double* to, long long pitch, int columns, int firstRow, int endRow,
+__device__ __forceinline__ void strips(const double* from, double* to, long long pitch, int columns, int firstRow, int endRow,
                                       int bandRows, int bandStride, int topRing, int bottomRing) {
   constexpr int MARGIN = (Steps + LANE_CELLS - 1) / LANE_CELLS * LANE_CELLS;
   const int stripColumn = blockIdx.x * (STRIP_CELLS - 2 * MARGIN) - MARGIN;
@@ -153,18 +153,61 @@ __device__ __forceinline__ void sweep(const double* from, double* to, long long 
 
 }  // namespace
 
-#define SWEEP(STEPS)                                                                                                  \
-  extern "C" __global__ void __launch_bounds__(32, 8)                                                                 \
-      sweep##STEPS(const double* from, double* to, long long pitch, int columns, int firstRow, int endRow, int bandRows, \
-                   int bandStride, int topRing, int bottomRing) {                                                     \
-    sweep<STEPS>(from, to, pitch, columns, firstRow, endRow, bandRows, bandStride, topRing, bottomRing);              \
+// Every sweep kernel takes these. Band b is `bandRows` rows from firstRow + b * bandStride, cut at endRow.
+#define SWEEP_PARAMETERS                                                                                     \
+  const double *from, double *to, long long pitch, int columns, int firstRow, int endRow, int bandRows, \
+      int bandStride, int topRing, int bottomRing, int steps
+
+#define STRIPS(STEPS)                                                                                     \
+  extern "C" __global__ void __launch_bounds__(32, 8) strips##STEPS(SWEEP_PARAMETERS) {                   \
+    strips<STEPS>(from, to, pitch, columns, firstRow, endRow, bandRows, bandStride, topRing, bottomRing); \
   }
 
-SWEEP(1)
-SWEEP(2)
-SWEEP(4)
-SWEEP(8)
-SWEEP(12)
+STRIPS(1)
+STRIPS(2)
+STRIPS(4)
+STRIPS(8)
+STRIPS(12)
+
+constexpr int SQUARE = 48;
+constexpr int SQUARE_THREAD_ROWS = 4;
+
+// For small blocks, where a lone warp's latency would bound a strip. A block of threads holds a square in shared memory,
+// each thread a few rows of one column. Its rim goes stale, one cell a step, and is not stored.
+extern "C" __global__ void __launch_bounds__(SQUARE * SQUARE / SQUARE_THREAD_ROWS) squares(SWEEP_PARAMETERS) {
+  __shared__ double shared[2][SQUARE][SQUARE];
+  const int x = threadIdx.x, y = threadIdx.y * SQUARE_THREAD_ROWS;
+  const int bandRow = firstRow + blockIdx.y * bandStride, bandEnd = min(bandRow + bandRows, endRow);
+  const int column = blockIdx.x * (SQUARE - 2 * steps) - steps + x, row = bandRow - steps + y;
+  const bool interiorColumn = column >= 0 && column < columns;
+
+  double cell[SQUARE_THREAD_ROWS];
+#pragma unroll
+  for (int r = 0; r < SQUARE_THREAD_ROWS; r++) cell[r] = row + r < bandEnd + steps ? from[(row + r) * pitch + column] : 0;
+
+  for (int step = 0; step < steps; step++) {
+    auto& old = shared[step % 2];
+#pragma unroll
+    for (int r = 0; r < SQUARE_THREAD_ROWS; r++) old[y + r][x] = cell[r];
+    __syncthreads();
+    double up = old[max(y - 1, 0)][x];
+#pragma unroll
+    for (int r = 0; r < SQUARE_THREAD_ROWS; r++) {
+      const double left = old[y + r][max(x - 1, 0)], right = old[y + r][min(x + 1, SQUARE - 1)];
+      const double down = r + 1 < SQUARE_THREAD_ROWS ? cell[r + 1] : old[min(y + r + 1, SQUARE - 1)][x];
+      const double mean = __dmul_rn(__dadd_rn(__dadd_rn(__dadd_rn(up, left), right), down), 0.25);
+      up = cell[r];
+      if (interiorColumn && row + r > topRing && row + r < bottomRing) cell[r] = mean;
+    }
+  }
+
+#pragma unroll
+  for (int r = 0; r < SQUARE_THREAD_ROWS; r++) {
+    if (interiorColumn && x >= steps && x < SQUARE - steps && row + r >= bandRow && row + r < bandEnd) {
+      to[(row + r) * pitch + column] = cell[r];
+    }
+  }
+}
 
 // Writes the plate's starting values into rows [firstRow, endRow) of a block that begins at interior row `rowOffset`.
 extern "C" __global__ void initialise(double* field, long long pitch, int size, int rowOffset, int firstRow, int endRow,

@@ -51,10 +51,13 @@ final class Internals {
     }
 
     boolean usesUcx() {
-        // Another context may belong to a collectives library, so it is evidence only if MPI itself gives none.
-        return messageLayer()
-                .map(layer -> layer.endsWith("ucx"))
-                .orElseGet(() -> Ucx.loaded().isPresent());
+        // A context may belong to a collectives library, so it counts only where MPI does not say: libfabric may run
+        // over UCX, and an MPICH may have been built with several modules.
+        String layer = messageLayer().orElse("");
+        if (layer.startsWith("pml ") || layer.equals("ch4:ucx")) {
+            return layer.endsWith("ucx");
+        }
+        return Ucx.loaded().filter(ucx -> !ucx.otherContexts().isEmpty()).isPresent();
     }
 
     Optional<Boolean> claimsCuda(MpiCalls calls) {

@@ -2,6 +2,7 @@ package dev.gatun.mpi;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -107,7 +108,15 @@ final class LibrarySearch {
     private Stream<Path> pathList(String variable) {
         return Arrays.stream(env.getOrDefault(variable, "").split(":", -1))
                 .filter(entry -> !entry.isEmpty())
-                .map(Path::of);
+                .flatMap(entry -> {
+                    try {
+                        return Stream.of(Path.of(entry));
+                    } catch (InvalidPathException _) {
+                        return Stream
+                                .empty(); // Not spellable in this locale; the dynamic linker's own search still covers
+                        // it.
+                    }
+                });
     }
 
     private static List<Path> foldersBeside(Path program) {

@@ -30,6 +30,11 @@ public final class Libc {
         return isSupported() && LibcH.isatty(LibcH.STDERR_FILENO()) == 1;
     }
 
+    /** The cheapest call into C, for measuring what a call costs. */
+    public static void doNothing() {
+        LibcH.free(MemorySegment.NULL);
+    }
+
     /** The C string that a library returned, or an empty one for NULL. */
     public static String string(MemorySegment pointer) {
         return pointer.address() == 0

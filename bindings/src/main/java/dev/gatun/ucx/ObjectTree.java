@@ -28,17 +28,30 @@ final class ObjectTree {
         collect = ucs_vfs_list_dir_cb_t.allocate((name, _) -> listed.add(Libc.string(name)), arena);
     }
 
+    /** Learns something from one context. */
+    @FunctionalInterface
+    private interface Visitor<T> {
+        T visit(ObjectTree tree, String path, MemorySegment handle);
+    }
+
     static List<UcxContext> contexts(Set<Long> skipped) {
+        return visit(skipped, (tree, path, _) -> new UcxContext(name(path), tree.endpoints(path)));
+    }
+
+    static List<Optional<Boolean>> knowCuda(Set<Long> skipped) {
+        return visit(skipped, (_, _, handle) -> Worker.knowsCuda(handle));
+    }
+
+    private static <T> List<T> visit(Set<Long> skipped, Visitor<T> visitor) {
         try (Arena arena = Arena.ofConfined()) {
             ObjectTree tree = new ObjectTree(arena);
-            List<UcxContext> contexts = new ArrayList<>();
-            for (String path : tree.children("/ucp/context")) {
-                tree.address(path)
-                        .filter(handle -> !skipped.contains(handle.address()))
-                        .ifPresent(handle -> contexts.add(
-                                new UcxContext(name(path), UcxContext.knowsCuda(handle), tree.endpoints(path))));
-            }
-            return List.copyOf(contexts);
+            return tree.children("/ucp/context").stream()
+                    .flatMap(path -> tree
+                            .address(path)
+                            .filter(handle -> !skipped.contains(handle.address()))
+                            .map(handle -> visitor.visit(tree, path, handle))
+                            .stream())
+                    .toList();
         }
     }
 

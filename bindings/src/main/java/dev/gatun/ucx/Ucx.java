@@ -96,10 +96,13 @@ public final class Ucx {
      * idle. It is empty before UCX 1.11, after 1.x, and if switched off by {@link #INSPECT_SWITCH}.
      */
     public List<UcxContext> otherContexts() {
-        boolean readable = version().matches("1\\.(1[1-9]|[2-9]\\d)\\..*")
+        return isReadable() ? ObjectTree.contexts(ownContexts) : List.of();
+    }
+
+    private boolean isReadable() {
+        return version().matches("1\\.(1[1-9]|[2-9]\\d)\\..*")
                 && library.find("ucs_vfs_path_list_dir").isPresent()
                 && !"off".equalsIgnoreCase(System.getenv(INSPECT_SWITCH));
-        return readable ? ObjectTree.contexts(ownContexts) : List.of();
     }
 
     /**
@@ -107,8 +110,9 @@ public final class Ucx {
      * read, a context of our own stands in, which gets the same settings and modules.
      */
     public Optional<Boolean> othersKnowCuda() {
-        List<Optional<Boolean>> answers =
-                otherContexts().stream().map(UcxContext::knowsCuda).distinct().toList();
+        List<Optional<Boolean>> answers = isReadable()
+                ? ObjectTree.knowCuda(ownContexts).stream().distinct().toList()
+                : List.of();
         if (!answers.isEmpty()) {
             return answers.size() == 1 ? answers.getFirst() : Optional.empty();
         }

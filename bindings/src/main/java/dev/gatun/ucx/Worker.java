@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.generated.ucx.UcxH;
+import dev.gatun.generated.ucx.ucp_context_attr;
 import dev.gatun.generated.ucx.ucp_ep_params;
 import dev.gatun.generated.ucx.ucp_params;
 import dev.gatun.mpi.Request;
@@ -52,7 +53,17 @@ public final class Worker implements AutoCloseable {
     /** Whether it can send CUDA memory; empty if UCX is too old to say. */
     public Optional<Boolean> knowsCuda() {
         requireUsable();
-        return UcxContext.knowsCuda(context);
+        return knowsCuda(context);
+    }
+
+    static Optional<Boolean> knowsCuda(MemorySegment context) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment attributes = Structs.zeroed(arena);
+            ucp_context_attr.field_mask(attributes, UcxH.UCP_ATTR_FIELD_MEMORY_TYPES());
+            check("ucp_context_query", UcxH.ucp_context_query(context, attributes));
+            long types = ucp_context_attr.memory_types(attributes);
+            return types == 0 ? Optional.empty() : Optional.of((types >> UcxH.UCS_MEMORY_TYPE_CUDA() & 1) != 0);
+        }
     }
 
     /** What another process needs to {@link #connect} to this worker. */

@@ -13,12 +13,8 @@ class MpiTest {
     @ParameterizedTest
     @EnumSource
     void runsOnTheLaunchersOwnLibraryAmongSeveral(MpiStack stack) throws IOException {
-        Outcome outcome = stack.launch(3, Project.java(MpiChecks.class))
-                .env("OMPI_MCA_pml", "ucx")
-                .env("OMPI_MCA_pml_ucx_tls", "any")
-                .env("OMPI_MCA_pml_ucx_devices", "any")
-                .run()
-                .expect(0);
+        Outcome outcome =
+                stack.launchOverUcx(3, Project.java(MpiChecks.class)).run().expect(0);
 
         assertThat(outcome.out())
                 .contains(stack.library().toRealPath().toString(), stack.versionStart())

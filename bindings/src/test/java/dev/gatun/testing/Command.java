@@ -96,6 +96,32 @@ public final class Command {
             this.err = err;
         }
 
+        /** Waits until the command has written this to standard error. */
+        public Running awaitError(String text) {
+            while (!soFar(-1).err().contains(text)) {
+                if ((endsWithin(Duration.ofMillis(20)) && !soFar(-1).err().contains(text))
+                        || System.nanoTime() - deadline > 0) {
+                    throw new AssertionError("never wrote " + text + ": " + soFar(-1));
+                }
+            }
+            return this;
+        }
+
+        /** The process, among those that the command started, that has this entry in its environment. */
+        public ProcessHandle descendantWith(String variable) {
+            return process.descendants()
+                    .filter(child -> {
+                        try {
+                            return new String(Files.readAllBytes(Path.of("/proc/" + child.pid() + "/environ")), UTF_8)
+                                    .contains("\0" + variable + "\0");
+                        } catch (IOException _) {
+                            return false;
+                        }
+                    })
+                    .findFirst()
+                    .orElseThrow();
+        }
+
         public Outcome await() {
             if (!endsWithin(Duration.ofNanos(deadline - System.nanoTime()))) {
                 throw new AssertionError("still running after " + limit + ": " + soFar(-1));

@@ -4,12 +4,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** An MPI that scripts/test installs: Debian's package where there is one, or else conda-forge's. */
 public enum MpiStack {
     OPEN_MPI_4("openmpi4", "openmpi", "Open MPI v4"),
     OPEN_MPI_5("openmpi5", "", "Open MPI v5"),
     MPICH_4("mpich4", "mpich", "MPICH Version:");
+
+    public static final Map<String, String> OPEN_MPI_OVER_UCX =
+            Map.of("OMPI_MCA_pml", "ucx", "OMPI_MCA_pml_ucx_tls", "any", "OMPI_MCA_pml_ucx_devices", "any");
 
     private final Path prefix;
     private final String debianName;
@@ -53,6 +57,11 @@ public enum MpiStack {
         List<String> words = new ArrayList<>(List.of(launcher().toString(), "-n", Integer.toString(ranks)));
         words.addAll(program);
         return Command.of(words);
+    }
+
+    /** As {@link #launch}, over UCX: with no InfiniBand card Open MPI would pass it over. */
+    public Command launchOverUcx(int ranks, List<String> program) {
+        return launch(ranks, program).env(OPEN_MPI_OVER_UCX);
     }
 
     private Path installed(String inPrefix, String onDebian) {

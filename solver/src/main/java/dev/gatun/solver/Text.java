@@ -54,6 +54,11 @@ public final class Text {
         return seconds >= 1e-3 ? figure(seconds * 1e3) + " ms" : figure(seconds * 1e6) + " us";
     }
 
+    /** An enum constant as options and reports spell it. */
+    public static String name(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
     /** As in "1 rank" and "2 ranks". */
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");

@@ -7,8 +7,10 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.gatun.solver.host.Host;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -34,6 +36,14 @@ class ArchitectureTest {
                 .definedBy("..solver.output")
                 .layer("report")
                 .definedBy("..solver.report")
+                .layer("probe")
+                .definedBy("..solver.probe")
+                .layer("diagnosis")
+                .definedBy("..solver.diagnosis")
+                .whereLayer("probe")
+                .mayOnlyAccessLayers("report")
+                .whereLayer("diagnosis")
+                .mayOnlyAccessLayers("report")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("run")
@@ -50,6 +60,17 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("problem")
                 .check(SOLVER);
         slices().matching("dev.gatun.solver.(*)..").should().beFreeOfCycles().check(SOLVER);
+    }
+
+    @Test
+    void rulesLookAtNothingButFacts() {
+        noClasses()
+                .that()
+                .resideInAPackage("..solver.diagnosis")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(System.class, Path.class, Host.class)
+                .check(SOLVER);
     }
 
     @Test

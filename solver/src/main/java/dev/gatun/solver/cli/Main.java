@@ -5,6 +5,7 @@ import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.report.Version;
 import dev.gatun.solver.run.Job;
+import dev.gatun.solver.run.Session;
 import dev.gatun.solver.run.Watchdog;
 import java.util.List;
 import java.util.function.Function;
@@ -15,9 +16,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Session.lookAround();
         // Converters that no option needs, and that take long to load.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-        System.exit(interpret(List.of(args)).apply(Launch.current()).number());
+        Launch launch = Launch.current();
+        List<String> typed = launch.launcher() == Launch.Launcher.OPEN_MPI
+                ? MpirunArguments.restore(System.getProperty("java.class.path", ""), List.of(args))
+                : List.of(args);
+        System.exit(interpret(typed).apply(launch).number());
     }
 
     private static Function<Launch, ExitCode> interpret(List<String> args) {

@@ -9,6 +9,13 @@ import java.util.Set;
 public final class Diagnosis {
     private Diagnosis() {}
 
+    /** Whether {@code gpu-isolated} holds: it is needed sooner than the rest, since trying CUDA IPC would then abort. */
+    public static boolean areGpusIsolated(Observations seen) {
+        Case job = new Case(seen);
+        GpuPathRules.apply(job);
+        return job.findings(Set.of()).stream().anyMatch(finding -> finding.id().equals(Fault.GPU_ISOLATED.id()));
+    }
+
     /** The findings, gravest first. */
     public static List<Finding> of(Observations seen, Set<Fault> ignored) {
         Case job = new Case(seen);

@@ -1,6 +1,6 @@
 package dev.gatun.solver.diagnosis;
 
-import dev.gatun.solver.report.Json;
+import dev.gatun.solver.Text;
 
 /** What a finding can be about. The ids are fixed, and docs/findings.md has an entry for each. */
 public enum Fault {
@@ -29,6 +29,6 @@ public enum Fault {
     SLOW_RANK;
 
     public String id() {
-        return Json.name(this);
+        return Text.name(this);
     }
 }

@@ -40,7 +40,8 @@ final class LaunchRules {
         if (rank.start().launcher() == Launcher.SLURM
                 && job.communicates()
                 && rank.variable("PMI_RANK").isEmpty()
-                && rank.variable("PMIX_RANK").isEmpty()) {
+                && rank.variable("PMIX_RANK").isEmpty()
+                && rank.variable("I_MPI_PMI_LIBRARY").isEmpty()) {
             job.find(
                     Fault.SINGLETON_RANKS,
                     WARNING,
@@ -53,14 +54,15 @@ final class LaunchRules {
     private static void singletons(Case job, RankFacts rank) {
         Optional<Integer> asked = job.seen.asked().expectRanks();
         int world = job.seen.ranks();
-        int expected = asked.orElse(world == 1 ? rank.start().tasks().orElse(1) : world);
+        int expected = job.seen.asked().expectedRanks(world, rank.start());
         if (world == expected) {
             return;
         }
         String evidence = "the world has " + Text.count(world, "rank") + ", but "
                 + (asked.isPresent()
                         ? "--expect-ranks says " + expected
-                        : "the launcher started " + expected + " tasks")
+                        : "the launcher started " + (rank.start().tasks().isEmpty() ? "at least " : "") + expected
+                                + " tasks")
                 + (world == 1 ? ": each task would solve the whole problem alone" : "");
         boolean openMpi = rank.mpi().filter(mpi -> mpi.abi().equals("Open MPI")).isPresent();
         String fix;

@@ -32,13 +32,21 @@ final class NetworkRules {
             "UCX_MAX_",
             "UCX_ZCOPY");
 
+    private static final String PASS_DEVICES =
+            "docker run --device=/dev/infiniband --ulimit memlock=-1 ...  # or: apptainer exec with no --contain";
+    private static final String INSTALL_VERBS =
+            "apt-get install libibverbs1 ibverbs-providers  # in the image; then check with ucx_info -d";
+
     private NetworkRules() {}
 
     static void apply(Case job) {
         for (RankFacts rank : job.ranks()) {
             deviceMissing(job, rank);
             memlock(job, rank);
-            rank.mpi().filter(mpi -> mpi.ucx().isEmpty()).ifPresent(mpi -> ucxNotUsed(job, rank, mpi));
+            rank.mpi().filter(mpi -> mpi.ucx().isEmpty()).ifPresent(mpi -> {
+                ucxNotUsed(job, rank, mpi);
+                noVerbs(job, rank, mpi);
+            });
             rank.ucx().ifPresent(ucx -> {
                 tcpWithinNode(job, rank, ucx);
                 tcpFallback(job, rank, ucx);
@@ -111,12 +119,7 @@ final class NetworkRules {
                     evidence + "UCX_NET_DEVICES=" + ucx.netDevices() + " leaves it out",
                     Shell.export("UCX_NET_DEVICES", port));
         } else if (!rank.node().rdmaAccessible()) {
-            job.find(
-                    Fault.TCP_FALLBACK,
-                    WARNING,
-                    rank,
-                    evidence + "/dev/infiniband has no verbs device",
-                    "docker run --device=/dev/infiniband --ulimit memlock=-1 ...  # or: apptainer exec with no --contain");
+            job.find(Fault.TCP_FALLBACK, WARNING, rank, evidence + "/dev/infiniband has no verbs device", PASS_DEVICES);
         } else {
             job.find(
                     Fault.TCP_FALLBACK,
@@ -126,7 +129,26 @@ final class NetworkRules {
                             + (rank.hasLoaded("libuct_ib")
                                     ? "libibverbs has no driver for the card"
                                     : "UCX has not loaded libuct_ib"),
-                    "apt-get install libibverbs1 ibverbs-providers  # in the image; then check with ucx_info -d");
+                    INSTALL_VERBS);
+        }
+    }
+
+    /** Where UCX finds no card Open MPI takes ob1, which shows no lanes; but without verbs it has only TCP. */
+    private static void noVerbs(Case job, RankFacts rank, RankFacts.Mpi mpi) {
+        List<Port> active = activeInfiniband(rank);
+        boolean accessible = rank.node().rdmaAccessible();
+        if (job.spansNodes()
+                && !active.isEmpty()
+                && mpi.layer().equals(Optional.of("pml ob1"))
+                && !(accessible && rank.hasLoaded("libibverbs"))) {
+            job.find(
+                    Fault.TCP_FALLBACK,
+                    WARNING,
+                    rank,
+                    "MPI took pml ob1, and can only use TCP beside the active InfiniBand port "
+                            + active.getFirst().name() + ": "
+                            + (accessible ? "libibverbs is not loaded" : "/dev/infiniband has no verbs device"),
+                    accessible ? INSTALL_VERBS : PASS_DEVICES);
         }
     }
 
@@ -164,7 +186,11 @@ final class NetworkRules {
                 .orElse(List.of());
         job.find(
                 Fault.NET_DEVICE_MISSING,
-                missing.size() == named.size() && job.spansNodes() ? ERROR : WARNING,
+                missing.size() == named.size()
+                                && job.spansNodes()
+                                && (job.isBeforeMpi() || rank.ucx().isPresent())
+                        ? ERROR
+                        : WARNING,
                 rank,
                 "UCX_NET_DEVICES=" + setting + " names " + String.join(", ", missing)
                         + (down ? ", which is down" : ", which the node lacks") + "; it has "

@@ -39,13 +39,13 @@ final class NodeRules {
                 .map(rank -> rank.node().namespaces().getOrDefault("user", ""))
                 .distinct()
                 .count();
-        if (count > 1) {
+        if (count > 1
+                || (job.isBeforeMpi() && node.getFirst().node().namespaces().containsKey("other-user"))) {
             job.find(
                     Fault.USER_NAMESPACE_SPLIT,
                     WARNING,
                     node,
-                    "a node's ranks are in " + count
-                            + " user namespaces, so posix and cma transfers between them fail, hang or are dropped",
+                    "a node's ranks are in separate user namespaces, so posix and cma transfers between them fail, hang or are dropped",
                     "apptainer exec --sharens ...");
         }
     }

@@ -67,6 +67,9 @@ final class StackRules {
         String prefix = mpi.path().replaceFirst("/lib(64)?/(?!(.*/)?lib(64)?/).*", "");
         rank.start()
                 .launcherProgram()
+                // Open MPI 5's launcher, PRRTE, is often installed apart; if it is not, its library is the one found.
+                .filter(program -> !program.contains("/prte")
+                        || rank.variable("GATUN_LIBMPI").isPresent())
                 // Distributions keep a launcher in /usr/bin and its library deeper in /usr/lib.
                 .filter(program -> !mpi.path().startsWith(program.replaceFirst("/bin/[^/]*$", "/")))
                 .ifPresent(program -> job.find(

@@ -24,6 +24,7 @@ final class Environment {
             "MPIR_CVAR_ENABLE_HCOLL",
             "MPICH_GPU_SUPPORT_ENABLED",
             "I_MPI_FABRICS",
+            "I_MPI_PMI_LIBRARY",
             "FI_PROVIDER",
             "PMI_RANK",
             "PMIX_RANK",

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** The running MPI, and the UCX beneath it. */
 public final class MpiProbe {
-    private static final List<String> LIBRARIES = List.of("libuct_cuda", "libuct_ib", "libhcoll");
+    private static final List<String> LIBRARIES = List.of("libuct_cuda", "libuct_ib", "libibverbs", "libhcoll");
 
     private MpiProbe() {}
 

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The node, as /proc and /sys show it to this process. */
 public final class NodeProbe {
@@ -39,18 +40,40 @@ public final class NodeProbe {
                 Text.ranges(cpus),
                 Guard.or(List.of(), () -> Cgroups.ofThisProcess().cpu()),
                 Guard.or(List.of(), () -> numaNodes(SYS, cpus)),
-                Map.of(
-                        "user",
-                        Host.namespace("self", "user"),
-                        "pid",
-                        Host.namespace("self", "pid"),
-                        "ipc",
-                        Host.namespace("self", "ipc")),
+                namespaces(networked),
                 shm.getTotalSpace() > 0 ? Optional.of(shm.getUsableSpace()) : Optional.empty(),
                 Host.limit("Max locked memory").stream().boxed().findFirst(),
                 ports,
                 children(Path.of("/dev/infiniband")).stream().anyMatch(name -> name.startsWith("uverbs")),
                 Files.exists(SYS.resolve("module/nvidia_peermem")) || Files.exists(SYS.resolve("module/nv_peer_mem")));
+    }
+
+    /** The same node with this thread's binding as it is now: MVAPICH, for one, binds in MPI_Init. */
+    public static RankFacts.Node rebound(RankFacts.Node node) {
+        List<Integer> cpus = Host.allowedCpus();
+        return new RankFacts.Node(
+                node.host(),
+                Text.ranges(cpus),
+                node.cpuQuotas(),
+                Guard.or(List.of(), () -> numaNodes(SYS, cpus)),
+                node.namespaces(),
+                node.shmFreeBytes(),
+                node.memlockBytes(),
+                node.ports(),
+                node.rdmaAccessible(),
+                node.peerMemory());
+    }
+
+    private static Map<String, String> namespaces(boolean networked) {
+        Map<String, String> ids = new TreeMap<>();
+        List.of("user", "pid", "ipc").forEach(kind -> ids.put(kind, Host.namespace("self", kind)));
+        // The first user namespace maps every id. Only in another is it worth going through the other processes.
+        if (networked
+                && !text(Path.of("/proc/self/uid_map")).endsWith(" 4294967295")
+                && Guard.or(false, LocalTasks::areInOtherUserNamespaces)) {
+            ids.put("other-user", "seen");
+        }
+        return ids;
     }
 
     static List<Integer> numaNodes(Path sys, List<Integer> cpus) {

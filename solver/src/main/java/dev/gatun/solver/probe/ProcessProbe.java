@@ -7,6 +7,7 @@ import dev.gatun.solver.report.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.CRC32;
 
@@ -19,12 +20,26 @@ public final class ProcessProbe {
                 launch.isAlone() ? Optional.empty() : Guard.or(Optional.empty(), Launch::launcherProcess);
         return new RankFacts.Start(
                 launch.launcher(),
+                Optional.of(launch.rank()),
                 launch.tasks().stream().boxed().findFirst(),
                 launcher.flatMap(process -> process.info().command()),
                 launcher.map(process ->
                         Host.allowedCpusOf(Long.toString(process.pid())).size()),
                 Version.current() + Guard.or("", ProcessProbe::jarChecksum),
-                Environment.allowed(System.getenv()));
+                environment());
+    }
+
+    private static Map<String, String> environment() {
+        Map<String, String> allowed = Environment.allowed(System.getenv());
+        // It is compared with the library's real path, and sites reach their installs through links.
+        allowed.computeIfPresent("OPAL_PREFIX", (_, prefix) -> {
+            try {
+                return Path.of(prefix).toRealPath().toString();
+            } catch (IOException _) {
+                return prefix;
+            }
+        });
+        return allowed;
     }
 
     /** Two builds of one version differ in this. */

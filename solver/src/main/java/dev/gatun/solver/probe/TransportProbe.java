@@ -12,6 +12,8 @@ import dev.gatun.ucx.UcxContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads which lanes this rank's endpoints got. Make it after some traffic, while MPI is idle. */
@@ -39,8 +41,8 @@ public final class TransportProbe {
         return me.ucx().isPresent() && contexts.isEmpty();
     }
 
-    /** {@code own} are our own endpoints, by peer: the halo's if its path is UCX, and the stand-ins for MPI's. */
-    public Transports describe(Report.Halo halo, Map<Integer, EndpointInfo> own) {
+    /** {@code own} are our own endpoints, by peer: the halo's if its path is UCX, and the stand-ins for MPI's. MPI has carried messages to {@code neighbours}. */
+    public Transports describe(Report.Halo halo, Map<Integer, EndpointInfo> own, List<Integer> neighbours) {
         List<Link> ownLinks = own.entrySet().stream()
                 .map(entry ->
                         new Link(localityOf(entry.getKey()), entry.getValue().lanes(), Optional.of(entry.getKey())))
@@ -49,9 +51,11 @@ public final class TransportProbe {
                         .filter(nodeByRank.get(me.rank())::equals)
                         .count()
                 - 1;
+        Set<Locality> reached = neighbours.stream().map(this::localityOf).collect(Collectors.toSet());
         List<EndpointInfo> mpis = contexts.stream()
                 .flatMap(context ->
-                        Localities.place(context.endpoints(), localPeers, nodeByRank.size() - 1 - localPeers).stream())
+                        Localities.place(context.endpoints(), localPeers, nodeByRank.size() - 1 - localPeers, reached)
+                                .stream())
                 .toList();
         boolean haloIsOurs = halo.path().equals("ucx");
         Stream<EndpointInfo> carrying = haloIsOurs

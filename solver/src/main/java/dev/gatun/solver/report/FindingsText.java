@@ -35,7 +35,7 @@ public final class FindingsText {
     }
 
     public static String headline(Finding finding) {
-        return Folded.line(Json.name(finding.severity()), finding.id() + ", " + Folded.ranks(finding.ranks()));
+        return Folded.line(Text.name(finding.severity()), finding.id() + ", " + Folded.ranks(finding.ranks()));
     }
 
     /** As in "1 error, 0 warnings, 2 notes". */
@@ -46,7 +46,7 @@ public final class FindingsText {
                     findings.stream()
                             .filter(finding -> finding.severity() == severity && !finding.ignored())
                             .count(),
-                    Json.name(severity)));
+                    Text.name(severity)));
         }
         long ignored = findings.stream().filter(Finding::ignored).count();
         return Folded.line("findings", String.join(", ", counts) + (ignored > 0 ? ", " + ignored + " ignored" : ""));

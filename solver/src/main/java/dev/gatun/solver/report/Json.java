@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.gatun.solver.Text;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -17,7 +18,6 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -85,7 +85,7 @@ public final class Json {
                 }
                 out.writeEndArray();
             }
-            case Enum<?> constant -> out.writeString(name(constant));
+            case Enum<?> constant -> out.writeString(Text.name(constant));
             default -> out.writeObject(value);
         }
     }
@@ -145,7 +145,7 @@ public final class Json {
             return text;
         }
         List<String> names = Arrays.stream(plain.getEnumConstants())
-                .map(constant -> name((Enum<?>) constant))
+                .map(constant -> Text.name((Enum<?>) constant))
                 .toList();
         expect(in, names.contains(text), "one of " + names);
         return plain.getEnumConstants()[names.indexOf(text)];
@@ -211,11 +211,6 @@ public final class Json {
         if (!found) {
             throw new IllegalArgumentException("line " + in.currentLocation().getLineNr() + ": expected " + what);
         }
-    }
-
-    /** An enum constant as the report spells it. */
-    public static String name(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private static String key(RecordComponent component) {

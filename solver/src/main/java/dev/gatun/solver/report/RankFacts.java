@@ -16,6 +16,7 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
     /**
      * How the process was started.
      *
+     * @param task its number among the launcher's tasks
      * @param tasks how many the launcher says it started
      * @param launcherProgram mpirun or its daemon, if it is among the process's ancestors
      * @param launcherCpus how many CPUs that program may use
@@ -24,6 +25,7 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
      */
     public record Start(
             Launch.Launcher launcher,
+            Optional<Integer> task,
             Optional<Integer> tasks,
             Optional<String> launcherProgram,
             Optional<Integer> launcherCpus,
@@ -35,7 +37,7 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
      *
      * @param cpus those that it may run on, as in "0-3,8"
      * @param numaNodes those that these CPUs belong to
-     * @param namespaces the user, pid and ipc namespaces' ids
+     * @param namespaces the user, pid and ipc namespaces' ids, and other-user if another local task is known to be in another
      * @param memlockBytes empty if unlimited
      * @param rdmaAccessible whether /dev/infiniband has a verbs device
      * @param peerMemory whether a GPUDirect kernel module is loaded
@@ -107,8 +109,8 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
     /** {@code tls} and {@code netDevices} are the settings in force, from ucx.conf or the environment. */
     public record Ucx(String version, String path, String tls, String netDevices, Optional<Boolean> knowsCuda) {}
 
-    public RankFacts with(Mpi running, int worldRank) {
-        return new RankFacts(worldRank, start, node, cuda, Optional.of(running));
+    public RankFacts with(Mpi running, int worldRank, Node now) {
+        return new RankFacts(worldRank, start, now, cuda, Optional.of(running));
     }
 
     public Optional<String> variable(String name) {

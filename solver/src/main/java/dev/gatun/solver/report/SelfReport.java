@@ -56,7 +56,7 @@ public final class SelfReport {
     private static Optional<String> cuda(RankFacts rank) {
         String pointers = rank.mpi()
                 .flatMap(RankFacts.Mpi::deviceSupport)
-                .map(support -> "; device pointers in MPI: " + (support.isUnsafe() ? "unsafe" : Json.name(support)))
+                .map(support -> "; device pointers in MPI: " + (support.isUnsafe() ? "unsafe" : Text.name(support)))
                 .orElse("");
         return rank.cuda()
                 .driver()

@@ -23,10 +23,14 @@ final class Checkup {
         if (team.size() > 1 && team.max(probe.needsStandIn() ? 1 : 0) == 1) {
             var _ = routes.obstacle(HaloPath.UCX, false); // Makes our own endpoints, if they can be made.
         }
+        boolean exchanged = session.obstacle().isEmpty();
         Transports unread = new Transports(
                 team.rank(), Transports.Source.NONE, "they could not be read", List.of(), List.of(), List.of());
-        List<Transports> transports =
-                team.gather(Guard.or(unread, () -> probe.describe(halo, routes.ownEndpoints())), Transports.class);
+        List<Transports> transports = team.gather(
+                Guard.or(
+                        unread,
+                        () -> probe.describe(halo, routes.ownEndpoints(), exchanged ? team.neighbours() : List.of())),
+                Transports.class);
         if (!team.isRoot()) {
             return Optional.empty();
         }

@@ -23,14 +23,24 @@ public final class Doctor {
         team.onRoot(session.options().report()::checkWritable);
         Optional<Report> report;
         try (Routes routes = new Routes(session)) {
-            List<Measurement> measurements = session.obstacle().isPresent()
-                    ? List.of()
-                    : team.gather(new Examination(session, routes).measure(), Measurement.class);
+            List<Measurement> measurements = session.obstacle().isPresent() ? List.of() : measure(session, routes);
             report = Checkup.run(session, routes, Report.Halo.NONE, measurements);
         }
         ExitCode code = team.agree(() -> report.map(found -> conclude(team.console(), session.options(), found))
                 .orElse(ExitCode.DONE));
         return ExitCode.of(team.max(code.number()));
+    }
+
+    private static List<Measurement> measure(Session session, Routes routes) {
+        try {
+            return session.team().gather(new Examination(session, routes).measure(), Measurement.class);
+        } catch (Team.AgreedFailure noRoom) {
+            // The findings may well say why there is no room.
+            session.team()
+                    .console()
+                    .warn("nothing was measured: " + noRoom.failure().getMessage());
+            return List.of();
+        }
     }
 
     /** Applies today's rules to a saved report. */

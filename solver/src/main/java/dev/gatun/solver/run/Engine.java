@@ -42,9 +42,10 @@ record Engine(Sweep sweep, Optional<Route.Gpu> gpu, Report.Device device, Comple
     }
 
     private static Engine onGpu(Team team, GpuKernels kernels, Grid grid) {
-        Block block = block(team, grid, GpuTiling.depth(kernels, grid.rows() / team.size(), grid.columns()));
+        GpuTiling tiling = GpuTiling.tuned(kernels, grid.rows() / team.size(), grid.columns());
+        Block block = block(team, grid, tiling.depth());
         MemoryBudget.checkGpu(team, block, kernels.context());
-        GpuSweep sweep = new GpuSweep(kernels, block);
+        GpuSweep sweep = new GpuSweep(kernels, block, tiling);
         var device = new Report.Device("gpu", kernels.context().device().name(), "ptx", 1, 1, block.depth());
         return new Engine(
                 sweep,

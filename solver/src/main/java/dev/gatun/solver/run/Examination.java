@@ -16,8 +16,11 @@ final class Examination {
     private static final byte ORDINARY_BYTE = 0x3f;
 
     private static final long SMALL_BYTES = 8;
-    private static final long LARGE_BYTES = 4 << 20;
-    private static final double LINK_SECONDS = 0.04;
+    private static final long LARGE_BYTES = 1 << 20;
+    private static final double BATCH_SECONDS = 0.02;
+    /** The best of several batches, since the first are slowed by the JIT and by setting up connections. */
+    private static final int BATCHES = 6;
+
     private static final int MAX_EXCHANGES = 5000;
     private static final long SWEEP_NANOS = 150_000_000;
     /** Blocks well past the caches: 34 MB for two threads, 537 MB on a GPU. */
@@ -81,13 +84,15 @@ final class Examination {
         HaloChoice asked = session.options().halo();
         if (gpu.isPresent()) {
             paths.add(routes.route(HaloPath.STAGED, gpu));
-            if (routes.obstacle(HaloPath.DEVICE, true).isEmpty()
-                    && (!routes.isDeviceUncertain() || asked == HaloChoice.DEVICE)) {
+            if ((asked == HaloChoice.DEVICE
+                            ? routes.obstacle(HaloPath.DEVICE, true)
+                            : routes.doubt(HaloPath.DEVICE, true))
+                    .isEmpty()) {
                 paths.add(routes.route(HaloPath.DEVICE, gpu));
             }
         }
         if ((gpu.isPresent() || asked == HaloChoice.UCX)
-                && routes.obstacle(HaloPath.UCX, gpu.isPresent()).isEmpty()) {
+                && routes.doubt(HaloPath.UCX, gpu.isPresent()).isEmpty()) {
             paths.add(routes.route(HaloPath.UCX, gpu));
         }
         List<Measurement.Link> links = new ArrayList<>();
@@ -118,7 +123,11 @@ final class Examination {
     }
 
     private double time(Trial trial) {
-        double estimate = trial.time(3);
-        return trial.time((int) team.min(Math.clamp((long) (LINK_SECONDS / estimate), 3, MAX_EXCHANGES)));
+        double best = trial.time(3);
+        for (int batch = 0; batch < BATCHES; batch++) {
+            best = Math.min(best, trial.time((int)
+                    team.min(Math.clamp((long) (BATCH_SECONDS / best), 1, MAX_EXCHANGES))));
+        }
+        return best;
     }
 }

@@ -40,7 +40,8 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
                     .warn(
                             "this MPI does not say whether it takes device pointers; if the job crashes, use --halo staged");
         }
-        return new HaloPlan(routes.route(refusal.isEmpty() ? path : plain, gpu), refusal.orElse("as asked"), refusal);
+        return new HaloPlan(
+                routes.route(refusal.isEmpty() ? path : plain, gpu), refusal.isEmpty() ? "as asked" : "", refusal);
     }
 
     private static HaloPlan fastest(Team team, Routes routes, Optional<Route.Gpu> gpu, long messageBytes) {
@@ -48,9 +49,7 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
         long bestNanos = Long.MAX_VALUE;
         List<String> verdicts = new ArrayList<>();
         for (HaloPath path : List.of(HaloPath.STAGED, HaloPath.DEVICE, HaloPath.UCX)) {
-            Optional<String> obstacle = routes.obstacle(path, true)
-                    .or(() -> Optional.of("MPI does not say whether it is safe")
-                            .filter(_ -> path == HaloPath.DEVICE && routes.isDeviceUncertain()));
+            Optional<String> obstacle = routes.doubt(path, true);
             if (obstacle.isPresent()) {
                 verdicts.add("not " + path + ": " + obstacle.get());
                 continue;

@@ -6,6 +6,7 @@ import dev.gatun.mpi.MpiException;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Waits;
+import dev.gatun.solver.host.Host;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -31,8 +32,10 @@ public final class Job {
         } catch (MpiException e) {
             return refuseWithoutMpi(launch, e);
         }
-        // Tasks that each take themselves for rank 0 still know their launcher's number.
-        boolean duplicate = mpi.world().size() == 1 && launch.rank() > 0;
+        // Tasks that each take themselves for rank 0 still know their launcher's number. If it gives no count,
+        // task 1 is the first that can tell, and speaks too.
+        boolean duplicate =
+                mpi.world().size() == 1 && launch.rank() > (launch.tasks().isPresent() ? 0 : 1);
         ExitCode code = attempt(new Team(mpi, watchdog, mpi.world().rank() == 0 && !duplicate), work);
         if (duplicate) {
             letAnotherExplain();
@@ -72,7 +75,12 @@ public final class Job {
     /** With no MPI to agree over, the first rank of each node speaks: the library may be missing on one node only. */
     private static ExitCode refuseWithoutMpi(Launch launch, MpiException cause) {
         boolean speaks = launch.localRank().orElse(launch.rank()) == 0;
-        new Console(speaks).error("started as one of several tasks, but " + cause.getMessage());
+        String message = String.valueOf(cause.getMessage());
+        new Console(speaks)
+                .error(
+                        launch.rank() == 0
+                                ? "started as one of several tasks, but " + message
+                                : Host.name() + ": no MPI library could be loaded");
         if (!speaks) {
             letAnotherExplain();
         }

@@ -21,14 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class Routes implements AutoCloseable {
     private final Team team;
     private final RankFacts me;
+    private final boolean gpusIsolated;
     private @Nullable UcxLinks ucx;
     private @Nullable Worker spareWorker;
     private boolean triedUcx;
-private Optional<String> ucxObstacle = Optional.empty();
+    private Optional<String> ucxObstacle = Optional.empty();
 
     public Routes(Session session) {
         team = session.team();
         me = session.me();
+        gpusIsolated = session.layout().gpusIsolated();
     }
 
     /** Why a path cannot be taken, if it cannot. */
@@ -44,13 +46,24 @@ private Optional<String> ucxObstacle = Optional.empty();
                     .filter(_ -> anyRank(DeviceSupport.UCX_LACKS_CUDA));
         }
         if (path == HaloPath.UCX) {
-            if (!triedUcx) { triedUcx = true;
+            if (!triedUcx) {
+                triedUcx = true;
                 ucxObstacle = connectUcx();
             }
             return ucxObstacle.or(() -> Optional.of("UCX does not know CUDA memory")
                     .filter(_ -> onGpu && team.min(links().orElseThrow().knowsCuda() ? 1 : 0) == 0));
         }
         return Optional.empty();
+    }
+
+    /** Why a path should not be taken unasked: it cannot be, or it is not known to be safe. */
+    public Optional<String> doubt(HaloPath path, boolean onGpu) {
+        if (gpusIsolated && onGpu && path != HaloPath.STAGED) {
+            return Optional.of("CUDA IPC may fail (gpu-isolated)");
+        }
+        return obstacle(path, onGpu)
+                .or(() -> Optional.of("MPI does not say whether it is safe")
+                        .filter(_ -> path == HaloPath.DEVICE && isDeviceUncertain()));
     }
 
     /** Whether some rank cannot tell if MPI takes device pointers. */
@@ -73,7 +86,7 @@ private Optional<String> ucxObstacle = Optional.empty();
     }
 
     private Optional<UcxLinks> links() {
-        return Optional.ofNullable(ucx).filter(_ ->  ucxObstacle.isEmpty());
+        return Optional.ofNullable(ucx).filter(_ -> ucxObstacle.isEmpty());
     }
 
     private Optional<String> connectUcx() {

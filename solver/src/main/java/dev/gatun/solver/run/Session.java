@@ -2,14 +2,15 @@ package dev.gatun.solver.run;
 
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.ExitCode;
+import dev.gatun.solver.Text;
 import dev.gatun.solver.diagnosis.Diagnosis;
+import dev.gatun.solver.diagnosis.Fault;
 import dev.gatun.solver.probe.Guard;
 import dev.gatun.solver.probe.MpiProbe;
 import dev.gatun.solver.probe.NodeProbe;
 import dev.gatun.solver.probe.ProcessProbe;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.FindingsText;
-import dev.gatun.solver.report.Json;
 import dev.gatun.solver.report.Observations;
 import dev.gatun.solver.report.RankFacts;
 import dev.gatun.solver.sweep.GpuKernels;
@@ -35,24 +36,36 @@ public record Session(
         Layout layout,
         List<Finding> announced) {
     /** By rank: a number for its node, and the cores that it has to itself. */
-    public record Layout(List<Integer> nodes, List<Integer> cores) {}
+    public record Layout(List<Integer> nodes, List<Integer> cores, boolean gpusIsolated) {}
+
+    /** The facts that depend on no option. Loading the class observes them, once, on whichever thread comes first. */
+    private static final class Surroundings {
+        static final RankFacts.Start START = ProcessProbe.observe(Launch.current());
+        static final RankFacts.Node NODE = NodeProbe.observe(!Launch.current().isAlone());
+    }
+
+    /** Gets on with observing the node while the command line is being read. */
+    public static void lookAround() {
+        Thread.ofPlatform().daemon().start(() -> {
+            var _ = Surroundings.NODE;
+        });
+    }
 
     public static ExitCode run(Launch launch, SharedOptions options, Function<Session, ExitCode> work) {
         GpuAccess gpu = GpuAccess.open(options.device(), launch);
-        RankFacts early = new RankFacts(
-                launch.rank(),
-                ProcessProbe.observe(launch),
-                NodeProbe.observe(!launch.isAlone()),
-                gpu.facts(),
-                Optional.empty());
+        RankFacts early =
+                new RankFacts(launch.rank(), Surroundings.START, Surroundings.NODE, gpu.facts(), Optional.empty());
         List<Finding> announced =
                 launch.isAlone() ? List.of() : Guard.or(List.of(), () -> announce(launch, options, early));
         return Job.run(launch, options.watchdog(), team -> {
             RankFacts me = team.mpi()
-                    .map(mpi -> early.with(MpiProbe.observe(mpi, gpu.kernels().isPresent()), team.rank()))
+                    .map(mpi -> early.with(
+                            MpiProbe.observe(mpi, gpu.kernels().isPresent()),
+                            team.rank(),
+                            NodeProbe.rebound(early.node())))
                     .orElse(early);
             List<RankFacts> everyone = team.gather(me, RankFacts.class);
-            Layout layout = team.fromRoot(Layout.class, () -> layOut(everyone));
+            Layout layout = team.fromRoot(Layout.class, () -> layOut(everyone, options));
             boolean allHaveGpus = team.min(gpu.kernels().isPresent() ? 1 : 0) == 1;
             return work.apply(new Session(
                     team, options, gpu.kernels().filter(_ -> allHaveGpus), me, everyone, layout, announced));
@@ -75,13 +88,17 @@ public record Session(
                             .log(FindingsText.headline(finding) + " on "
                                     + early.node().host() + ": " + finding.evidence()));
         }
-        if (launch.rank() > 0 && !findings.isEmpty()) {
+        if (launch.rank() > 0 && findings.stream().anyMatch(Session::mayAbortMpi)) {
             Job.letAnotherExplain();
         }
         return findings;
     }
 
-    private static Layout layOut(List<RankFacts> everyone) {
+    private static boolean mayAbortMpi(Finding finding) {
+        return finding.severity() == Finding.Severity.ERROR || finding.id().equals(Fault.SINGLETON_RANKS.id());
+    }
+
+    private static Layout layOut(List<RankFacts> everyone, SharedOptions options) {
         Map<String, Integer> numbers = new HashMap<>();
         everyone.forEach(rank -> numbers.putIfAbsent(rank.node().host(), numbers.size()));
         return new Layout(
@@ -91,21 +108,24 @@ public record Session(
                 CoreShare.divide(everyone.stream()
                         .map(RankFacts::node)
                         .map(CoreShare.Binding::of)
-                        .toList()));
+                        .toList()),
+                numbers.size() < everyone.size()
+                        && Diagnosis.areGpusIsolated(
+                                new Observations(everyone.size(), asked(options), everyone, List.of(), List.of())));
     }
 
     static Observations.Asked asked(SharedOptions options) {
-        return new Observations.Asked(Json.name(options.device()), options.expectRanks());
+        return new Observations.Asked(Text.name(options.device()), options.expectRanks());
     }
 
-    int threads() {
+    /** The CPU threads that this rank should use. */
+    public int threads() {
         return options.threads().orElse(layout.cores().get(team.rank()));
     }
 
     /** Why nothing may be computed here, if there is a reason. All ranks get the same answer. */
     Optional<String> obstacle() {
-        int expected = options.expectRanks()
-                .orElse(team.size() == 1 ? me.start().tasks().orElse(1) : team.size());
+        int expected = asked(options).expectedRanks(team.size(), me.start());
         if (team.size() != expected) {
             return Optional.of("the tasks are not one MPI job of " + expected + " ranks (singleton-ranks)");
         }

@@ -13,4 +13,14 @@ public record SharedOptions(
         boolean strict,
         Set<Fault> ignored,
         Optional<Integer> expectRanks,
-        Watchdog.Settings watchdog) {}
+        Watchdog.Settings watchdog) {
+    public static final SharedOptions DEFAULT = new SharedOptions(
+            DeviceChoice.AUTO,
+            Optional.empty(),
+            HaloChoice.AUTO,
+            new ReportTarget(Optional.empty()),
+            false,
+            Set.of(),
+            Optional.empty(),
+            Watchdog.Settings.DEFAULT);
+}

@@ -47,14 +47,18 @@ public final class Solve {
                 Optional<Report> report = solve(problem, engine, routes);
                 try {
                     outputs.forEach(output -> output.write(engine.sweep()));
-                } finally {
-                    // The result is worth having even if the disk is full.
-                    team.onRoot(() ->
-                            target.deliver(team.console(), report.orElseThrow(), Summary.of(report.orElseThrow())));
+                } catch (Team.AgreedFailure failure) {
+                    deliver(report); // The result is worth having even if the disk is full.
+                    throw failure;
                 }
+                deliver(report);
             }
         }
         return ExitCode.DONE;
+    }
+
+    private void deliver(Optional<Report> report) {
+        team.onRoot(() -> target.deliver(team.console(), report.orElseThrow(), Summary.of(report.orElseThrow())));
     }
 
     private Problem readProblem() {

@@ -26,6 +26,8 @@ public final class Watchdog {
     /** It counts ticks and reads no clock, so that the time a job spends suspended does not count. */
     private static final int TICKS_PER_SECOND = 4;
 
+    private static final int SPEAKERS = 4;
+
     private final Settings settings;
     private final Launch launch;
     private final Waits waits = new Waits();
@@ -51,7 +53,7 @@ public final class Watchdog {
     private void watch() {
         // Higher ranks wait a little longer, so that a few messages end the job and not a thousand.
         long patience = (long) settings.seconds() * TICKS_PER_SECOND
-                + 2L * (Integer.SIZE - Integer.numberOfLeadingZeros(launch.rank() / 4));
+                + 2L * (Integer.SIZE - Integer.numberOfLeadingZeros(launch.rank() / SPEAKERS));
         long watched = -1;
         for (long ticks = 0; ; ticks++) {
             LockSupport.parkNanos(Duration.ofSeconds(1).toNanos() / TICKS_PER_SECOND);
@@ -70,7 +72,10 @@ public final class Watchdog {
                 + Text.duration(settings.seconds()) + " in " + call.name()
                 + call.peer().map(peer -> " for rank " + peer).orElse("") + ". Likely cause: "
                 + HangProbe.likelyCause(call) + ".";
-        Console console = new Console(true);
+        // All ranks end up waiting. The first few speak, and any that can see the cause on its own node.
+        Console console = new Console(ends
+                || launch.rank() < SPEAKERS
+                || (launch.localRank().orElse(0) < 2 && HangProbe.localCause().isPresent()));
         if (!ends) {
             console.warn(message + " Still waiting (--abort-on-hang would end the job).");
             return;

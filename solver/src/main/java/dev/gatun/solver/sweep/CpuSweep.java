@@ -102,7 +102,9 @@ public final class CpuSweep implements Sweep {
     private void advance(List<Tile> tiles, int steps, BooleanSupplier chore) {
         MemorySegment from = copies.get(current).segment();
         MemorySegment to = copies.get(1 - current).segment();
-        workers.run(tiles.size(), (worker, i) -> kernels.get(worker).advance(from, to, tiles.get(i), steps), chore);
+        workers.run(tiles.size(), (worker, i) -> kernels.get(worker).advance(from, to, tiles.get(i), steps), () -> {
+            var _ = chore.getAsBoolean();
+        });
     }
 
     @Override

@@ -12,13 +12,26 @@ import java.util.List;
  * @param maxCells the widest stretch of a row that a thread reads: a tile, and {@code depth} cells on either side
  */
 public record CpuTiling(boolean vectorised, int depth, int maxCells) {
+    /** Six such rows, a level's working set, about fill an L1 cache. */
+    private static final int CELLS = Integer.getInteger("W", 768);
+    /** Reading a tile in and writing it back costs as much as about this many steps. */
+    private static final int PASS_STEPS = Integer.getInteger("P", 8);
+
+    /** Ranks then swap rows at most once in eight steps. */
+    private static final int MIN_DEPTH = 8;
+    /** Beyond this the levels outgrow a small L2 cache, and the margins a tile. */
+    private static final int MAX_DEPTH = Integer.getInteger("K", 50);
+
     public static CpuTiling scalar() {
         return new CpuTiling(false, 1, 4096);
     }
 
     /** The fastest tiling for so many rows and threads. */
     public static CpuTiling tuned(int rows, int columns, int threads) {
-        return new CpuTiling(true, Integer.getInteger("K", 48), Integer.getInteger("W", 768));
+        // A pass of k steps over a tile h rows tall repeats k / h of its work, and pays PASS_STEPS / k to move it.
+        double tileRows = (double) rows * Math.ceilDiv(columns, CELLS) / threads;
+        return new CpuTiling(
+                true, Math.clamp(Math.round(Math.sqrt(PASS_STEPS * tileRows)), MIN_DEPTH, MAX_DEPTH), CELLS);
     }
 
     public String description() {

@@ -15,8 +15,8 @@ public final class CpuWarmUp implements Runnable {
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.4;
 
-    private static final int FAST_PASSES = 100;
-    private static final long PATIENCE_NANOS = 2_000_000_000L;
+    private static final int FAST_PASSES = 50;
+    private static final long PATIENCE_NANOS = 5_000_000_000L;
 
     @Override
     public void run() {

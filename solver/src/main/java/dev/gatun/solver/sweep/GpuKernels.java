@@ -3,6 +3,7 @@ package dev.gatun.solver.sweep;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.gatun.cuda.Context;
+import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.PtxModule;
 import java.io.IOException;
@@ -15,32 +16,40 @@ import java.util.TreeMap;
 
 /** The kernels of jacobi.cu, compiled for one GPU. They live as long as its context. */
 public final class GpuKernels {
-    /** The steps for which there is a sweep kernel. */
+    /** The steps for which there is a strip kernel. */
     private static final List<Integer> DEPTHS = List.of(1, 2, 4, 8, 12);
 
+    static final int MAX_DEPTH = 12;
     static final int WARP = 32;
+    /** The side of the square that a block of threads reads, and their shape. */
+    private static final int SQUARE = 48;
 
-    /** A sweep kernel, and how many of its one-warp blocks the GPU runs at a time. */
-    record SweepKernel(Kernel kernel, int steps, int residentWarps) {
+    static final Dim3 SQUARE_THREADS = Dim3.of(SQUARE, SQUARE / 4);
+
+    /** A strip kernel, and how many of its one-warp blocks the GPU runs at a time. */
+    record StripKernel(Kernel kernel, int steps, int residentWarps) {
         /** The columns that a warp stores: its 128, less a margin of whole lanes on either side. */
-        int stripColumns() {
+        int columns() {
             return 128 - 2 * Math.ceilDiv(steps, 4) * 4;
         }
     }
 
     private final Context context;
-    private final NavigableMap<Integer, SweepKernel> sweeps = new TreeMap<>();
+    private final NavigableMap<Integer, StripKernel> sweeps = new TreeMap<>();
+    private final int multiprocessors;
+    private final Kernel squares;
     private final Kernel initialise;
     private final Kernel fingerprint;
 
     public GpuKernels(Context context) {
         this.context = context;
         PtxModule module = context.load(ptx());
-        int multiprocessors = context.device().multiprocessors();
+        multiprocessors = context.device().multiprocessors();
         for (int steps : DEPTHS) {
-            Kernel kernel = module.kernel("sweep" + steps);
-            sweeps.put(steps, new SweepKernel(kernel, steps, multiprocessors * kernel.residentBlocks(WARP)));
+            Kernel kernel = module.kernel("strips" + steps);
+            sweeps.put(steps, new StripKernel(kernel, steps, multiprocessors * kernel.residentBlocks(WARP)));
         }
+        squares = module.kernel("squares");
         initialise = module.kernel("initialise");
         fingerprint = module.kernel("fingerprint");
     }
@@ -60,9 +69,22 @@ public final class GpuKernels {
         return context;
     }
 
-    /** The deepest sweep of at most so many steps. */
-    SweepKernel sweep(int steps) {
+    /** The deepest strip kernel of at most so many steps. */
+    StripKernel strips(int steps) {
         return Objects.requireNonNull(sweeps.floorEntry(steps)).getValue();
+    }
+
+    int multiprocessors() {
+        return multiprocessors;
+    }
+
+    /** The side of the square that a block of threads stores. */
+    static int squareSide(int steps) {
+        return SQUARE - 2 * steps;
+    }
+
+    Kernel squares() {
+        return squares;
     }
 
     Kernel initialise() {

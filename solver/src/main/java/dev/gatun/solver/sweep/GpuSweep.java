@@ -6,13 +6,13 @@ import dev.gatun.cuda.Context;
 import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Event;
+import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Slice;
 import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Problem;
 import dev.gatun.solver.problem.Rows;
-import dev.gatun.solver.sweep.GpuKernels.SweepKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -29,6 +29,7 @@ public final class GpuSweep implements Sweep {
     private final GpuKernels kernels;
     private final Context context;
     private final Block block;
+    private final boolean squares;
     private final List<Rows> edges;
     private final List<DeviceBuffer> copies;
     private final Stream interiorStream;
@@ -37,7 +38,8 @@ public final class GpuSweep implements Sweep {
     private final Event edgesDone;
     private int current;
 
-    public GpuSweep(GpuKernels kernels, Block block) {
+    public GpuSweep(GpuKernels kernels, Block block, GpuTiling tiling) {
+        squares = tiling.squares();
         this.kernels = kernels;
         this.block = block;
         context = kernels.context();
@@ -73,7 +75,8 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public int passSteps(long remaining) {
-        return kernels.sweep((int) Math.min(remaining, block.depth())).steps();
+        int most = (int) Math.min(remaining, Math.min(block.depth(), GpuKernels.MAX_DEPTH));
+        return squares ? most : kernels.strips(most).steps();
     }
 
     @Override
@@ -153,7 +156,9 @@ public final class GpuSweep implements Sweep {
     public void advanceInterior(int steps, BooleanSupplier exchange) {
         Rows rows = block.interior();
         if (rows.count() > 0) {
-            int bandRows = GpuTiling.bandRows(kernels.sweep(steps), rows.count(), block.columns());
+            int bandRows = squares
+                    ? GpuKernels.squareSide(steps)
+                    : GpuTiling.bandRows(kernels.strips(steps), rows.count(), block.columns());
             launch(interiorStream, steps, rows, bandRows, bandRows);
         }
         current = 1 - current;
@@ -166,27 +171,28 @@ public final class GpuSweep implements Sweep {
     }
 
     private void launch(Stream stream, int steps, Rows rows, int bandRows, int bandStride) {
-        SweepKernel sweep = kernels.sweep(steps);
-        if (sweep.steps() != steps) {
+        if (passSteps(steps) != steps) {
             throw new IllegalArgumentException("no kernel takes " + steps + " steps");
         }
-        Dim3 grid =
-                Dim3.of(Math.ceilDiv(block.columns(), sweep.stripColumns()), Math.ceilDiv(rows.count(), bandStride));
-        sweep.kernel()
-                .launch(
-                        stream,
-                        grid,
-                        Dim3.of(GpuKernels.WARP),
-                        origin(current),
-                        origin(1 - current),
-                        block.pitch(),
-                        block.columns(),
-                        rows.first(),
-                        rows.end(),
-                        bandRows,
-                        bandStride,
-                        block.topRing(),
-                        block.bottomRing());
+        int bands = Math.ceilDiv(rows.count(), bandStride);
+        Kernel kernel = squares ? kernels.squares() : kernels.strips(steps).kernel();
+        int tileColumns =
+                squares ? GpuKernels.squareSide(steps) : kernels.strips(steps).columns();
+        kernel.launch(
+                stream,
+                Dim3.of(Math.ceilDiv(block.columns(), tileColumns), bands),
+                squares ? GpuKernels.SQUARE_THREADS : Dim3.of(GpuKernels.WARP),
+                origin(current),
+                origin(1 - current),
+                block.pitch(),
+                block.columns(),
+                rows.first(),
+                rows.end(),
+                bandRows,
+                bandStride,
+                block.topRing(),
+                block.bottomRing(),
+                steps);
     }
 
     @Override

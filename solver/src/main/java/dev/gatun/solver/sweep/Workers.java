@@ -3,9 +3,8 @@ package dev.gatun.solver.sweep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,37 +20,43 @@ final class Workers implements AutoCloseable {
         void run(int worker, int index);
     }
 
-    private record Batch(
-            Task task,
-            int size,
-            AtomicInteger taken,
-            AtomicInteger done,
-            AtomicReference<@Nullable Throwable> failure) {
+    private static final class Batch {
+        private final Task task;
+        private final AtomicIntegerArray taken;
+        private final AtomicInteger unfinished;
+        private volatile @Nullable Throwable failure;
+
         Batch(Task task, int size) {
-            this(task, size, new AtomicInteger(), new AtomicInteger(), new AtomicReference<>());
+            this.task = task;
+            taken = new AtomicIntegerArray(size);
+            unfinished = new AtomicInteger(size);
         }
 
-        /** Runs one task, and tells whether there was one left. */
-        boolean runNext(int worker) {
-            int index = taken.getAndIncrement();
-            if (index >= size) {
-                return false;
+        /** Starts at the same task in every batch, whose rows are then in this core's cache, and goes on to any left. */
+        void work(int worker, int workers, Runnable between) {
+            int size = taken.length();
+            for (int i = 0; i < size; i++) {
+                int index = (int) (((long) worker * size / workers + i) % size);
+                if (taken.get(index) == 0 && taken.compareAndSet(index, 0, 1)) {
+                    try {
+                        task.run(worker, index);
+                    } catch (RuntimeException | Error e) {
+                        failure = e;
+                    }
+                    unfinished.decrementAndGet();
+                    between.run();
+                }
             }
-            try {
-                task.run(worker, index);
-            } catch (RuntimeException | Error e) {
-                failure.compareAndSet(null, e);
-            }
-            done.incrementAndGet();
-            return true;
         }
     }
 
+    private final int size;
     private final List<Thread> helpers = new ArrayList<>();
     private volatile Batch batch = new Batch((_, _) -> {}, 0);
     private volatile boolean closed;
 
     Workers(int threads) {
+        size = threads;
         for (int i = 1; i < threads; i++) {
             int worker = i;
             helpers.add(Thread.ofPlatform().name("sweep-" + i).daemon().start(() -> help(worker)));
@@ -59,38 +64,35 @@ final class Workers implements AutoCloseable {
     }
 
     int size() {
-        return helpers.size() + 1;
+        return size;
     }
 
-    /** Runs tasks 0 to {@code size - 1}. Between its own, the caller runs {@code chore} until that returns true. */
-    void run(int size, Task task, BooleanSupplier chore) {
-        Batch current = new Batch(task, size);
-        if (size > 1) {
+    /** Runs tasks 0 to {@code count - 1}. The caller does its {@code chore} between its own, and while it waits. */
+    void run(int count, Task task, Runnable chore) {
+        Batch current = new Batch(task, count);
+        if (count > 1) {
             batch = current;
             helpers.forEach(LockSupport::unpark);
         }
-        boolean choreDone = false;
-        while (current.runNext(0)) {
-            choreDone = choreDone || chore.getAsBoolean();
-        }
-        while (current.done().get() < size) {
-            choreDone = choreDone || chore.getAsBoolean();
+        current.work(0, size, chore);
+        while (current.unfinished.get() > 0) {
+            chore.run();
             Thread.yield();
         }
-        Throwable failure = current.failure().get();
+        Throwable failure = current.failure;
         if (failure != null) {
             throw new IllegalStateException("a sweep thread failed: " + failure, failure);
         }
     }
 
-    void run(int size, Task task) {
-        run(size, task, () -> true);
+    void run(int count, Task task) {
+        run(count, task, () -> {});
     }
 
     private void help(int worker) {
         while (!closed) {
             Batch current = batch;
-            while (current.runNext(worker)) {}
+            current.work(worker, size, () -> {});
             long idleSince = System.nanoTime();
             while (batch.equals(current) && !closed) {
                 if (System.nanoTime() - idleSince < SPIN_NANOS) {

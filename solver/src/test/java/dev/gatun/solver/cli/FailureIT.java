@@ -41,7 +41,7 @@ class FailureIT {
         Files.writeString(folder.resolve("bad.in"), "dimension_nb 10\ncorner 100\nmax_steps -5\n");
 
         assertOneMessage(
-                stack.launch(3, Solver.with("bad.in")).in(folder).run(),
+                stack.launch(3, Solver.quick("bad.in")).in(folder).run(),
                 2,
                 "bad.in:3: max_steps: '-5' must not be negative");
     }
@@ -54,7 +54,7 @@ class FailureIT {
     void badUsageIsExplainedOnce(String args, String message) {
         assertOneMessage(
                 MpiStack.MPICH_4
-                        .launch(2, Solver.with(List.of(args.split(" ", -1))))
+                        .launch(2, Solver.quick(List.of(args.split(" ", -1))))
                         .run(),
                 2,
                 message);
@@ -71,14 +71,18 @@ class FailureIT {
             """)
     void isRefusedBeforeTheSolve(String args, String message) {
         assertOneMessage(
-                Command.of(Solver.with(List.of(args.split(" ", -1)))).in(folder).run(), 2, message);
+                Command.of(Solver.quick(List.of(args.split(" ", -1))))
+                        .in(folder)
+                        .run(),
+                2,
+                message);
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
     void aGpuThatWasAskedForIsNotReplacedByTheCpu() {
         assertOneMessage(
-                Command.of(Solver.with("--device", "gpu"))
+                Command.of(Solver.quick("--device", "gpu"))
                         .env("CUDA_VISIBLE_DEVICES", "")
                         .run(),
                 3,
@@ -88,7 +92,7 @@ class FailureIT {
     @Test
     void severalTasksWithoutMpiDoNotRunAsCopies() {
         Outcome outcome = MpiStack.OPEN_MPI_4
-                .launch(2, Solver.with(Solver.EXAMPLE))
+                .launch(2, Solver.quick(Solver.EXAMPLE))
                 .env("GATUN_LIBMPI", "libm.so.6")
                 .run();
 

@@ -7,6 +7,7 @@ import dev.gatun.solver.Solver;
 import dev.gatun.solver.report.Report;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.Gpu;
+import dev.gatun.testing.MpiStack;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,6 +48,30 @@ class GpuSolveIT {
                 .expect(0);
 
         assertThat(folder.resolve("gpu.npy")).hasSameBinaryContentAs(folder.resolve("cpu.npy"));
+    }
+
+    @Test
+    void withoutCudaTransportsItStagesAndSaysWhy() {
+        Reference reference = Reference.LARGE.getFirst();
+        List<String> command = Solver.with(reference.flags());
+        command.addAll(0, List.of("mpirun", "-n", "2"));
+        var outcome = Command.of(command)
+                .env(MpiStack.OPEN_MPI_OVER_UCX)
+                .env("UCX_TLS", "self,sm")
+                .run()
+                .expect(0);
+
+        assertThat(outcome.out()).contains(reference.fingerprint(), "(staged)");
+        assertThat(outcome.err()).contains("ucx-no-cuda", "export UCX_TLS=self,sm,cuda_copy,cuda_ipc");
+
+        command.addAll(List.of("--halo", "device"));
+        assertThat(Command.of(command)
+                        .env(MpiStack.OPEN_MPI_OVER_UCX)
+                        .env("UCX_TLS", "self,sm")
+                        .run()
+                        .expect(3)
+                        .err())
+                .contains("--halo device is refused");
     }
 
     @Test

@@ -9,14 +9,16 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class GpuSweepTest {
-    @Test
+    @org.junit.jupiter.params.ParameterizedTest
+    @org.junit.jupiter.params.provider.ValueSource(booleans = {false, true})
     @Tag(Gpu.TAG)
-    void equalsTheScalarSweep() {
+    void equalsTheScalarSweep(boolean squares) {
         try (Context context = Gpu.open()) {
             GpuKernels kernels = new GpuKernels(context);
             new Random(20261225)
                     .longs(Integer.getInteger("gatun.tries", 1000))
-                    .forEach(seed -> new RandomCase(seed, 12).check(block -> new GpuSweep(kernels, block)));
+                    .forEach(seed -> new RandomCase(seed, 12)
+                            .check(block -> new GpuSweep(kernels, block, new GpuTiling(squares, block.depth()))));
         }
     }
 

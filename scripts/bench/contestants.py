@@ -1,0 +1,95 @@
+"""Launches one program and reads its figures."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TARGET = HERE.parents[1] / "solver/target"
+JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if "JAVA_HOME" in os.environ else "java"
+MPIRUN = os.environ.get("MPIRUN", "mpirun").split()
+TIME_LIMIT_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One launch's figure for each case, such as a message size; the only case of a solve is ""."""
+
+    figures: dict[str, float]
+    fingerprint: str | None = None
+    remark: str = ""
+
+
+Contestant = Callable[[], Sample]
+
+
+def output_of(*command: object) -> str:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=TIME_LIMIT_SECONDS, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def compiled(build: Path, source: str, *compiler: str) -> Path:
+    program = build / Path(source).stem
+    if not program.exists():
+        output_of(*compiler, HERE / source, "-o", program)
+    return program
+
+
+def solver(device: str, size: int, steps: int, ranks: int = 1, threads: int | None = None) -> Contestant:
+    def run() -> Sample:
+        launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
+        flags = ["--device", device, "--size", size, "--steps", steps, *(["--threads", threads] if threads else [])]
+        report = json.loads(output_of(*launcher, JAVA, "-jar", TARGET / "solver.jar", *flags, "--report", "-"))
+        remark = f"{report['timing']['exchanges']} exchanges" if ranks > 1 else ""
+        return Sample({"": report["timing"]["glups"]}, report["result"]["fingerprint"], remark)
+
+    return run
+
+
+def native_sweep(*command: object, solves: bool = True) -> Contestant:
+    def run() -> Sample:
+        glups, fingerprint = output_of(*command).split()
+        return Sample({"": float(glups)}, fingerprint if solves else None)
+
+    return run
+
+
+def native_exchange(program: Path, sizes: list[int]) -> Contestant:
+    def run() -> Sample:
+        lines = output_of(*MPIRUN, "-n", 2, program, *sizes).splitlines()
+        return Sample({f"{size} B": float(microseconds) for size, microseconds in map(str.split, lines)})
+
+    return run
+
+
+def jmh(build: Path, ranks: int, options: str) -> str:
+    results = build / "jmh.json"
+    launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
+    output_of(*launcher, JAVA, "-jar", TARGET / "benchmarks.jar", *options.split(), "-rf", "json", "-rff", results)
+    return results.read_text()
+
+
+def jmh_exchange(build: Path, path: str, sizes: list[int], warm_up: str) -> Contestant:
+    def run() -> Sample:
+        options = f"Halo -p path={path} -p bytes={','.join(map(str, sizes))} {warm_up} -i 5 -r 100ms -prof gc"
+        results = json.loads(jmh(build, 2, options))
+        allocated = results[0]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
+        medians = {f"{row['params']['bytes']} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
+        return Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")
+
+    return run
+
+
+def jmh_share(build: Path, size: int, ranks: int) -> Contestant:
+    def run() -> Sample:
+        options = f"Sweep -p device=gpu -p size={size} -p ranks={ranks} -wi 2 -w 200ms -i 3 -r 200ms"
+        return Sample({"": json.loads(jmh(build, 1, options))[0]["secondaryMetrics"]["updates"]["score"]})
+
+    return run

@@ -1,0 +1,104 @@
+"""What is compared with what."""
+
+import statistics
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from contestants import Contestant, Sample, compiled, jmh_exchange, jmh_share, native_exchange, native_sweep, solver
+
+MESSAGE_BYTES = [8, 512, 4096, 32_768, 262_144, 4_194_304]
+EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
+
+
+@dataclass(frozen=True)
+class Result:
+    title: str
+    unit: str
+    medians: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Race:
+    """The first contestant is ours: a ratio is its figure over another's."""
+
+    title: str
+    unit: str
+    contestants: dict[str, Contestant]
+
+    def run(self, rounds: int) -> list[Result]:
+        samples: dict[str, list[Sample]] = {name: [] for name in self.contestants}
+        for _ in range(rounds):
+            for name, contestant in self.contestants.items():
+                samples[name].append(contestant())
+        if len({sample.fingerprint for runs in samples.values() for sample in runs} - {None}) > 1:
+            sys.exit(f"{self.title}: the fields differ: {samples}")
+        results = [self.show(samples, case) for case in next(iter(samples.values()))[0].figures]
+        for name, runs in samples.items():
+            if runs[-1].remark:
+                print(f"  {name}: {runs[-1].remark}", flush=True)
+        return results
+
+    def show(self, samples: dict[str, list[Sample]], case: str) -> Result:
+        figures = {name: [sample.figures[case] for sample in runs] for name, runs in samples.items()}
+        medians = {name: statistics.median(runs) for name, runs in figures.items()}
+        ours = next(iter(medians.values()))
+        result = Result(f"{self.title} {case}".strip(), self.unit, medians)
+        print(result.title)
+        for name, runs in figures.items():
+            spread = f"({min(runs):.4g} to {max(runs):.4g})"
+            print(
+                f"  {name:20} {medians[name]:8.4g} {self.unit}  {spread:22} ratio {ours / medians[name]:.2f}",
+                flush=True,
+            )
+        return result
+
+
+def cpu_races(build: Path) -> list[Race]:
+    openmp = compiled(build, "sweep_openmp.c", "gcc", *EXACT, "-fopenmp")
+    races = [
+        Race(
+            f"N = {n}, {steps} steps",
+            "GLUP/s",
+            {"Gatun": solver("cpu", n, steps), "C + OpenMP": native_sweep(openmp, n, n, steps)},
+        )
+        for n, steps in [(8000, 200), (500, 20_000)]
+    ]
+    split = {"2 ranks x 1 thread": solver("cpu", 8000, 200, 2, 1), "1 rank x 2 threads": solver("cpu", 8000, 200, 1, 2)}
+    return [*races, Race("N = 8000, 2 cores", "GLUP/s", split)]
+
+
+def gpu_races(build: Path) -> list[Race]:
+    cuda = compiled(build, "sweep_cuda.cu", "nvcc", "-O3", "-arch=native", "-fmad=false")
+    offload = [
+        "-fopenacc",
+        "-foffload=nvptx-none",
+        "-foffload-options=nvptx-none=-misa=sm_70",
+        "-fcf-protection=none",
+        "-no-pie",
+    ]
+    openacc = compiled(build, "sweep_openacc.c", "gcc", "-O3", "-ffp-contract=off", *offload)
+
+    def race(title: str, ours: Contestant, rows: int, columns: int, steps: int) -> Race:
+        rivals = {
+            "one step a launch": native_sweep(cuda, rows, columns, steps),
+            "OpenACC": native_sweep(openacc, rows, columns, steps),
+            "copy roofline": native_sweep(cuda, rows, columns, steps // 10, "copy", solves=False),
+        }
+        return Race(title, "GLUP/s", {"Gatun": ours, **rivals})
+
+    squares = [(20_000, 1000), (4096, 5000), (1024, 20_000), (256, 50_000)]
+    races = [race(f"N = {n}", solver("gpu", n, steps), n, n, steps) for n, steps in squares]
+    return [*races, race("500 x 20000", jmh_share(build, 20_000, 40), 500, 20_000, 2000)]
+
+
+def halo_races(build: Path) -> list[Race]:
+    native = compiled(build, "exchange_mpi.c", "mpicc", "-O3")
+    ours = jmh_exchange(build, "host", MESSAGE_BYTES, "-wi 3 -w 500ms")
+    return [Race("host,", "us", {"Gatun": ours, "C": native_exchange(native, MESSAGE_BYTES)})]
+
+
+def paths_races(build: Path) -> list[Race]:
+    paths = ["staged", "device", "ucx-device", "host", "ucx-host"]
+    sizes = [8, 262_144, 4_194_304]
+    return [Race("exchange,", "us", {path: jmh_exchange(build, path, sizes, "-wi 1 -w 700ms") for path in paths})]

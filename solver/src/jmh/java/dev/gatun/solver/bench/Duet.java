@@ -1,0 +1,138 @@
+package dev.gatun.solver.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gatun.cuda.Stream;
+import dev.gatun.mpi.HostBuffer;
+import dev.gatun.mpi.Request;
+import dev.gatun.solver.halo.HaloPath;
+import dev.gatun.solver.halo.Route;
+import dev.gatun.solver.halo.Trial;
+import dev.gatun.solver.run.Routes;
+import dev.gatun.solver.run.Session;
+import dev.gatun.solver.run.Team;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps two ranks in step: rank 0 sends an order before each thing that they must do together. */
+final class Duet implements AutoCloseable {
+    /** Exchanges for each order, so that orders take a negligible share of the time. */
+    static final int BATCH = 200;
+
+    private static final int ORDER_TAG = 99;
+    /** An order is a path's index, with a message size, or one of these. */
+    private static final long EXCHANGE = -1;
+
+    private static final long CHECK_AND_CLOSE = -2;
+    private static final long DISMISS = -3;
+
+    private final Team team;
+    private final Routes routes;
+    private final Map<String, Route> byName = new LinkedHashMap<>();
+    private final HostBuffer order = HostBuffer.allocate(2 * Long.BYTES);
+    private final @Nullable Request orders;
+    private @Nullable Trial trial;
+
+    Duet(Session session) {
+        team = session.team();
+        routes = new Routes(session);
+        if (team.size() == 1) {
+            orders = null;
+            return;
+        }
+        var world = team.mpi().orElseThrow().world();
+        orders = team.isRoot()
+                ? world.prepareSend(order.whole(), 1, ORDER_TAG)
+                : world.prepareReceive(order.whole(), 0, ORDER_TAG);
+        offer("host", HaloPath.HOST, Optional.empty());
+        offer("ucx-host", HaloPath.UCX, Optional.empty());
+        session.gpu().ifPresent(kernels -> {
+            var gpu = Optional.of(
+                    new Route.Gpu(kernels.context(), kernels.context().newStream(Stream.Priority.HIGH)));
+            offer("staged", HaloPath.STAGED, gpu);
+            offer("device", HaloPath.DEVICE, gpu);
+            offer("ucx-device", HaloPath.UCX, gpu);
+        });
+    }
+
+    private void offer(String name, HaloPath path, Optional<Route.Gpu> gpu) {
+        routes.doubt(path, gpu.isPresent())
+                .ifPresentOrElse(
+                        why -> team.console().log("no " + name + ": " + why),
+                        () -> byName.put(name, routes.route(path, gpu)));
+    }
+
+    List<String> paths() {
+        return new ArrayList<>(byName.keySet());
+    }
+
+    void open(String path, long bytes) {
+        lead(paths().indexOf(path), bytes);
+    }
+
+    void exchangeBatch() {
+        lead(EXCHANGE, 0);
+    }
+
+    void checkAndClose() {
+        lead(CHECK_AND_CLOSE, 0);
+    }
+
+    void dismiss() {
+        if (orders != null) {
+            lead(DISMISS, 0);
+        }
+    }
+
+    void follow() {
+        while (obeyNextOrder()) {}
+    }
+
+    private void lead(long what, long bytes) {
+        order.segment().setAtIndex(JAVA_LONG, 0, what);
+        order.segment().setAtIndex(JAVA_LONG, 1, bytes);
+        var _ = obeyNextOrder();
+    }
+
+    private boolean obeyNextOrder() {
+        Objects.requireNonNull(orders).start();
+        orders.await();
+        long what = order.segment().getAtIndex(JAVA_LONG, 0);
+        if (what >= 0) {
+            trial = new Trial(
+                    List.copyOf(byName.values()).get((int) what),
+                    team.neighbours(),
+                    order.segment().getAtIndex(JAVA_LONG, 1));
+        } else if (what == EXCHANGE) {
+            exchange(Objects.requireNonNull(trial));
+        } else if (what == CHECK_AND_CLOSE) {
+            try (Trial done = Objects.requireNonNull(trial)) {
+                if (!done.isIntact()) {
+                    throw new IllegalStateException("a message was damaged");
+                }
+            }
+        }
+        return what != DISMISS;
+    }
+
+    private static void exchange(Trial trial) {
+        for (int i = 0; i < BATCH; i++) {
+            trial.exchange();
+        }
+        trial.settle();
+    }
+
+    @Override
+    public void close() {
+        if (orders != null) {
+            orders.close();
+        }
+        order.close();
+        routes.close();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.gatun.solver.bench;
+
+import dev.gatun.solver.problem.Block;
+import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.run.Session;
+import dev.gatun.solver.sweep.CpuSweep;
+import dev.gatun.solver.sweep.CpuTiling;
+import dev.gatun.solver.sweep.GpuKernels;
+import dev.gatun.solver.sweep.GpuSweep;
+import dev.gatun.solver.sweep.GpuTiling;
+import dev.gatun.solver.sweep.Sweep;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.AuxCounters;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** Passes over one rank's block, edges and interior, with no exchange. The counter "updates", in ops/ns, is GLUP/s. */
+@State(Scope.Benchmark)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+public class SweepBenchmark {
+    /** Enough queued passes that waiting for the GPU costs little. */
+    private static final int GPU_PASSES = 100;
+
+    @Param({"cpu", "gpu"})
+    public String device = "";
+
+    @Param("4096")
+    public int size;
+
+    /** The block is the middle one of so many. */
+    @Param("1")
+    public int ranks;
+
+    private @Nullable Sweep sweep;
+
+    @State(Scope.Thread)
+    @AuxCounters
+    public static class Counter {
+        public long updates;
+
+        @Setup(Level.Iteration)
+        public void reset() {
+            updates = 0;
+        }
+    }
+
+    @Setup
+    public void open() {
+        Session session = Benchmarks.stage().session();
+        Problem problem = new Problem(size, 100, 0.5, 0, 0);
+        if (device.equals("gpu")) {
+            GpuKernels kernels = session.gpu().orElseThrow();
+            GpuTiling tiling = GpuTiling.tuned(kernels, size / ranks, size);
+            sweep = new GpuSweep(kernels, Block.of(problem.grid(), ranks / 2, ranks, tiling.depth()), tiling);
+        } else {
+            CpuTiling tiling = CpuTiling.tuned(size / ranks, size, session.threads());
+            sweep = new CpuSweep(Block.of(problem.grid(), ranks / 2, ranks, tiling.depth()), tiling, session.threads());
+        }
+        sweep.initialise(problem);
+    }
+
+    @Benchmark
+    public void passes(Counter counter) {
+        Sweep active = Objects.requireNonNull(sweep);
+        int steps = active.passSteps(active.block().depth());
+        for (int pass = active instanceof GpuSweep ? GPU_PASSES : 1; pass > 0; pass--) {
+            active.advanceEdges(steps);
+            active.advanceInterior(steps, () -> true);
+            counter.updates += (long) active.block().rows() * size * steps;
+        }
+        active.await();
+    }
+
+    @TearDown
+    public void close() {
+        Objects.requireNonNull(sweep).close();
+    }
+}
