@@ -15,8 +15,10 @@ import java.util.Optional;
  * @param refusal present if the path that the user forced is unsafe: {@code route} then serves only to diagnose the job
  */
 record HaloPlan(Route route, String reason, Optional<String> refusal) {
-    private static final int WARM_UP_EXCHANGES = 2;
-    private static final int TIMED_EXCHANGES = 7;
+    /** The best batch counts: on a rank bound to one core, the JIT can spoil several. */
+    private static final int BATCHES = 5;
+
+    private static final int BATCH_EXCHANGES = 3;
 
     static HaloPlan choose(Session session, Routes routes, Optional<Route.Gpu> gpu, long messageBytes) {
         HaloPath plain = gpu.isPresent() ? HaloPath.STAGED : HaloPath.HOST;
@@ -55,8 +57,10 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
                 continue;
             }
             try (Trial trial = new Trial(routes.route(path, gpu), team.neighbours(), messageBytes)) {
-                var _ = trial.time(WARM_UP_EXCHANGES);
-                long nanos = team.max((long) (1e9 * trial.time(TIMED_EXCHANGES)));
+                long nanos = Long.MAX_VALUE;
+                for (int batch = 0; batch < BATCHES; batch++) {
+                    nanos = Math.min(nanos, team.max((long) (1e9 * trial.time(BATCH_EXCHANGES))));
+                }
                 boolean intact = team.min(trial.isIntact() ? 1 : 0) == 1;
                 verdicts.add(
                         intact

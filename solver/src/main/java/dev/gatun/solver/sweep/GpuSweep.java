@@ -6,7 +6,7 @@ import dev.gatun.cuda.Context;
 import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Event;
-import dev.gatun.cuda.Kernel;
+import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Slice;
@@ -36,6 +36,7 @@ public final class GpuSweep implements Sweep {
     private final Stream edgeStream;
     private final Event interiorDone;
     private final Event edgesDone;
+    private GpuPass pass;
     private int current;
 
     public GpuSweep(GpuKernels kernels, Block block, GpuTiling tiling) {
@@ -49,6 +50,7 @@ public final class GpuSweep implements Sweep {
         edgeStream = context.newStream(Stream.Priority.HIGH);
         interiorDone = context.newEvent();
         edgesDone = context.newEvent();
+        pass = prepare(passSteps(block.depth()));
         copies.forEach(copy -> interiorStream.fill(copy.whole(), (byte) 0));
         await();
     }
@@ -145,21 +147,15 @@ public final class GpuSweep implements Sweep {
         // Each stream reads rows that the other wrote in the last pass, and overwrites rows that it read.
         edgeStream.waitFor(interiorDone);
         interiorStream.waitFor(edgesDone);
-        Rows top = edges.getFirst();
-        Rows bottom = edges.getLast();
-        int stride = edges.size() == 1 ? top.count() : bottom.first() - top.first();
-        launch(edgeStream, steps, new Rows(top.first(), bottom.end()), top.count(), stride);
+        pass(steps).edges().get(current).launch(edgeStream);
         edgeStream.record(edgesDone);
     }
 
     @Override
     public void advanceInterior(int steps, BooleanSupplier exchange) {
-        Rows rows = block.interior();
-        if (rows.count() > 0) {
-            int bandRows = squares
-                    ? GpuKernels.squareSide(steps)
-                    : GpuTiling.bandRows(kernels.strips(steps), rows.count(), block.columns());
-            launch(interiorStream, steps, rows, bandRows, bandRows);
+        List<KernelCall> calls = pass(steps).interior();
+        if (!calls.isEmpty()) {
+            calls.get(current).launch(interiorStream);
         }
         current = 1 - current;
         if (!edges.isEmpty()) {
@@ -170,29 +166,15 @@ public final class GpuSweep implements Sweep {
         }
     }
 
-    private void launch(Stream stream, int steps, Rows rows, int bandRows, int bandStride) {
-        if (passSteps(steps) != steps) {
-            throw new IllegalArgumentException("no kernel takes " + steps + " steps");
+    private GpuPass pass(int steps) {
+        if (pass.steps() != steps) {
+            pass = prepare(steps);
         }
-        int bands = Math.ceilDiv(rows.count(), bandStride);
-        Kernel kernel = squares ? kernels.squares() : kernels.strips(steps).kernel();
-        int tileColumns =
-                squares ? GpuKernels.squareSide(steps) : kernels.strips(steps).columns();
-        kernel.launch(
-                stream,
-                Dim3.of(Math.ceilDiv(block.columns(), tileColumns), bands),
-                squares ? GpuKernels.SQUARE_THREADS : Dim3.of(GpuKernels.WARP),
-                origin(current),
-                origin(1 - current),
-                block.pitch(),
-                block.columns(),
-                rows.first(),
-                rows.end(),
-                bandRows,
-                bandStride,
-                block.topRing(),
-                block.bottomRing(),
-                steps);
+        return pass;
+    }
+
+    private GpuPass prepare(int steps) {
+        return GpuPass.prepare(kernels, squares, block, List.of(origin(0), origin(1)), steps);
     }
 
     @Override

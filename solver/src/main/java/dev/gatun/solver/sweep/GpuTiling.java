@@ -10,7 +10,7 @@ import dev.gatun.solver.sweep.GpuKernels.StripKernel;
  */
 public record GpuTiling(boolean squares, int depth) {
     /** Taller tiles repeat fewer rows, but neighbouring strips drift apart and stop sharing their margins in L2. */
-    private static final int MAX_BAND_ROWS = Integer.getInteger("H", 160);
+    private static final int MAX_BAND_ROWS = Integer.getInteger("H", 240);
     /** CUDA's limit on a grid's second dimension. */
     private static final int MAX_BANDS = 65_535;
 
