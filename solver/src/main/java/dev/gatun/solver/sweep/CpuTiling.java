@@ -12,15 +12,10 @@ import java.util.List;
  * @param maxCells the widest stretch of a row that a thread reads: a tile, and {@code depth} cells on either side
  */
 public record CpuTiling(boolean vectorised, int depth, int maxCells) {
-    /** Six such rows, a level's working set, about fill an L1 cache. */
-    private static final int CELLS = Integer.getInteger("W", 768);
     /** Reading a tile in and writing it back costs as much as about this many steps. */
-    private static final int PASS_STEPS = Integer.getInteger("P", 8);
-
+    private static final int PASS_STEPS = 8;
     /** Ranks then swap rows at most once in eight steps. */
     private static final int MIN_DEPTH = 8;
-    /** Beyond this the levels outgrow a small L2 cache, and the margins a tile. */
-    private static final int MAX_DEPTH = Integer.getInteger("K", 50);
 
     public static CpuTiling scalar() {
         return new CpuTiling(false, 1, 4096);
@@ -28,10 +23,15 @@ public record CpuTiling(boolean vectorised, int depth, int maxCells) {
 
     /** The fastest tiling for so many rows and threads. */
     public static CpuTiling tuned(int rows, int columns, int threads) {
+        // Found by measurement. With 512-bit vectors the L1 cache binds, so tiles are narrow; with less, arithmetic
+        // does, so they are wide and deep, to waste less on margins.
+        boolean wideVectors = StripedRows.LANES >= 8;
+        int cells = wideVectors ? 768 : 1500;
+        int maxDepth = wideVectors ? 50 : 67;
         // A pass of k steps over a tile h rows tall repeats k / h of its work, and pays PASS_STEPS / k to move it.
-        double tileRows = (double) rows * Math.ceilDiv(columns, CELLS) / threads;
+        double tileRows = (double) rows * Math.ceilDiv(columns, cells) / threads;
         return new CpuTiling(
-                true, Math.clamp(Math.round(Math.sqrt(PASS_STEPS * tileRows)), MIN_DEPTH, MAX_DEPTH), CELLS);
+                true, Math.clamp(Math.round(Math.sqrt(PASS_STEPS * tileRows)), MIN_DEPTH, maxDepth), cells);
     }
 
     public String description() {

@@ -15,7 +15,7 @@ public final class CpuWarmUp implements Runnable {
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.4;
 
-    private static final int FAST_PASSES = Integer.getInteger("F", 50);
+    private static final int FAST_PASSES = 100;
     private static final long PATIENCE_NANOS = 5_000_000_000L;
 
     @Override

@@ -10,11 +10,13 @@ import dev.gatun.solver.sweep.GpuKernels.StripKernel;
  */
 public record GpuTiling(boolean squares, int depth) {
     /** Taller tiles repeat fewer rows, but neighbouring strips drift apart and stop sharing their margins in L2. */
-    private static final int MAX_BAND_ROWS = Integer.getInteger("H", 240);
+    private static final int MAX_BAND_ROWS = 240;
     /** CUDA's limit on a grid's second dimension. */
     private static final int MAX_BANDS = 65_535;
 
-    private static final int MAX_SQUARES_PER_MULTIPROCESSOR = Integer.getInteger("Q", 4);
+    private static final int MAX_SQUARES_PER_MULTIPROCESSOR = 3;
+
+    private static final int TALL_STRIP_DEPTHS = 4;
 
     /** The fastest tiling for a block of this shape. */
     public static GpuTiling tuned(GpuKernels kernels, int rows, int columns) {
@@ -25,7 +27,7 @@ public record GpuTiling(boolean squares, int depth) {
         }
         // Where strips are short, most of a deep pass is spent on the rows around them.
         boolean tall = bandRows(kernels.strips(GpuKernels.MAX_DEPTH), rows, columns)
-                >= Integer.getInteger("T", 4) * GpuKernels.MAX_DEPTH;
+                >= TALL_STRIP_DEPTHS * GpuKernels.MAX_DEPTH;
         return new GpuTiling(false, tall ? GpuKernels.MAX_DEPTH : 8);
     }
 

@@ -12,8 +12,8 @@ import java.lang.foreign.MemorySegment;
  * needs any more, so all levels share one small ring of {@link StripedRows}.
  */
 final class VectorKernel implements TileKernel {
-    /** Rows that each level takes in one go: with their two neighbours they should stay in the L1 cache. */
-    static final int FRONT_ROWS = Integer.getInteger("R", 4);
+    /** Rows that each level takes in one go. More cost fewer calls; wide vectors need them to stay in the L1 cache. */
+    private static final int FRONT_ROWS = StripedRows.LANES >= 8 ? 4 : 8;
 
     private final Block block;
     private final int slots;
