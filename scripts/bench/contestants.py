@@ -27,6 +27,10 @@ class Sample:
 Contestant = Callable[[], Sample]
 
 
+# With a GPU open, UCX asks the driver about every host pointer. The C baseline opens none, so neither side gets one.
+HIDE_GPU = ["env", "CUDA_VISIBLE_DEVICES="]
+
+
 def output_of(*command: object) -> str:
     words = [str(word) for word in command]
     done = subprocess.run(words, capture_output=True, text=True, timeout=TIME_LIMIT_SECONDS, check=False)
@@ -63,15 +67,15 @@ def native_sweep(*command: object, solves: bool = True) -> Contestant:
 
 def native_exchange(program: Path, sizes: list[int]) -> Contestant:
     def run() -> Sample:
-        lines = output_of(*MPIRUN, "-n", 2, program, *sizes).splitlines()
+        lines = output_of(*HIDE_GPU, *MPIRUN, "-n", 2, program, *sizes).splitlines()
         return Sample({f"{size} B": float(microseconds) for size, microseconds in map(str.split, lines)})
 
     return run
 
 
-def jmh(build: Path, ranks: int, options: str) -> str:
+def jmh(build: Path, ranks: int, options: str, gpu: bool = True) -> str:
     results = build / "jmh.json"
-    launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
+    launcher = [*([] if gpu else HIDE_GPU), *MPIRUN, "-n", ranks] if ranks > 1 else []
     output_of(*launcher, JAVA, "-jar", TARGET / "benchmarks.jar", *options.split(), "-rf", "json", "-rff", results)
     return results.read_text()
 
@@ -79,7 +83,7 @@ def jmh(build: Path, ranks: int, options: str) -> str:
 def jmh_exchange(build: Path, path: str, sizes: list[int], warm_up: str) -> Contestant:
     def run() -> Sample:
         options = f"Halo -p path={path} -p bytes={','.join(map(str, sizes))} {warm_up} -i 5 -r 100ms -prof gc"
-        results = json.loads(jmh(build, 2, options))
+        results = json.loads(jmh(build, 2, options, gpu="host" not in path))
         allocated = results[0]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
         medians = {f"{row['params']['bytes']} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
         return Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")

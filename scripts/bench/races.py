@@ -82,7 +82,8 @@ def gpu_races(build: Path) -> list[Race]:
     def race(title: str, ours: Contestant, rows: int, columns: int, steps: int) -> Race:
         rivals = {
             "one step a launch": native_sweep(cuda, rows, columns, steps),
-            "OpenACC": native_sweep(openacc, rows, columns, steps),
+            # Its launches are so slow that a long run on a small grid would take minutes.
+            "OpenACC": native_sweep(openacc, rows, columns, min(steps, 1000), solves=steps <= 1000),
             "copy roofline": native_sweep(cuda, rows, columns, steps // 10, "copy", solves=False),
         }
         return Race(title, "GLUP/s", {"Gatun": ours, **rivals})

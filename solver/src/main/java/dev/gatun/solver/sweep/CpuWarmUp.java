@@ -9,7 +9,7 @@ import dev.gatun.solver.problem.Grid;
  */
 public final class CpuWarmUp implements Runnable {
     /** Odd sizes and several tiles reach every branch, so that the compiled code is not thrown away later. */
-    private static final Block TOY = Block.of(new Grid(45, 701), 0, 1, 9);
+    private static final Block TOY = Block.of(new Grid(29, 701), 0, 1, 9);
 
     private static final CpuTiling TILING = new CpuTiling(true, TOY.depth(), 256);
     /** Between what interpreted and compiled code reach on any machine. */
@@ -27,6 +27,9 @@ public final class CpuWarmUp implements Runnable {
                 sweep.advanceInterior(TOY.depth(), () -> true);
                 if (TOY.grid().cells() * TOY.depth() > COMPILED_UPDATES_PER_NANO * (System.nanoTime() - start)) {
                     fast++;
+                } else {
+                    // Uncompiled, every vector is garbage, and the heap would grow by hundreds of megabytes for good.
+                    System.gc();
                 }
             }
         }
