@@ -164,6 +164,28 @@ class DiagnosisIT {
     }
 
     @Test
+    void aContainersUserNamespacesAndSmallShm() {
+        List<String> ranks = new ArrayList<>(List.of(
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
+                "mount -t tmpfs -o size=60m shm /dev/shm && exec \"$@\"",
+                "sh"));
+        ranks.addAll(solve());
+
+        Outcome outcome = MpiStack.OPEN_MPI_5
+                .launchOverUcx(2, ranks)
+                .env("UCX_TLS", "self,sysv")
+                .run()
+                .expect(0);
+
+        assertThat(problems(report())).containsExactly("user-namespace-split", "shm-small");
+        assertThat(outcome.err()).containsSubsequence("user-namespace-split", "\nmpi ");
+    }
+
+    @Test
     void theDevicePathIsRefusedWithoutAGpu() {
         assertThat(MpiStack.MPICH_4
                         .launch(2, solve("--halo", "device"))
