@@ -1,6 +1,7 @@
 package dev.gatun.mpi;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,7 +24,19 @@ final class LibrarySearch {
     private static final List<String> PREFIX_VARIABLES =
             List.of("OPAL_PREFIX", "I_MPI_ROOT", "MPI_HOME", "MPI_ROOT", "MPICH_DIR");
     private static final Set<String> LAUNCHER_PROGRAMS = Set.of(
-            "orterun", "orted", "prterun", "prte", "prted", "mpirun", "mpiexec", "mpiexec.hydra", "hydra_pmi_proxy");
+            "orterun",
+            "orted",
+            "prterun",
+            "prte",
+            "prted",
+            "mpirun",
+            "mpiexec",
+            "mpiexec.hydra",
+            "hydra_pmi_proxy",
+            "mpirun.openmpi",
+            "mpiexec.openmpi",
+            "mpirun.mpich",
+            "mpiexec.mpich");
 
     private final Launch launch;
     private final Map<String, String> env;
@@ -40,14 +53,26 @@ final class LibrarySearch {
         return Stream.iterate(
                         ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
                 .flatMap(Optional::stream)
-                .filter(process -> program(process)
-                        .filter(file -> LAUNCHER_PROGRAMS.contains(String.valueOf(file.getFileName())))
-                        .isPresent())
+                .filter(process ->
+                        LAUNCHER_PROGRAMS.contains(about(process, "comm").strip()))
                 .findFirst();
     }
 
+    /** From another user namespace a process's executable is hidden, but not the name that it was started by. */
     static Optional<Path> program(ProcessHandle process) {
-        return process.info().command().map(Path::of);
+        return process.info()
+                .command()
+                .or(() -> Optional.of(about(process, "cmdline").split("\0", 2)[0]))
+                .filter(file -> file.startsWith("/"))
+                .map(Path::of);
+    }
+
+    private static String about(ProcessHandle process, String file) {
+        try {
+            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), file)), StandardCharsets.UTF_8);
+        } catch (IOException _) {
+            return "";
+        }
     }
 
     /** The only ABI that can talk to the launcher, unless any may or the user has named the library. */
@@ -69,6 +94,7 @@ final class LibrarySearch {
         }
         List<Path> folders = new ArrayList<>();
         launcherProgram.ifPresent(program -> folders.addAll(foldersBeside(program)));
+        pathList("OMPI_LIBDIR_LOC").forEach(folders::add); // Where Open MPI 5's mpirun says that its library is.
         pathList("LD_LIBRARY_PATH").forEach(folders::add);
         PREFIX_VARIABLES.stream().flatMap(this::pathList).forEach(prefix -> folders.addAll(foldersUnder(prefix)));
         pathList("PATH")

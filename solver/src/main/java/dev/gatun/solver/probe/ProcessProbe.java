@@ -22,7 +22,7 @@ public final class ProcessProbe {
                 launch.launcher(),
                 Optional.of(launch.rank()),
                 launch.tasks().stream().boxed().findFirst(),
-                launcher.flatMap(process -> process.info().command()),
+                launcher.flatMap(process -> process.info().command()).filter(file -> file.startsWith("/")),
                 launcher.map(process ->
                         Host.allowedCpusOf(Long.toString(process.pid())).size()),
                 Version.current() + Guard.or("", ProcessProbe::jarChecksum),

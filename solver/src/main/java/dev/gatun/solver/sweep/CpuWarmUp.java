@@ -13,7 +13,7 @@ public final class CpuWarmUp implements Runnable {
 
     private static final CpuTiling TILING = new CpuTiling(true, TOY.depth(), 256);
     /** Between what interpreted and compiled code reach on any machine. */
-    private static final double COMPILED_UPDATES_PER_NANO = 0.4;
+    private static final double COMPILED_UPDATES_PER_NANO = 0.12;
 
     private static final int FAST_PASSES = 100;
     private static final long PATIENCE_NANOS = 5_000_000_000L;
