@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class WatchdogIT {
     private static final List<String> ENDLESS =
-            List.of("--device", "cpu", "--size", "200", "--steps", "1e9", "--watchdog", "3");
+            List.of("--device", "cpu", "--size", "200", "--steps", "1e9", "--watchdog", "6");
 
     /** Rank 1 stops itself before Java starts. */
     private static List<String> withRankOneStopped(List<String> program) {
