@@ -125,6 +125,7 @@
                 <goal>shade</goal>
               </goals>
               <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
                 <filters>
                   <filter>
                     <artifact>*:*</artifact>

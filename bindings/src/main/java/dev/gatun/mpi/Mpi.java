@@ -132,6 +132,7 @@ public final class Mpi implements AutoCloseable {
     @Override
     public void close() {
         if (!closed) {
+            Farewell.prepare(this);
             int code = calls().finish();
             closed = true;
             if (code != MpiCalls.SUCCESS) {

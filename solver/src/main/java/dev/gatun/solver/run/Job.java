@@ -40,6 +40,7 @@ public final class Job {
         if (duplicate) {
             letAnotherExplain();
         }
+        watchdog.workIsDone(code);
         waits.enter(Waits.Call.collective("MPI_Finalize"));
         mpi.close();
         return code;

@@ -32,6 +32,7 @@ public final class Watchdog {
     private final Launch launch;
     private final Waits waits = new Waits();
     private volatile boolean ends = true;
+    private volatile Optional<ExitCode> outcome = Optional.empty();
 
     Watchdog(Settings settings, Launch launch) {
         this.settings = settings;
@@ -48,6 +49,11 @@ public final class Watchdog {
     /** From here on there is work to lose, and a long wait may be only a slow file system. */
     void solveIsUnderWay() {
         ends = settings.abortsSolve();
+    }
+
+    /** All results are out, so a library that hangs in its own shutdown need not hold the nodes. */
+    void workIsDone(ExitCode code) {
+        outcome = Optional.of(code);
     }
 
     private void watch() {
@@ -72,6 +78,10 @@ public final class Watchdog {
                 + Text.duration(settings.seconds()) + " in " + call.name()
                 + call.peer().map(peer -> " for rank " + peer).orElse("") + ". Likely cause: "
                 + HangProbe.likelyCause(call) + ".";
+        outcome.ifPresent(code -> {
+            new Console(launch.rank() == 0).warn(message + " The work is done, so the job leaves without it.");
+            Runtime.getRuntime().halt(code.number());
+        });
         // All ranks end up waiting. The first few speak, and any that can see the cause on its own node.
         Console console = new Console(ends
                 || launch.rank() < SPEAKERS
