@@ -1,7 +1,6 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.solver.diagnosis.Diagnosis;
-import dev.gatun.solver.halo.HaloPath;
 import dev.gatun.solver.probe.Guard;
 import dev.gatun.solver.probe.TransportProbe;
 import dev.gatun.solver.report.Finding;
@@ -20,8 +19,8 @@ final class Checkup {
     static Optional<Report> run(Session session, Routes routes, Report.Halo halo, List<Measurement> measurements) {
         Team team = session.team();
         TransportProbe probe = new TransportProbe(session.me(), session.layout().nodes());
-        if (team.size() > 1 && team.max(probe.needsStandIn() ? 1 : 0) == 1) {
-            var _ = routes.obstacle(HaloPath.UCX, false); // Makes our own endpoints, if they can be made.
+        if (team.size() > 1 && team.any(probe.needsStandIn())) {
+            routes.tryUcx();
         }
         boolean exchanged = session.obstacle().isEmpty();
         Transports unread = new Transports(

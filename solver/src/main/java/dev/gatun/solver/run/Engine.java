@@ -81,7 +81,7 @@ record Engine(Sweep sweep, Optional<Route.Gpu> gpu, Report.Device device, Comple
             default -> updates > WORTH_VECTORISING;
         };
         Optional<String> obstacle = wanted ? VectorSupport.obstacle() : Optional.empty();
-        boolean agreed = team.min(wanted && obstacle.isEmpty() ? 1 : 0) == 1;
+        boolean agreed = team.all(wanted && obstacle.isEmpty());
         if (wanted && !agreed) {
             team.console().warn(obstacle.orElse("some ranks lack the Vector API, so the CPU sweep is scalar"));
         }

@@ -61,7 +61,7 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
                 for (int batch = 0; batch < BATCHES; batch++) {
                     nanos = Math.min(nanos, team.max((long) (1e9 * trial.time(BATCH_EXCHANGES))));
                 }
-                boolean intact = team.min(trial.isIntact() ? 1 : 0) == 1;
+                boolean intact = team.all(trial.isIntact());
                 verdicts.add(
                         intact
                                 ? path + " takes " + Text.duration(nanos / 1e9)

@@ -46,14 +46,19 @@ public final class Routes implements AutoCloseable {
                     .filter(_ -> anyRank(DeviceSupport.UCX_LACKS_CUDA));
         }
         if (path == HaloPath.UCX) {
-            if (!triedUcx) {
-                triedUcx = true;
-                ucxObstacle = connectUcx();
-            }
+            tryUcx();
             return ucxObstacle.or(() -> Optional.of("UCX does not know CUDA memory")
-                    .filter(_ -> onGpu && team.min(links().orElseThrow().knowsCuda() ? 1 : 0) == 0));
+                    .filter(_ -> onGpu && !team.all(links().orElseThrow().knowsCuda())));
         }
         return Optional.empty();
+    }
+
+    /** Makes our own endpoints, once, if they can be made. */
+    void tryUcx() {
+        if (!triedUcx) {
+            triedUcx = true;
+            ucxObstacle = connectUcx();
+        }
     }
 
     /** Why a path should not be taken unasked: it cannot be, or it is not known to be safe. */
@@ -72,7 +77,7 @@ public final class Routes implements AutoCloseable {
     }
 
     private boolean anyRank(DeviceSupport support) {
-        return team.max(me.mpi().flatMap(RankFacts.Mpi::deviceSupport).equals(Optional.of(support)) ? 1 : 0) == 1;
+        return team.any(me.mpi().flatMap(RankFacts.Mpi::deviceSupport).equals(Optional.of(support)));
     }
 
     /** A path that has no obstacle. */
@@ -96,7 +101,7 @@ public final class Routes implements AutoCloseable {
             ucx = links;
             spareWorker = null;
             boolean answered = agree(links::connect);
-            return Optional.of("a neighbour did not answer over UCX").filter(_ -> team.min(answered ? 1 : 0) == 0);
+            return Optional.of("a neighbour did not answer over UCX").filter(_ -> !team.all(answered));
         } catch (Team.AgreedFailure agreed) {
             return Optional.of(agreed.failure().getMessage());
         }

@@ -66,7 +66,7 @@ public record Session(
                     .orElse(early);
             List<RankFacts> everyone = team.gather(me, RankFacts.class);
             Layout layout = team.fromRoot(Layout.class, () -> layOut(everyone, options));
-            boolean allHaveGpus = team.min(gpu.kernels().isPresent() ? 1 : 0) == 1;
+            boolean allHaveGpus = team.all(gpu.kernels().isPresent());
             return work.apply(new Session(
                     team, options, gpu.kernels().filter(_ -> allHaveGpus), me, everyone, layout, announced));
         });
@@ -110,8 +110,11 @@ public record Session(
                         .map(CoreShare.Binding::of)
                         .toList()),
                 numbers.size() < everyone.size()
-                        && Diagnosis.areGpusIsolated(
-                                new Observations(everyone.size(), asked(options), everyone, List.of(), List.of())));
+                        && everyone.getFirst().cuda().chosen().isPresent()
+                        && Guard.or(
+                                false,
+                                () -> Diagnosis.areGpusIsolated(new Observations(
+                                        everyone.size(), asked(options), everyone, List.of(), List.of()))));
     }
 
     static Observations.Asked asked(SharedOptions options) {

@@ -110,6 +110,14 @@ public final class Team {
         return result;
     }
 
+    public boolean any(boolean mine) {
+        return max(mine ? 1 : 0) == 1;
+    }
+
+    public boolean all(boolean mine) {
+        return !any(!mine);
+    }
+
     public long max(long value) {
         return Arrays.stream(allGather(value)).max().orElseThrow();
     }
