@@ -7,7 +7,8 @@ public enum ExitCode {
     DONE(0),
     FAILED(1),
     BAD_INPUT(2),
-    DEPLOYMENT_FAULT(3);
+    DEPLOYMENT_FAULT(3),
+    DIFFERENT(4);
 
     private final int number;
 

@@ -24,6 +24,13 @@ public final class Text {
                 .toPlainString();
     }
 
+    /** Three significant digits, with an exponent if it is very large or small. */
+    public static String brief(double value) {
+        return Double.isFinite(value)
+                ? exact(BigDecimal.valueOf(value).round(new MathContext(3)).doubleValue())
+                : exact(value);
+    }
+
     /** A number that reads back as the same double, with no idle ".0". */
     public static String exact(double value) {
         return Double.toString(value)

@@ -28,8 +28,13 @@ public final class Main {
 
     private static Function<Launch, ExitCode> interpret(List<String> args) {
         String first = args.isEmpty() ? "" : args.getFirst();
-        boolean named = List.of("solve", "doctor").contains(first);
-        Command command = first.equals("doctor") ? new DoctorCommand() : new SolveCommand();
+        boolean named = List.of("solve", "doctor", "compare", "fft").contains(first);
+        Command command = switch (first) {
+            case "doctor" -> new DoctorCommand();
+            case "compare" -> new CompareCommand();
+            case "fft" -> new FftCommand();
+            default -> new SolveCommand();
+        };
         try {
             ParseResult arguments = command.syntax().parse(args.subList(named ? 1 : 0, args.size()));
             if (arguments.isUsageHelpRequested()) {

@@ -18,29 +18,38 @@ import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.ParseResult;
 
-/** The options that solve and doctor share. */
+/** The options that commands share. */
 final class SharedSyntax {
     private static final int MAX_THREADS = 4096;
 
     private SharedSyntax() {}
 
-    static Syntax addTo(Syntax syntax) {
+    /** Those that need no job. */
+    static Syntax addCommonTo(Syntax syntax) {
         return syntax.option(
+                        "--threads",
+                        "T",
+                        Integer.class,
+                        "CPU threads a rank. Default: its share of the cores that it is bound to.")
+                .option("--report", "FILE", Path.class, "Write a JSON report; - is standard output.");
+    }
+
+    static Optional<Integer> threads(ParseResult arguments) {
+        return count(arguments, "--threads", 1, MAX_THREADS);
+    }
+
+    static Syntax addTo(Syntax syntax) {
+        return addCommonTo(syntax)
+                .option(
                         "--device",
                         "DEVICE",
                         DeviceChoice.class,
                         "auto (the default), cpu, or gpu, which fails rather than fall back.")
                 .option(
-                        "--threads",
-                        "T",
-                        Integer.class,
-                        "CPU threads a rank. Default: its share of the cores that it is bound to.")
-                .option(
                         "--halo",
                         "PATH",
                         HaloChoice.class,
                         "auto (the default: the fastest safe one), staged, device or ucx.")
-                .option("--report", "FILE", Path.class, "Write a JSON report; - is standard output.")
                 .flag("--strict", "End with exit code 3 on any warning or error, before solving.")
                 .repeatable("--ignore", "ID", String.class, "Neither show nor count this finding.")
                 .option("--expect-ranks", "N", Integer.class, "Refuse to run in a world of another size.")
@@ -56,7 +65,7 @@ final class SharedSyntax {
     static SharedOptions read(ParseResult arguments) {
         return new SharedOptions(
                 value(arguments, "--device", DeviceChoice.class).orElse(DeviceChoice.AUTO),
-                count(arguments, "--threads", 1, MAX_THREADS),
+                threads(arguments),
                 value(arguments, "--halo", HaloChoice.class).orElse(HaloChoice.AUTO),
                 new ReportTarget(value(arguments, "--report", Path.class)),
                 arguments.matchedOptionValue("--strict", false),

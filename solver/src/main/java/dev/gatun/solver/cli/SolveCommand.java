@@ -26,6 +26,8 @@ final class SolveCommand implements Command {
                         "Solves heat on a square plate by Jacobi's method, on a GPU or the CPU, alone or over MPI.",
                         "Other commands, each with its own --help:",
                         "  doctor   measures the job's transports and says what to change",
+                        "  compare  sets the reports of several runs side by side",
+                        "  fft      checks the CPU alone",
                         "",
                         "Examples:",
                         "  java -jar solver.jar solver/examples/jacobian.in",

@@ -27,13 +27,31 @@ final class Syntax {
     }
 
     Syntax file(String label, String description) {
-        spec.addPositional(PositionalParamSpec.builder()
+        return add(single(label, description).type(Path.class));
+    }
+
+    Syntax word(String label, String description) {
+        return add(single(label, description).type(String.class));
+    }
+
+    Syntax files(String label, String description) {
+        return add(single(label, description)
+                .arity("0..*")
+                .index("0..*")
+                .type(List.class)
+                .auxiliaryTypes(Path.class));
+    }
+
+    private static PositionalParamSpec.Builder single(String label, String description) {
+        return PositionalParamSpec.builder()
                 .arity("0..1")
                 .index("0")
                 .paramLabel(label)
-                .type(Path.class)
-                .description(description)
-                .build());
+                .description(description);
+    }
+
+    private Syntax add(PositionalParamSpec.Builder positional) {
+        spec.addPositional(positional.build());
         return this;
     }
 

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +25,12 @@ public final class WholeFile {
     @FunctionalInterface
     public interface Content {
         void writeTo(FileChannel channel) throws IOException;
+    }
+
+    /** Writes all of a text. */
+    @FunctionalInterface
+    public interface Lines {
+        void writeTo(Writer text) throws IOException;
     }
 
     private final Path name;
@@ -52,14 +61,20 @@ public final class WholeFile {
     }
 
     /** Writes all of a text file. A pipe or a device, which renaming would destroy, is written directly. */
-    public void write(String text) {
+    public void write(Lines lines) {
         try {
             if (isSpecial()) {
-                Files.writeString(target, text, StandardOpenOption.APPEND);
+                try (Writer text = Files.newBufferedWriter(target, StandardOpenOption.APPEND)) {
+                    lines.writeTo(text);
+                }
                 return;
             }
             createDraft();
-            addToDraft(channel -> writeFully(channel, ByteBuffer.wrap(text.getBytes(UTF_8)), 0));
+            addToDraft(channel -> {
+                Writer text = new BufferedWriter(Channels.newWriter(channel, UTF_8));
+                lines.writeTo(text);
+                text.flush();
+            });
             commit();
         } catch (IOException e) {
             throw failure(ExitCode.FAILED, Failure.reason(e));

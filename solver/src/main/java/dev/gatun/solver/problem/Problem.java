@@ -1,5 +1,7 @@
 package dev.gatun.solver.problem;
 
+import dev.gatun.solver.Text;
+
 /**
  * Heat on a square plate of {@code size} x {@code size} cells within a fixed ring.
  *
@@ -8,6 +10,17 @@ package dev.gatun.solver.problem;
 public record Problem(int size, double corner, double fill, long steps, long printInterval) {
     public Grid grid() {
         return new Grid(size, size);
+    }
+
+    /** What decides the field after so many steps, and nothing else. */
+    public Problem after(long taken) {
+        return new Problem(size, corner, fill, taken, 0);
+    }
+
+    @Override
+    public String toString() {
+        return size + " x " + size + ", corner " + Text.exact(corner) + ", fill " + Text.exact(fill) + ", "
+                + Text.count(steps, "step");
     }
 
     /** The starting value at row {@code i} and column {@code j}, both counted from the ring. */

@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Lines under one label, with the ranks that say the same folded together: a large job prints no more than a small one. */
-final class Folded {
+public final class Folded {
+    public static final int LABEL_WIDTH = 13;
     private static final int MAX_LINES = 4;
     private static final int MAX_RANK_LIST = 24;
 
@@ -41,11 +42,11 @@ final class Folded {
     }
 
     /** A labelled line. Its text may come from a saved report or the environment, so it is escaped. */
-    static String line(String label, String text) {
-        return label + " ".repeat(Math.max(1, 13 - label.length())) + Text.printable(text);
+    public static String line(String label, String text) {
+        return label + " ".repeat(Math.max(1, LABEL_WIDTH - label.length())) + Text.printable(text);
     }
 
-    static String ranks(Collection<Integer> ranks) {
+    public static String ranks(Collection<Integer> ranks) {
         String list = Text.ranges(ranks);
         if (list.length() > MAX_RANK_LIST) {
             return ranks.size() + " ranks (" + list.substring(0, list.lastIndexOf(',', MAX_RANK_LIST) + 1) + "...)";

@@ -17,6 +17,7 @@ public record Report(
         Optional<Result> result,
         Optional<Timing> timing,
         Optional<Long> peakResidentBytes,
+        Optional<Fft> fft,
         Halo halo,
         List<Finding> findings,
         List<Transports> transports,
@@ -44,6 +45,9 @@ public record Report(
         public static final Halo NONE = new Halo("none", "host", 0, "");
     }
 
+    /** What {@code fft} measured. {@code error} is the largest in any bin, over the height of the main peak. */
+    public record Fft(int size, int threads, double serialSeconds, double threadedSeconds, double error) {}
+
     /** What a finished solve adds. */
     public record Solved(Problem problem, Device device, Result result, Timing timing, long peakResidentBytes) {}
 
@@ -52,6 +56,7 @@ public record Report(
                 SCHEMA,
                 Version.current(),
                 seen.ranks(),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
@@ -79,6 +84,26 @@ public record Report(
                 Optional.of(solved.result()),
                 Optional.of(solved.timing()),
                 Optional.of(solved.peakResidentBytes()),
+                fft,
+                halo,
+                findings,
+                transports,
+                measurements,
+                asked,
+                facts);
+    }
+
+    public Report with(Fft measured) {
+        return new Report(
+                schema,
+                version,
+                ranks,
+                problem,
+                device,
+                result,
+                timing,
+                peakResidentBytes,
+                Optional.of(measured),
                 halo,
                 findings,
                 transports,
@@ -97,6 +122,7 @@ public record Report(
                 result,
                 timing,
                 peakResidentBytes,
+                fft,
                 halo,
                 newFindings,
                 transports,

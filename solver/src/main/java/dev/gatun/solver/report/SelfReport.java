@@ -77,12 +77,16 @@ public final class SelfReport {
                                         .orElse(""));
     }
 
-    private void transports() {
+    public static String world(Report report) {
         long nodes = report.facts().stream()
                 .map(rank -> rank.node().host())
                 .distinct()
                 .count();
-        lines.add(Folded.line("world", Text.count(report.ranks(), "rank") + " on " + Text.count(nodes, "node")));
+        return Text.count(report.ranks(), "rank") + " on " + Text.count(nodes, "node");
+    }
+
+    private void transports() {
+        lines.add(Folded.line("world", world(report)));
         byRank("lanes from", rank -> Optional.of(source(rank)));
         for (Locality locality : List.of(Locality.INTRA_NODE, Locality.INTER_NODE, Locality.UNKNOWN)) {
             byRank("  " + place(locality), rank -> lanes(rank.links(), locality));
@@ -128,7 +132,7 @@ public final class SelfReport {
                 .filter(text -> !text.isEmpty());
     }
 
-    private static String place(Locality locality) {
+    public static String place(Locality locality) {
         return switch (locality) {
             case SELF -> "self";
             case INTRA_NODE -> "same node";

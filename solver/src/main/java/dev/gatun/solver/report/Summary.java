@@ -3,8 +3,10 @@ package dev.gatun.solver.report;
 import dev.gatun.solver.Text;
 import dev.gatun.solver.problem.Problem;
 
-/** The few lines that end a solve. */
+/** The few lines that end a run. */
 public final class Summary {
+    private static final int ENOUGH_FOR_THREADS = 1 << 16;
+
     private Summary() {}
 
     public static String of(Report report) {
@@ -14,9 +16,7 @@ public final class Summary {
         Report.Timing timing = report.timing().orElseThrow();
         return String.join(
                 "\n",
-                "problem      " + problem.size() + " x " + problem.size() + ", corner " + Text.exact(problem.corner())
-                        + ", fill " + Text.exact(problem.fill()) + ", "
-                        + Text.count(result.steps(), "step"),
+                "problem      " + problem.after(result.steps()),
                 "device       " + device.kind() + " (" + Text.printable(device.name()) + "), " + device.sweep()
                         + " sweep, " + Text.count(device.depth(), "step") + " a pass",
                 "ranks        " + report.ranks() + " x " + threads(device),
@@ -25,6 +25,25 @@ public final class Summary {
                         + " (" + report.halo().path() + ")",
                 "speed        " + Text.figure(timing.glups()) + " GLUP/s",
                 "fingerprint  " + result.fingerprint());
+    }
+
+    public static String ofFft(Report report) {
+        Report.Fft fft = report.fft().orElseThrow();
+        return String.join(
+                "\n",
+                Folded.line(
+                        "fft",
+                        Text.count(fft.size(), "sample") + ", on cores "
+                                + report.facts().getFirst().node().cpus()),
+                Folded.line("serial", Text.duration(fft.serialSeconds())),
+                Folded.line(
+                        "threaded",
+                        Text.duration(fft.threadedSeconds()) + " with " + Text.count(fft.threads(), "thread")
+                                + ", a speed-up of " + Text.figure(fft.serialSeconds() / fft.threadedSeconds())
+                                + (fft.size() < ENOUGH_FOR_THREADS && fft.threads() > 1
+                                        ? " (too few samples to show it: try N = 4194304)"
+                                        : "")),
+                Folded.line("error", Text.brief(fft.error()) + " of the main peak"));
     }
 
     private static String threads(Report.Device device) {

@@ -26,7 +26,7 @@ public record ReportTarget(Optional<Path> name) {
         if (isStandardOutput()) {
             console.result(Json.writeIndented(report));
         } else if (console.speaks()) {
-            name.ifPresent(path -> new WholeFile(path).write(Json.writeIndented(report) + "\n"));
+            name.ifPresent(path -> new WholeFile(path).write(file -> file.write(Json.writeIndented(report) + "\n")));
         }
     }
 }

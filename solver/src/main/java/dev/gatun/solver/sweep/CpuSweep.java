@@ -3,6 +3,7 @@ package dev.gatun.solver.sweep;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.gatun.mpi.HostBuffer;
+import dev.gatun.solver.Workers;
 import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Fingerprint;
 import dev.gatun.solver.problem.Problem;

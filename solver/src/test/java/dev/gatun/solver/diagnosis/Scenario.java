@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * Facts written by us, not recorded: a healthy cluster whose nodes have two GPUs and two InfiniBand cards, one of each
  * for a rank. A test spoils it by setting keys of the report. Single quotes stand for JSON's double ones.
  */
-final class Scenario {
+public final class Scenario {
     private static final String RANK = """
             {'rank': $R,
              'start': {'launcher': 'slurm', 'tasks': $W, 'jar': '0.1.0 1', 'environment':
@@ -54,7 +54,7 @@ final class Scenario {
                 + ", 'transports': " + each(TRANSPORTS) + ", 'measurements': " + each(MEASUREMENT) + "}");
     }
 
-    static Scenario healthy(int ranks) {
+    public static Scenario healthy(int ranks) {
         return new Scenario(ranks);
     }
 
@@ -75,7 +75,7 @@ final class Scenario {
     }
 
     /** Applies changes such as {@code facts.*.node.cpus='0'; ranks=1}. An empty value removes the key. */
-    Scenario with(String changes) {
+    public Scenario with(String changes) {
         for (String change : changes.split(";", -1)) {
             String[] parts = change.strip().split("=", 2);
             if (parts.length == 2) {
@@ -113,7 +113,7 @@ final class Scenario {
         }
     }
 
-    Report report() {
+    public Report report() {
         try {
             return Json.read(JSON.std.asString(report), Report.class);
         } catch (IOException e) {

@@ -1,4 +1,4 @@
-package dev.gatun.solver.sweep;
+package dev.gatun.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

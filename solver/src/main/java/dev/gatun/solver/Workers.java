@@ -1,4 +1,4 @@
-package dev.gatun.solver.sweep;
+package dev.gatun.solver;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * grid is shorter than waking a thread, which is why the JDK's pools do not serve.
  */
 @SuppressWarnings("ThreadPriorityCheck") // Spinning yields, in case there are more threads than cores.
-final class Workers implements AutoCloseable {
+public final class Workers implements AutoCloseable {
     private static final long SPIN_NANOS = 2_000_000;
 
     @FunctionalInterface
-    interface Task {
+    public interface Task {
         void run(int worker, int index);
     }
 
@@ -55,7 +55,7 @@ final class Workers implements AutoCloseable {
     private volatile Batch batch = new Batch((_, _) -> {}, 0);
     private volatile boolean closed;
 
-    Workers(int threads) {
+    public Workers(int threads) {
         size = threads;
         for (int i = 1; i < threads; i++) {
             int worker = i;
@@ -63,12 +63,12 @@ final class Workers implements AutoCloseable {
         }
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
     /** Runs tasks 0 to {@code count - 1}. The caller does its {@code chore} between its own, and while it waits. */
-    void run(int count, Task task, Runnable chore) {
+    public void run(int count, Task task, Runnable chore) {
         Batch current = new Batch(task, count);
         if (count > 1) {
             batch = current;
@@ -85,7 +85,7 @@ final class Workers implements AutoCloseable {
         }
     }
 
-    void run(int count, Task task) {
+    public void run(int count, Task task) {
         run(count, task, () -> {});
     }
 

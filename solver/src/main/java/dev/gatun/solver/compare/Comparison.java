@@ -1,0 +1,148 @@
+package dev.gatun.solver.compare;
+
+import dev.gatun.solver.Text;
+import dev.gatun.solver.report.Finding;
+import dev.gatun.solver.report.Folded;
+import dev.gatun.solver.report.Report;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Runs side by side: the verdicts first, and then only what differs. */
+public final class Comparison {
+    /** Shared machines vary by about this much from run to run. */
+    private static final double SLOWER = 0.85;
+
+    private final List<Run> runs;
+    private final List<String> lines = new ArrayList<>();
+    private final int nameWidth;
+    private boolean faulty;
+
+    public Comparison(List<Run> runs) {
+        this.runs = runs;
+        nameWidth = runs.stream().mapToInt(run -> run.name().length()).max().orElse(0);
+        fields();
+        speeds();
+        runs.forEach(this::explain);
+        List<Topic> differing =
+                Topic.of(runs).stream().filter(topic -> topic.differs(runs)).toList();
+        lines.add(differing.isEmpty() ? "Nothing else differs." : "\nWhat differs, the likeliest to matter first:");
+        differing.forEach(topic -> table(topic.label(), topic::text));
+    }
+
+    /** Whether one problem gave two fields, or a run has lost a transport. */
+    public boolean foundFault() {
+        return faulty;
+    }
+
+    public String text() {
+        return String.join("\n", lines);
+    }
+
+    private void fields() {
+        List<Run> solved = runs.stream().filter(run -> run.work().isPresent()).toList();
+        faulty = solved.stream()
+                .anyMatch(one -> solved.stream()
+                        .anyMatch(other -> one.work().equals(other.work())
+                                && !fingerprint(one).equals(fingerprint(other))));
+        if (solved.size() == runs.size()
+                && !faulty
+                && solved.stream().map(Run::work).distinct().count() == 1) {
+            lines.add(Folded.line("field", "same: " + fingerprint(runs.getFirst())));
+        } else if (!solved.isEmpty()) {
+            lines.add(Folded.line(
+                    "field",
+                    faulty
+                            ? "DIFFERENT for the same problem"
+                            : "not comparable: not all solved one problem to one step"));
+            table("", Comparison::fingerprint);
+        }
+    }
+
+    private static String fingerprint(Run run) {
+        return run.report().result().map(Report.Result::fingerprint).orElse("no result");
+    }
+
+    private void speeds() {
+        Run first = runs.getFirst();
+        table(
+                "speed",
+                run -> Speed.of(run.report()).map(Speed::toString).orElse("not measured")
+                        + ratio(run, first)
+                                .filter(_ -> !run.equals(first))
+                                .map(ratio -> ", " + Text.figure(ratio) + " times")
+                                .orElse(""));
+    }
+
+    private static Optional<Double> ratio(Run run, Run other) {
+        return Speed.of(run.report()).flatMap(speed -> Speed.of(other.report()).flatMap(speed::over));
+    }
+
+    private void explain(Run run) {
+        List<String> losses =
+                Losses.of(run, runs.stream().filter(other -> !other.equals(run)).toList());
+        faulty |= !losses.isEmpty();
+        losses.forEach(loss -> lines.add(Folded.line("lost", loss)));
+        Optional<Run> faster = runs.stream()
+                .filter(other -> ratio(run, other).orElse(1.0) < SLOWER)
+                .min(Comparator.comparingDouble(other -> ratio(run, other).orElseThrow()));
+        faster.ifPresent(other -> lines.add(Folded.line(
+                "slower", run.name() + " than " + other.name() + "; likely cause: " + cause(run, other, losses))));
+        if (faster.isPresent() || !losses.isEmpty()) {
+            ownFindings(run, faster.map(List::of).orElse(runs)).forEach(finding -> {
+                lines.add(Folded.line(Text.name(finding.severity()), finding.id() + " in " + run.name()));
+                lines.add(Folded.line("  fix", finding.fix()));
+            });
+        }
+    }
+
+    private static String cause(Run run, Run faster, List<String> losses) {
+        if (faster.usesGpus() && !run.usesGpus()) {
+            return "it ran on the CPU";
+        }
+        if (!Losses.of(run, List.of(faster)).isEmpty()) {
+            return losses.size() == 1 ? "the lost transport" : "the lost transports";
+        }
+        return ownFindings(run, List.of(faster)).stream()
+                .map(finding -> finding.id() + ": " + finding.evidence())
+                .findFirst()
+                .or(() -> Topic.of(List.of(run, faster)).stream()
+                        .filter(topic -> topic.differs(List.of(run, faster)))
+                        .map(topic -> topic.label() + " (" + topic.text(run) + " against " + topic.text(faster) + ")")
+                        .findFirst())
+                .orElse("none that the reports show; perhaps other load on the nodes");
+    }
+
+    /** Its errors and warnings that some of the others do without, one of each kind. */
+    private static List<Finding> ownFindings(Run run, List<Run> others) {
+        List<Finding> own = new ArrayList<>();
+        for (Finding finding : run.report().findings()) {
+            if (finding.severity() != Finding.Severity.NOTE
+                    && !has(own, finding)
+                    && others.stream().anyMatch(other -> !has(other.report().findings(), finding))) {
+                own.add(finding);
+            }
+        }
+        return own;
+    }
+
+    private static boolean has(List<Finding> findings, Finding alike) {
+        return findings.stream()
+                .anyMatch(finding -> finding.id().equals(alike.id()) && finding.severity() == alike.severity());
+    }
+
+    private void table(String label, Function<Run, String> cell) {
+        boolean ownLine = label.length() >= Folded.LABEL_WIDTH;
+        if (ownLine) {
+            lines.add(Text.printable(label));
+        }
+        for (int i = 0; i < runs.size(); i++) {
+            Run run = runs.get(i);
+            lines.add(Folded.line(
+                    i == 0 && !ownLine ? Text.printable(label) : "",
+                    run.name() + " ".repeat(nameWidth + 2 - run.name().length()) + cell.apply(run)));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.gatun.solver.compare;
+
+import dev.gatun.solver.report.Folded;
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.report.SelfReport;
+import dev.gatun.solver.report.Transports;
+import dev.gatun.ucx.Locality;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the transports that one run lacks and another has. Only observed lanes count. */
+final class Losses {
+    /** Transports that stand in for each other, gravest loss first. TCP is what is left, so it cannot be lost. */
+    private static final List<List<String>> KINDS = List.of(
+            List.of("rc", "dc", "ud", "srd"),
+            List.of("cuda_ipc"),
+            List.of("sysv", "posix"),
+            List.of("cma", "xpmem", "knem"));
+
+    private Losses() {}
+
+    /** One sentence for each loss. */
+    static List<String> of(Run run, List<Run> others) {
+        List<String> losses = new ArrayList<>();
+        boolean wantsGpus = !run.report().asked().device().equals("cpu");
+        if (wantsGpus && knowsCuda(run).contains("false")) {
+            others.stream()
+                    .filter(other -> knowsCuda(other).equals(List.of("true")))
+                    .findFirst()
+                    .ifPresent(other -> losses.add(run.name()
+                            + " lacks cuda_copy: its UCX does not know CUDA memory, and " + other.name() + "'s does"));
+        }
+        for (List<String> kind : KINDS) {
+            if (!wantsGpus && kind.contains("cuda_ipc")) {
+                continue;
+            }
+            // Ranks of one node do as well without a network card.
+            Locality locality = kind.contains("rc") ? Locality.INTER_NODE : Locality.INTRA_NODE;
+            others.stream()
+                    .flatMap(other -> loss(run, other, kind, locality).stream())
+                    .findFirst()
+                    .ifPresent(losses::add);
+        }
+        return losses;
+    }
+
+    private static List<String> knowsCuda(Run run) {
+        return run.answers(rank -> rank.ucx().flatMap(RankFacts.Ucx::knowsCuda));
+    }
+
+    private static Optional<String> loss(Run run, Run other, List<String> kind, Locality locality) {
+        Predicate<Transports.Link> has = link -> kind.stream().anyMatch(link::has);
+        List<Integer> lacking = ranks(run, locality, has.negate());
+        boolean everywhere = ranks(run, locality, has).isEmpty();
+        if (lacking.isEmpty()
+                || ranks(other, locality, has).isEmpty()
+                || !(everywhere || ranks(other, locality, has.negate()).isEmpty())) {
+            return Optional.empty();
+        }
+        List<String> names = links(other, locality)
+                .flatMap(link -> link.lanes().stream())
+                .map(lane -> lane.split("/", 2)[0])
+                .filter(name -> kind.stream().anyMatch(name::startsWith))
+                .distinct()
+                .sorted()
+                .toList();
+        return Optional.of(run.name() + " lacks " + String.join(", ", names) + " (" + SelfReport.place(locality)
+                + (everywhere ? "" : ", " + Folded.ranks(lacking)) + "), which " + other.name() + " has");
+    }
+
+    private static Stream<Transports.Link> links(Run run, Locality locality) {
+        return run.report().transports().stream().flatMap(rank -> Run.links(rank, locality).stream());
+    }
+
+    private static List<Integer> ranks(Run run, Locality locality, Predicate<Transports.Link> withLink) {
+        return run.report().transports().stream()
+                .filter(rank -> Run.links(rank, locality).stream().anyMatch(withLink))
+                .map(Transports::rank)
+                .toList();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.gatun.solver.compare;
+
+import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.report.Report;
+import dev.gatun.solver.report.Transports;
+import dev.gatun.ucx.Locality;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A saved report, and what to call it. */
+public record Run(String name, Report report) {
+    /** The links that a rank has to peers in one place. */
+    static List<Transports.Link> links(Transports rank, Locality locality) {
+        return rank.links().stream().filter(link -> link.locality() == locality).toList();
+    }
+
+    /** What its ranks say of something, each answer once. */
+    List<String> answers(Function<RankFacts, Optional<?>> question) {
+        return report.facts().stream()
+                .flatMap(rank -> question.apply(rank).stream())
+                .map(Object::toString)
+                .distinct()
+                .toList();
+    }
+
+    boolean usesGpus() {
+        return report.facts().stream().allMatch(rank -> rank.cuda().chosen().isPresent());
+    }
+
+    /** What was computed, if anything: two runs with the same must give the same field. */
+    Optional<Object> work() {
+        return report.problem().flatMap(problem -> report.result().map(result -> problem.after(result.steps())));
+    }
+}

@@ -1,0 +1,5 @@
+/** A fast Fourier transform: work for the CPU alone. */
+@NullMarked
+package dev.gatun.solver.fft;
+
+import org.jspecify.annotations.NullMarked;
