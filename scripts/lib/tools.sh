@@ -85,3 +85,5 @@ build_jar_if_stale() {
 
 # The oldest CUDA 12: its PTX (ISA 8.0) loads on every driver from 525 on.
 need_cuda() { conda_env cuda cuda-nvcc-impl=12.0.76 cuda-cudart-dev=12.0.107; }
+
+need_nvtx() { conda_env nvtx cuda-nvtx-dev=12.4.127; }

@@ -8,6 +8,9 @@ import dev.gatun.generated.cudart.CudartH;
 import dev.gatun.generated.libc.Dl_info;
 import dev.gatun.generated.libc.LibcH;
 import dev.gatun.generated.mpich.MpichH;
+import dev.gatun.generated.nvtx.NvtxExportTableCallbacks;
+import dev.gatun.generated.nvtx.NvtxExportTableVersionInfo;
+import dev.gatun.generated.nvtx.NvtxH;
 import dev.gatun.generated.openmpi.OpenMpiH;
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucp_context_attr;
@@ -96,6 +99,14 @@ class AbiTest {
     void cudaRuntime() throws Exception {
         constants(CudartH.class);
         compare("gatun_cudart.h", CUDA_HEADERS);
+    }
+
+    @Test
+    void nvtx() throws Exception {
+        constants(NvtxH.class);
+        struct("NvtxExportTableCallbacks", NvtxExportTableCallbacks.layout());
+        struct("NvtxExportTableVersionInfo", NvtxExportTableVersionInfo.layout());
+        compare("gatun_nvtx.h", Project.TOOLS.resolve("nvtx/targets/x86_64-linux/include"));
     }
 
     @Test

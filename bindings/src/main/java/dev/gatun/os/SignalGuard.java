@@ -23,6 +23,7 @@ public final class SignalGuard implements AutoCloseable {
             LibcH.SIGINT(),
             LibcH.SIGTERM(),
             LibcH.SIGQUIT(),
+            LibcH.SIGUSR1(),
             LibcH.SIGUSR2());
     private final MemorySegment saved = arena.allocate((long) ACTION_BYTES * signals.size(), Long.BYTES);
 

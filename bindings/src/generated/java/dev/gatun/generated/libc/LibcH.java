@@ -122,6 +122,15 @@ public class LibcH extends LibcH$shared {
     public static int SIGBUS() {
         return SIGBUS;
     }
+    private static final int SIGUSR1 = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define SIGUSR1 10
+     * }
+     */
+    public static int SIGUSR1() {
+        return SIGUSR1;
+    }
     private static final int SIGUSR2 = (int)12L;
     /**
      * {@snippet lang=c :
