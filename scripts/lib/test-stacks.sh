@@ -29,9 +29,11 @@ need_test_stacks() {
   debian_packages mpich libmpich-dev || conda_env mpich4 mpich=4 ucx
   # The test cluster needs root, so without it there is nothing to install.
   debian_packages slurm-wlm munge libpmix-dev iproute2 || true
-  debian_packages python3-numpy || conda_env readers numpy
+  debian_packages python3-numpy python3-pil python3-vtk9 gnuplot-nox || conda_env readers numpy pillow vtk-base gnuplot
+  debian_packages clang-14 || true
   conda_env linters shellcheck ruff mypy matplotlib-base
   conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
   need_cuda
+  need_nvtx
   conda_env cudart13 cuda-cudart=13.0
 }

@@ -243,3 +243,40 @@ extern "C" __global__ void fingerprint(const double* field, long long pitch, int
   for (int lanes = 16; lanes > 0; lanes /= 2) share += __shfl_down_sync(WHOLE_WARP, share, lanes);
   if (threadIdx.x % 32 == 0) atomicAdd(sum, share);
 }
+
+// Raises *largest to the bits of the greatest difference between two copies of a block. Bits order as magnitudes do.
+extern "C" __global__ void largest_change(const double* field, const double* before, long long pitch, int columns, int rows,
+                                          unsigned long long* largest) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned long long mine = 0;
+  for (int row = blockIdx.y; row < rows && column < columns; row += gridDim.y) {
+    const double change = __dadd_rn(field[row * pitch + column], -before[row * pitch + column]);
+    const unsigned long long bits = __double_as_longlong(change) & 0x7fffffffffffffffll;
+    mine = bits > mine ? bits : mine;
+  }
+  for (int lanes = 16; lanes > 0; lanes /= 2) {
+    const unsigned long long other = __shfl_down_sync(WHOLE_WARP, mine, lanes);
+    mine = other > mine ? other : mine;
+  }
+  if (threadIdx.x % 32 == 0) atomicMax(largest, mine);
+}
+
+// Where a bin begins, as in Bins.java.
+static __device__ __forceinline__ int binStart(int bin, int bins, int cells) {
+  return (static_cast<long long>(bin) * cells + bins - 1) / bins;
+}
+
+// Writes the share that rows [firstRow, endRow) of the whole field, ring included, have in each bin's mean: a thread a bin.
+extern "C" __global__ void shrink(const double* field, long long pitch, int rowOffset, int firstRow, int endRow, int fieldRows,
+                                  int fieldColumns, int binRows, int binColumns, int firstBinRow, double* shares) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = firstBinRow + blockIdx.y;
+  if (x >= binColumns) return;
+  const int top = binStart(y, binRows, fieldRows), bottom = binStart(y + 1, binRows, fieldRows);
+  const int left = binStart(x, binColumns, fieldColumns), right = binStart(x + 1, binColumns, fieldColumns);
+  const double weight = __ddiv_rn(1, __dmul_rn(bottom - top, right - left));
+  double share = 0;
+  for (int i = max(top, firstRow); i < min(bottom, endRow); i++) {
+    for (int j = left; j < right; j++) share = __dadd_rn(share, __dmul_rn(field[(i - 1 - rowOffset) * pitch + j - 1], weight));
+  }
+  shares[blockIdx.y * binColumns + x] = share;
+}

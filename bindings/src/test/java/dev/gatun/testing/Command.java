@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /** A command to launch. It always has a time limit, and whatever it started ends with it. */
 public final class Command {
@@ -83,6 +84,17 @@ public final class Command {
         }
     }
 
+    private static boolean holdsFiles(ProcessHandle process) {
+        String[] threads = new File("/proc/" + process.pid() + "/task").list();
+        return threads != null
+                && (threads.length > 1 || process.info().command().isPresent());
+    }
+
+    /** Sends a signal, such as USR1, to a process that a test started. */
+    public static void signal(ProcessHandle process, String name) {
+        of("bash", "-c", "kill -" + name + " " + process.pid()).run().expect(0);
+    }
+
     /** A started command. */
     public final class Running implements AutoCloseable {
         private final Process process;
@@ -122,6 +134,14 @@ public final class Command {
                     .orElseThrow();
         }
 
+        public String errorSoFar() {
+            return soFar(-1).err();
+        }
+
+        public ProcessHandle process() {
+            return process.toHandle();
+        }
+
         public Outcome await() {
             if (!endsWithin(Duration.ofNanos(deadline - System.nanoTime()))) {
                 throw new AssertionError("still running after " + limit + ": " + soFar(-1));
@@ -151,8 +171,15 @@ public final class Command {
 
         @Override
         public void close() {
-            process.descendants().toList().forEach(ProcessHandle::destroyForcibly);
+            List<ProcessHandle> descendants = process.descendants().toList();
+            descendants.forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly();
+            // Until they are gone they hold their files. A zombie holds none, and has no command.
+            long patience = System.nanoTime() + Duration.ofSeconds(20).toNanos();
+            while ((process.isAlive() || descendants.stream().anyMatch(Command::holdsFiles))
+                    && System.nanoTime() - patience < 0) {
+                LockSupport.parkNanos(5_000_000);
+            }
             out.toFile().deleteOnExit();
             err.toFile().deleteOnExit();
         }

@@ -16,10 +16,15 @@ public final class Project {
 
     private Project() {}
 
-    /** A Python that has NumPy. */
+    /** A Python that has NumPy, Pillow and VTK. */
     public static String python() {
-        Path conda = TOOLS.resolve("readers/bin/python");
-        return Files.exists(conda) ? conda.toString() : "/usr/bin/python3";
+        return reader("python3");
+    }
+
+    /** A program that reads what the solver writes. */
+    public static String reader(String name) {
+        Path conda = TOOLS.resolve("readers/bin/" + name);
+        return Files.exists(conda) ? conda.toString() : "/usr/bin/" + name;
     }
 
     /** The command that runs a class from the tests' class path. */

@@ -8,7 +8,8 @@ public enum ExitCode {
     FAILED(1),
     BAD_INPUT(2),
     DEPLOYMENT_FAULT(3),
-    DIFFERENT(4);
+    DIFFERENT(4),
+    STOPPED(5);
 
     private final int number;
 

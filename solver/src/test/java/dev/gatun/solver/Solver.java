@@ -3,9 +3,13 @@ package dev.gatun.solver;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.Json;
 import dev.gatun.solver.report.Report;
+import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
 import dev.gatun.ucx.Locality;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +43,29 @@ public final class Solver {
     /** As {@link #with}, for a run so short that the optimising compiler would only slow it. */
     public static List<String> quick(Object... args) {
         List<String> words = with(args);
-        words.add(1, "-XX:TieredStopAtLevel=1");
+        words.addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:SharedArchiveFile=" + Archive.FILE, "-Xlog:disable"));
         return words;
+    }
+
+    /** Loading classes is most of a short run, so they are archived once, by a job like most of the tests'. */
+    private static final class Archive {
+        static final Path FILE = make();
+
+        private static Path make() {
+            try {
+                Path file = Files.createTempFile("gatun-test", ".jsa");
+                file.toFile().deleteOnExit();
+                List<String> other = with(EXAMPLE, "--device", "cpu");
+                List<String> both = new ArrayList<>(other);
+                both.add(1, "-XX:ArchiveClassesAtExit=" + file);
+                both.addAll(List.of(":", "-n", "1"));
+                both.addAll(other);
+                MpiStack.MPICH_4.launch(1, both).run().expect(0);
+                return file;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     /** A report recorded on a real GPU. */

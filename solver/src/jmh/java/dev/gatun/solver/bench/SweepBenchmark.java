@@ -1,7 +1,7 @@
 package dev.gatun.solver.bench;
 
 import dev.gatun.solver.problem.Block;
-import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Plate;
 import dev.gatun.solver.run.Session;
 import dev.gatun.solver.sweep.CpuSweep;
 import dev.gatun.solver.sweep.CpuTiling;
@@ -59,16 +59,16 @@ public class SweepBenchmark {
     @Setup
     public void open() {
         Session session = Benchmarks.stage().session();
-        Problem problem = new Problem(size, 100, 0.5, 0, 0);
+        Plate plate = new Plate(size, 100, 0.5);
         if (device.equals("gpu")) {
             GpuKernels kernels = session.gpu().orElseThrow();
             GpuTiling tiling = GpuTiling.tuned(kernels, size / ranks, size);
-            sweep = new GpuSweep(kernels, Block.of(problem.grid(), ranks / 2, ranks, tiling.depth()), tiling);
+            sweep = new GpuSweep(kernels, Block.of(plate.grid(), ranks / 2, ranks, tiling.depth()), tiling);
         } else {
             CpuTiling tiling = CpuTiling.tuned(size / ranks, size, session.threads());
-            sweep = new CpuSweep(Block.of(problem.grid(), ranks / 2, ranks, tiling.depth()), tiling, session.threads());
+            sweep = new CpuSweep(Block.of(plate.grid(), ranks / 2, ranks, tiling.depth()), tiling, session.threads());
         }
-        sweep.initialise(problem);
+        sweep.initialise(plate);
     }
 
     @Benchmark

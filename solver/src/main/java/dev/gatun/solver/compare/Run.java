@@ -1,5 +1,6 @@
 package dev.gatun.solver.compare;
 
+import dev.gatun.solver.Text;
 import dev.gatun.solver.report.RankFacts;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.report.Transports;
@@ -29,7 +30,9 @@ public record Run(String name, Report report) {
     }
 
     /** What was computed, if anything: two runs with the same must give the same field. */
-    Optional<Object> work() {
-        return report.problem().flatMap(problem -> report.result().map(result -> problem.after(result.steps())));
+    Optional<String> work() {
+        return report.problem()
+                .flatMap(problem ->
+                        report.result().map(result -> problem.start() + ", " + Text.count(result.steps(), "step")));
     }
 }

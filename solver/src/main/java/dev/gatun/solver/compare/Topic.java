@@ -25,7 +25,7 @@ record Topic(String label, Function<Run, List<String>> answers) {
     /** All topics, the likeliest to slow a run first. */
     static List<Topic> of(List<Run> runs) {
         List<Topic> topics = new ArrayList<>(List.of(
-                ofReport("problem", report -> report.problem().map(Object::toString)),
+                new Topic("problem", run -> run.work().stream().toList()),
                 ofRanks(
                         "gpu",
                         rank -> Optional.of(

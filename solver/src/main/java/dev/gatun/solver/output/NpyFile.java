@@ -6,7 +6,6 @@ import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Grid;
 import dev.gatun.solver.sweep.Sweep;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -23,14 +22,7 @@ public final class NpyFile {
         if (block.isAtTop()) {
             WholeFile.writeFully(channel, header(block.grid()), 0);
         }
-        sweep.read(block.rowsWithRing(), (row, cells) -> {
-            try {
-                WholeFile.writeFully(
-                        channel, cells.asByteBuffer(), HEADER_BYTES + (block.rowOffset() + row + 1) * block.rowBytes());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        RowWriter.write(channel, HEADER_BYTES, RowWriter.Order.TOP_FIRST, sweep, (_, _) -> {});
     }
 
     private static ByteBuffer header(Grid grid) {

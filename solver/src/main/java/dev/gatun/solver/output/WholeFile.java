@@ -17,6 +17,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A file that appears whole or not at all: it is written as a draft beside its place, synced, and renamed. */
@@ -31,6 +33,15 @@ public final class WholeFile {
     @FunctionalInterface
     public interface Lines {
         void writeTo(Writer text) throws IOException;
+    }
+
+    /** A draft may be as large as the field, so one that Ctrl-C or SIGTERM interrupts must not stay to fill the quota. */
+    private static final Set<Path> OPEN_DRAFTS = ConcurrentHashMap.newKeySet();
+
+    static {
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> OPEN_DRAFTS.forEach(draft -> draft.toFile().delete())));
     }
 
     private final Path name;
@@ -52,7 +63,11 @@ public final class WholeFile {
         return ThreadLocalRandom.current().nextLong();
     }
 
-    private static Path followLinks(Path name) {
+    public static boolean isDraft(String fileName) {
+        return fileName.matches("\\.gatun-\\p{XDigit}+\\.part");
+    }
+
+    public static Path followLinks(Path name) {
         try {
             return name.toRealPath();
         } catch (IOException _) {
@@ -60,21 +75,25 @@ public final class WholeFile {
         }
     }
 
-    /** Writes all of a text file. A pipe or a device, which renaming would destroy, is written directly. */
     public void write(Lines lines) {
+        writeBytes(channel -> {
+            Writer text = new BufferedWriter(Channels.newWriter(channel, UTF_8));
+            lines.writeTo(text);
+            text.flush();
+        });
+    }
+
+    /** Writes all of a file. A pipe or a device, which renaming would destroy, is written directly. */
+    public void writeBytes(Content content) {
         try {
             if (isSpecial()) {
-                try (Writer text = Files.newBufferedWriter(target, StandardOpenOption.APPEND)) {
-                    lines.writeTo(text);
+                try (FileChannel channel = FileChannel.open(target, StandardOpenOption.APPEND)) {
+                    content.writeTo(channel);
                 }
                 return;
             }
             createDraft();
-            addToDraft(channel -> {
-                Writer text = new BufferedWriter(Channels.newWriter(channel, UTF_8));
-                lines.writeTo(text);
-                text.flush();
-            });
+            addToDraft(content);
             commit();
         } catch (IOException e) {
             throw failure(ExitCode.FAILED, Failure.reason(e));
@@ -95,7 +114,7 @@ public final class WholeFile {
         return Files.exists(target) && !Files.isRegularFile(target) && !Files.isDirectory(target);
     }
 
-    public void createDraft() {
+    public Path createDraft() {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw failure(
                     ExitCode.BAD_INPUT, Files.isDirectory(target) ? "it is a directory" : "it is not a regular file");
@@ -105,6 +124,8 @@ public final class WholeFile {
         }
         try {
             Files.createFile(draft);
+            OPEN_DRAFTS.add(draft);
+            return draft;
         } catch (IOException e) {
             throw failure(ExitCode.BAD_INPUT, Failure.reason(e));
         }
@@ -139,14 +160,20 @@ public final class WholeFile {
         } catch (IOException e) {
             throw failure(ExitCode.FAILED, Failure.reason(e));
         }
+        try (FileChannel folder = FileChannel.open(target.resolveSibling("."))) {
+            folder.force(true);
+        } catch (IOException _) {
+            // Not every file system syncs a folder, and the file itself is whole.
+        }
     }
 
     public void discardDraft() {
         // If it will not go, the failure that brought us here matters more.
         var _ = draft.toFile().delete();
+        OPEN_DRAFTS.remove(draft);
     }
 
-    static void writeFully(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
+    public static void writeFully(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
         while (bytes.hasRemaining()) {
             position += channel.write(bytes, position);
         }

@@ -53,6 +53,17 @@ public record Block(Grid grid, int rowOffset, int rows, int depth) {
         return new Rows(isAtTop() ? -1 : 0, isAtBottom() ? rows + 1 : rows);
     }
 
+    /** A row as the whole field counts it, from the ring. */
+    public int fieldRow(int row) {
+        return rowOffset + row + 1;
+    }
+
+    /** {@link #rowsWithRing}, counted so. */
+    public Rows fieldRows() {
+        return new Rows(
+                fieldRow(rowsWithRing().first()), fieldRow(rowsWithRing().end()));
+    }
+
     /** The rows that no neighbour needs, and that need no ghost rows. There may be none. */
     public Rows interior() {
         int first = isAtTop() ? 0 : depth;

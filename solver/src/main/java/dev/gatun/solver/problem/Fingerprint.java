@@ -8,7 +8,11 @@ public final class Fingerprint {
 
     /** The term of the cell that is {@code index}-th, counting row by row from 1. */
     public static long term(double value, long index) {
-        long z = Double.doubleToRawLongBits(value) + 0x9E3779B97F4A7C15L * index;
+        return mix(Double.doubleToRawLongBits(value), index);
+    }
+
+    static long mix(long bits, long index) {
+        long z = bits + 0x9E3779B97F4A7C15L * index;
         z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
         z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
         return z ^ (z >>> 31);

@@ -14,15 +14,12 @@ public enum Key {
     MAX_STEPS,
     PRINT_INTERVAL;
 
-    /** Past any machine's memory, and small enough that byte counts fit a long. */
-    private static final int MAX_SIZE = 100_000_000;
-
-    private static final long MAX_COUNT = 1_000_000_000_000_000L;
+    public static final long MAX_COUNT = 1_000_000_000_000_000L;
 
     /** The value: a Long for a count, otherwise a Double. */
     Number parse(String text) {
         return switch (this) {
-            case DIMENSION_NB -> Long.valueOf(Numbers.count(text, 1, MAX_SIZE));
+            case DIMENSION_NB -> Long.valueOf(Numbers.count(text, 1, Grid.MAX_SIDE));
             case MAX_STEPS, PRINT_INTERVAL -> Long.valueOf(Numbers.count(text, 0, MAX_COUNT));
             case CORNER, FIELD_FILL -> Double.valueOf(Numbers.summable(text));
         };

@@ -43,6 +43,14 @@ public final class Numbers {
         return value;
     }
 
+    public static double positive(String text) {
+        double value = summable(text);
+        if (!(value > 0)) {
+            throw refusal(text, "must be more than 0");
+        }
+        return value;
+    }
+
     private static String plain(String text) {
         String ascii = text.replace('\u2212', '-');
         if (ascii.length() > MAX_LENGTH) {

@@ -1,36 +1,25 @@
 package dev.gatun.solver.problem;
 
-import dev.gatun.solver.Text;
+import java.util.Optional;
 
 /**
- * Heat on a square plate of {@code size} x {@code size} cells within a fixed ring.
+ * What to solve.
  *
+ * @param plate empty if the user gives the field
  * @param printInterval steps between snapshots, or 0 if none was given
  */
-public record Problem(int size, double corner, double fill, long steps, long printInterval) {
-    public Grid grid() {
-        return new Grid(size, size);
-    }
+public record Problem(Optional<Plate> plate, long steps, long printInterval) {
+    private static final int USUAL_SNAPSHOTS = 50;
 
-    /** What decides the field after so many steps, and nothing else. */
-    public Problem after(long taken) {
-        return new Problem(size, corner, fill, taken, 0);
-    }
-
-    @Override
-    public String toString() {
-        return size + " x " + size + ", corner " + Text.exact(corner) + ", fill " + Text.exact(fill) + ", "
-                + Text.count(steps, "step");
-    }
-
-    /** The starting value at row {@code i} and column {@code j}, both counted from the ring. */
-    public double startingValue(int i, int j) {
-        if (i == 0 || j == size + 1) {
-            return 0;
+    /** The steps between snapshots: as given, or else 1, 2 or 5 times a power of ten. */
+    public long snapshotInterval() {
+        if (printInterval > 0) {
+            return printInterval;
         }
-        if (i == size + 1) {
-            return j == 0 ? corner : (corner * (size - j + 1)) / size;
+        long interval = 1;
+        for (int i = 0; interval * USUAL_SNAPSHOTS < steps; i++) {
+            interval = i % 3 == 1 ? interval / 2 * 5 : interval * 2;
         }
-        return j == 0 ? (corner * i) / size : fill;
+        return interval;
     }
 }

@@ -4,6 +4,7 @@ import dev.gatun.solver.Failure;
 import dev.gatun.solver.Text;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The values given for a problem so far, each with where it came from. */
 public final class Settings {
@@ -33,10 +34,6 @@ public final class Settings {
         }
     }
 
-    boolean has(Key key) {
-        return given.containsKey(key);
-    }
-
     Number value(Key key, Number otherwise) {
         Given entry = given.get(key);
         return entry == null ? otherwise : entry.value();
@@ -46,17 +43,27 @@ public final class Settings {
     public Problem toProblem(String source) {
         int size = required(Key.DIMENSION_NB, source).value().intValue();
         Given corner = required(Key.CORNER, source);
-        long steps = required(Key.MAX_STEPS, source).value().longValue();
+
         double cornerValue = corner.value().doubleValue();
         if (Double.isInfinite(cornerValue * size)) {
             throw Failure.badInput(corner.origin() + ": " + Text.exact(cornerValue)
                     + " is so large that the boundary, corner x " + size + " / " + size + ", overflows");
         }
+        return problem(
+                Optional.of(
+                        new Plate(size, cornerValue, value(Key.FIELD_FILL, 0.5).doubleValue())),
+                source);
+    }
+
+    /** The problem of a field that the user gives, which needs only its steps. */
+    public Problem withoutPlate(String source) {
+        return problem(Optional.empty(), source);
+    }
+
+    private Problem problem(Optional<Plate> plate, String source) {
         return new Problem(
-                size,
-                cornerValue,
-                value(Key.FIELD_FILL, 0.5).doubleValue(),
-                steps,
+                plate,
+                required(Key.MAX_STEPS, source).value().longValue(),
                 value(Key.PRINT_INTERVAL, 0).longValue());
     }
 

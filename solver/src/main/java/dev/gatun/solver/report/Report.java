@@ -1,6 +1,8 @@
 package dev.gatun.solver.report;
 
+import dev.gatun.solver.problem.Plate;
 import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Start;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +14,7 @@ public record Report(
         int schema,
         String version,
         int ranks,
-        Optional<Problem> problem,
+        Optional<Posed> problem,
         Optional<Device> device,
         Optional<Result> result,
         Optional<Timing> timing,
@@ -29,11 +31,55 @@ public record Report(
     /** What computed: rank 0's processor, and the least and most threads of any rank. */
     public record Device(String kind, String name, String sweep, int minThreads, int maxThreads, int depth) {}
 
-    public record Result(long steps, String fingerprint) {}
+    /** The problem: the plate's three values, or else the field that was given. */
+    public record Posed(
+            Optional<Integer> size,
+            Optional<Double> corner,
+            Optional<Double> fill,
+            Optional<Start.Given> initial,
+            long steps,
+            long printInterval,
+            Optional<Double> tolerance) {
+        public static Posed of(Start start, Problem problem, Optional<Double> tolerance) {
+            Optional<Plate> plate = start.plate();
+            return new Posed(
+                    plate.map(Plate::size),
+                    plate.map(Plate::corner),
+                    plate.map(Plate::fill),
+                    start.initial(),
+                    problem.steps(),
+                    problem.printInterval(),
+                    tolerance);
+        }
+
+        public Start start() {
+            return new Start(size.flatMap(n -> corner.flatMap(c -> fill.map(f -> new Plate(n, c, f)))), initial);
+        }
+    }
+
+    /**
+     * The field that the run ended on.
+     *
+     * @param steps counted from the start, earlier runs included
+     * @param change the largest in the last step, if it was measured
+     * @param stopped why it ended early, at a checkpoint
+     */
+    public record Result(
+            long steps,
+            String fingerprint,
+            Optional<Long> resumedAt,
+            Optional<Double> change,
+            Optional<Boolean> converged,
+            Optional<String> stopped) {}
 
     /** {@code exchanges} is how many times each rank swapped rows with its neighbours. */
     public record Timing(
-            double solveSeconds, double computeSeconds, double haloSeconds, double glups, long exchanges) {}
+            double solveSeconds,
+            double computeSeconds,
+            double haloSeconds,
+            double glups,
+            long exchanges,
+            Optional<Double> outputSeconds) {}
 
     /**
      * The halo's path.
@@ -49,7 +95,7 @@ public record Report(
     public record Fft(int size, int threads, double serialSeconds, double threadedSeconds, double error) {}
 
     /** What a finished solve adds. */
-    public record Solved(Problem problem, Device device, Result result, Timing timing, long peakResidentBytes) {}
+    public record Solved(Posed problem, Device device, Result result, Timing timing, long peakResidentBytes) {}
 
     public static Report of(Observations seen, Halo halo, List<Finding> findings) {
         return new Report(

@@ -1,30 +1,58 @@
 package dev.gatun.solver.report;
 
 import dev.gatun.solver.Text;
-import dev.gatun.solver.problem.Problem;
+import java.util.StringJoiner;
 
 /** The few lines that end a run. */
 public final class Summary {
     private static final int ENOUGH_FOR_THREADS = 1 << 16;
 
+    private static final double NOTICEABLE_SECONDS = 0.1;
+
     private Summary() {}
 
     public static String of(Report report) {
-        Problem problem = report.problem().orElseThrow();
+        Report.Posed problem = report.problem().orElseThrow();
         Report.Result result = report.result().orElseThrow();
         Report.Device device = report.device().orElseThrow();
         Report.Timing timing = report.timing().orElseThrow();
-        return String.join(
-                "\n",
-                "problem      " + problem.after(result.steps()),
-                "device       " + device.kind() + " (" + Text.printable(device.name()) + "), " + device.sweep()
-                        + " sweep, " + Text.count(device.depth(), "step") + " a pass",
-                "ranks        " + report.ranks() + " x " + threads(device),
-                "time         " + Text.duration(timing.solveSeconds()) + ": compute "
-                        + Text.duration(timing.computeSeconds()) + ", halo " + Text.duration(timing.haloSeconds())
-                        + " (" + report.halo().path() + ")",
-                "speed        " + Text.figure(timing.glups()) + " GLUP/s",
-                "fingerprint  " + result.fingerprint());
+        StringJoiner lines = new StringJoiner("\n");
+        lines.add(Folded.line(
+                "problem",
+                problem.start() + ", " + Text.count(result.steps(), "step")
+                        + result.resumedAt().map(step -> ", resumed at " + step).orElse("")));
+        lines.add(Folded.line(
+                "device",
+                device.kind() + " (" + device.name() + "), " + device.sweep() + " sweep, "
+                        + Text.count(device.depth(), "step") + " a pass"));
+        lines.add(Folded.line("ranks", report.ranks() + " x " + threads(device)));
+        lines.add(Folded.line(
+                "time",
+                Text.duration(timing.solveSeconds()) + ": compute " + Text.duration(timing.computeSeconds()) + ", halo "
+                        + Text.duration(timing.haloSeconds()) + " ("
+                        + report.halo().path() + ")"
+                        + timing.outputSeconds()
+                                .filter(seconds -> seconds >= NOTICEABLE_SECONDS)
+                                .map(seconds -> "; and " + Text.duration(seconds) + " writing")
+                                .orElse("")));
+        lines.add(Folded.line("speed", Text.figure(timing.glups()) + " GLUP/s"));
+        problem.tolerance().ifPresent(tolerance -> lines.add(Folded.line("converged", convergence(result, tolerance))));
+        lines.add(Folded.line("fingerprint", result.fingerprint()));
+        result.stopped()
+                .ifPresent(why -> lines.add(Folded.line(
+                        "stopped",
+                        "at step " + result.steps() + " of " + problem.steps() + " (" + why
+                                + "), with a checkpoint: go on by --resume")));
+        return lines.toString();
+    }
+
+    private static String convergence(Report.Result result, double tolerance) {
+        boolean reached = result.converged().orElse(false);
+        return (reached ? "yes" : "no")
+                + result.change()
+                        .map(change -> ": the last step changed a cell by at most " + Text.brief(change)
+                                + (reached ? ", under " : ", not under ") + Text.exact(tolerance))
+                        .orElse("");
     }
 
     public static String ofFft(Report report) {

@@ -14,6 +14,7 @@ import java.util.function.Function;
 /** Joins the job, runs the work, and sees to it that a failure anywhere ends every rank. */
 public final class Job {
     private static final Duration TIME_TO_EXPLAIN = Duration.ofSeconds(2);
+    private static final Duration TIME_TO_FORWARD_OUTPUT = Duration.ofMillis(500);
     private static final Duration TIME_TO_ABORT = Duration.ofSeconds(3);
 
     private Job() {}
@@ -36,9 +37,17 @@ public final class Job {
         // task 1 is the first that can tell, and speaks too.
         boolean duplicate =
                 mpi.world().size() == 1 && launch.rank() > (launch.tasks().isPresent() ? 0 : 1);
-        ExitCode code = attempt(new Team(mpi, watchdog, mpi.world().rank() == 0 && !duplicate), work);
+        Team team = new Team(mpi, watchdog, mpi.world().rank() == 0 && !duplicate);
+        ExitCode code = attempt(team, work);
         if (duplicate) {
             letAnotherExplain();
+        }
+        if (code == ExitCode.STOPPED
+                && launch.launcher() == Launch.Launcher.HYDRA
+                && team.any(StopSignals.received().isPresent())) {
+            // Once Hydra has passed a signal on, it reports 0 whatever the ranks exit with, unless one aborts.
+            LockSupport.parkNanos((team.isRoot() ? TIME_TO_FORWARD_OUTPUT : TIME_TO_EXPLAIN).toNanos());
+            abort(mpi, code);
         }
         watchdog.workIsDone(code);
         waits.enter(Waits.Call.collective("MPI_Finalize"));

@@ -67,7 +67,7 @@ final class MemoryBudget {
         }
         for (Claim pool : pools.values()) {
             if (pool.needed() > pool.available()) {
-                throw Failure.badInput("a " + block.grid().rows() + " x " + block.columns() + " grid needs "
+                throw Failure.badInput("a " + block.grid() + " grid needs "
                         + Text.bytes(pool.needed())
                         + " of " + pool.description() + ", but " + Text.bytes(pool.available())
                         + " is available: ask for more, spread it over more nodes, or make it smaller");

@@ -19,6 +19,7 @@ final class Progress implements AutoCloseable {
     private final double cells;
     private double nextSeconds = BAR_AFTER_SECONDS;
     private boolean barShown;
+    private long firstStep;
 
     Progress(PrintStream out, BooleanSupplier isTerminal, long steps, double cells) {
         this.out = out;
@@ -29,6 +30,12 @@ final class Progress implements AutoCloseable {
 
     static Progress onErrorStream(long steps, double cells) {
         return new Progress(System.err, dev.gatun.os.Libc::isErrorStreamTerminal, steps, cells);
+    }
+
+    /** For a resumed run, whose steps count on from here. */
+    Progress from(long step) {
+        firstStep = step;
+        return this;
     }
 
     void update(long done, double seconds) {
@@ -45,7 +52,7 @@ final class Progress implements AutoCloseable {
         } else if (seconds < FIRST_LINE_SECONDS) {
             nextSeconds = FIRST_LINE_SECONDS;
         } else {
-            out.println("step " + done + " of " + steps + ": " + status(done, seconds));
+            out.println("step " + (firstStep + done) + " of " + (firstStep + steps) + ": " + status(done, seconds));
             nextSeconds = seconds + Math.min(seconds, LONGEST_SILENCE_SECONDS);
         }
     }

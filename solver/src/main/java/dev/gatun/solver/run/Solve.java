@@ -2,15 +2,14 @@ package dev.gatun.solver.run;
 
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
+import dev.gatun.solver.Text;
 import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.halo.Side;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.probe.Guard;
 import dev.gatun.solver.problem.Block;
+import dev.gatun.solver.problem.Convergence;
 import dev.gatun.solver.problem.Fingerprint;
-import dev.gatun.solver.problem.InputFile;
-import dev.gatun.solver.problem.Problem;
-import dev.gatun.solver.problem.Settings;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.FindingsText;
 import dev.gatun.solver.report.Report;
@@ -35,41 +34,18 @@ public final class Solve {
     }
 
     public ExitCode run() {
-        Problem problem = team.fromRoot(Problem.class, this::readProblem);
-        team.onRoot(target::checkWritable);
+        Assignment assignment = team.fromRoot(Assignment.class, () -> Assignment.read(options, target, team.console()));
         try (Routes routes = new Routes(session)) {
             session.obstacle().ifPresent(obstacle -> diagnose(routes, Report.Halo.NONE, Optional.of(obstacle)));
-            List<FieldOutput> outputs = options.outputs().stream()
-                    .map(path -> FieldOutput.prepare(team, path))
-                    .toList();
-            try (Engine engine = Engine.start(session, problem.grid(), problem.steps())) {
-                engine.sweep().initialise(problem);
-                Optional<Report> report = solve(problem, engine, routes);
-                try {
-                    outputs.forEach(output -> output.write(engine.sweep()));
-                } catch (Team.AgreedFailure failure) {
-                    deliver(report); // The result is worth having even if the disk is full.
-                    throw failure;
-                }
-                deliver(report);
+            try (Engine engine = Engine.start(
+                            session, assignment.grid(), assignment.problem().steps());
+                    Storage storage = Storage.prepare(team, options, assignment)) {
+                return connect(assignment, engine, storage, routes);
             }
         }
-        return ExitCode.DONE;
     }
 
-    private void deliver(Optional<Report> report) {
-        team.onRoot(() -> target.deliver(team.console(), report.orElseThrow(), Summary.of(report.orElseThrow())));
-    }
-
-    private Problem readProblem() {
-        Settings settings = options.input()
-                .map(file -> InputFile.read(file, team.console()::warn))
-                .orElseGet(Settings::builtIn);
-        options.overrides().forEach(flag -> settings.set(flag.key(), flag.value(), flag.name()));
-        return settings.toProblem(options.input().map(Object::toString).orElse("the built-in problem"));
-    }
-
-    private Optional<Report> solve(Problem problem, Engine engine, Routes routes) {
+    private ExitCode connect(Assignment assignment, Engine engine, Storage storage, Routes routes) {
         Sweep sweep = engine.sweep();
         Block block = sweep.block();
         long bytes = block.bytes(block.depth());
@@ -79,6 +55,8 @@ public final class Solve {
         try (Halo halo = plan.map(chosen -> chosen.route().open(Side.of(block, sweep.copies(), team.rank())))
                 .orElse(Halo.NONE)) {
             Stepper stepper = new Stepper(sweep, halo);
+            // The lanes can be read only after some traffic, and are worth printing before a long wait for a file.
+            stepper.fillGhostRows();
             Optional<Report> report = diagnose(
                     routes,
                     plan.map(chosen -> new Report.Halo(
@@ -88,17 +66,65 @@ public final class Solve {
                                     chosen.reason()))
                             .orElse(Report.Halo.NONE),
                     plan.flatMap(HaloPlan::refusal));
-            engine.ready().join();
-            Report.Timing timing = time(problem, stepper);
-            var result = new Report.Result(problem.steps(), Fingerprint.format(team.sum(sweep.fingerprint())));
-            var solved = new Report.Solved(
-                    problem,
-                    engine.device(),
-                    result,
-                    timing,
-                    team.max(Host.peakResidentMemory().orElse(0)));
-            return report.map(unsolved -> unsolved.with(solved));
+            team.watchdog().solveIsUnderWay();
+            return solve(assignment, engine, storage, stepper, report);
         }
+    }
+
+    private ExitCode solve(
+            Assignment assignment, Engine engine, Storage storage, Stepper stepper, Optional<Report> diagnosed) {
+        Sweep sweep = engine.sweep();
+        long steps = assignment.problem().steps();
+        FieldInput.Loaded loaded = assignment
+                .stored()
+                .map(field -> FieldInput.initial(team, sweep, options.initial().orElseThrow(), field))
+                .orElseGet(() ->
+                        FieldInput.plate(sweep, assignment.problem().plate().orElseThrow()));
+        Optional<Position> resumed =
+                storage.checkpoints().flatMap(checkpoints -> checkpoints.restore(sweep, loaded.start(), steps));
+        Position from = resumed.orElse(Position.START);
+        storage.outputs().begin(loaded.start(), loaded.range(), from.step());
+        stepper.fillGhostRows();
+        engine.ready().join();
+
+        Convergence convergence = new Convergence(options.tolerance(), assignment.grid(), steps);
+        Optional<Course.Safety> safety = storage.checkpoints()
+                .map(checkpoints -> new Course.Safety(
+                        checkpoints,
+                        new Lookout(
+                                team,
+                                Deadline.of(options.checkpointing().orElseThrow(), System.getenv()),
+                                checkpoints.bytes(),
+                                sweep.block().depth()),
+                        loaded.start()));
+        Course course = new Course(team, sweep, stepper, convergence, storage.outputs(), safety, from);
+        course.run();
+        List<Team.AgreedFailure> failures = course.finish();
+
+        Position end = course.position();
+        var result = new Report.Result(
+                end.step(),
+                Fingerprint.format(team.sum(sweep.fingerprint())),
+                resumed.map(Position::step),
+                end.change(),
+                options.tolerance().map(_ -> convergence.isReached(end.change())),
+                course.stop().map(Text::name));
+        var solved = new Report.Solved(
+                Report.Posed.of(loaded.start(), assignment.problem(), options.tolerance()),
+                engine.device(),
+                result,
+                course.timing(),
+                team.max(Host.peakResidentMemory().orElse(0)));
+        // The result is worth having even if the disk is full.
+        failures.forEach(failure -> team.console().error(failure.failure().getMessage()));
+        team.onRoot(() -> {
+            Report report = diagnosed.orElseThrow().with(solved);
+            target.deliver(team.console(), report, Summary.of(report));
+        });
+        if (!failures.isEmpty()) {
+            return ExitCode.FAILED;
+        }
+        return course.stop().isPresent() ? ExitCode.STOPPED : ExitCode.DONE;
     }
 
     /** Prints the self-report. If there is a refusal, or --strict finds one, it writes the report and stops the job. */
@@ -117,26 +143,5 @@ public final class Solve {
             }
         });
         return report;
-    }
-
-    private Report.Timing time(Problem problem, Stepper stepper) {
-        double cells = (double) problem.grid().cells();
-        long nanos;
-        try (Progress progress = Progress.onErrorStream(problem.steps(), cells)) {
-            team.barrier();
-            team.watchdog().solveIsUnderWay();
-            long start = System.nanoTime();
-            stepper.advance(problem.steps(), done -> {
-                if (team.isRoot()) {
-                    progress.update(done, (System.nanoTime() - start) / 1e9);
-                }
-            });
-            nanos = System.nanoTime() - start;
-        }
-        double seconds = team.max(nanos) / 1e9;
-        double haloSeconds = team.size() == 1 ? 0 : team.sum(stepper.haloNanos()) / 1e9 / team.size();
-        double glups = seconds > 0 ? cells * problem.steps() / seconds / 1e9 : 0;
-        return new Report.Timing(
-                seconds, seconds - haloSeconds, haloSeconds, glups, team.size() == 1 ? 0 : stepper.passes());
     }
 }

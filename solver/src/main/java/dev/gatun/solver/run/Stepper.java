@@ -1,5 +1,6 @@
 package dev.gatun.solver.run;
 
+import dev.gatun.os.Nvtx;
 import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.sweep.Sweep;
 import java.util.function.BooleanSupplier;
@@ -10,17 +11,23 @@ final class Stepper {
     /** A GPU's passes are only queued. Waiting once in so many cell updates keeps progress true, and costs nothing. */
     private static final double UPDATES_BETWEEN_WAITS = 1e11;
 
+    private static final Nvtx SWEEP = new Nvtx("sweep");
+    private static final Nvtx HALO = new Nvtx("halo");
+
     private final Sweep sweep;
     private final Halo halo;
     private final BooleanSupplier exchange;
     private long haloNanos;
     private long passes;
 
-    /** Fills the ghost rows, which also makes MPI set up its connections before any clock starts. */
     Stepper(Sweep sweep, Halo halo) {
         this.sweep = sweep;
         this.halo = halo;
         exchange = halo::poll;
+    }
+
+    /** Also makes MPI set up its connections, before any clock starts. */
+    void fillGhostRows() {
         halo.start(sweep.current());
         halo.finish();
         halo.settle();
@@ -33,11 +40,15 @@ final class Stepper {
         double queuedUpdates = 0;
         for (long done = 0; done < steps; passes++) {
             int pass = sweep.passSteps(steps - done);
+            SWEEP.enter();
             sweep.advanceEdges(pass);
             halo.start(1 - sweep.current());
             sweep.advanceInterior(pass, exchange);
+            SWEEP.leave();
             long idleSince = System.nanoTime();
+            HALO.enter();
             halo.finish();
+            HALO.leave();
             haloNanos += System.nanoTime() - idleSince;
             done += pass;
             queuedUpdates += cells * pass;

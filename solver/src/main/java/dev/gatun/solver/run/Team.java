@@ -96,6 +96,21 @@ public final class Team {
         return collective(ALLGATHER, new long[] {value}, communicator -> communicator.allGather(value));
     }
 
+    double[] allValues(double value) {
+        return Arrays.stream(allGather(Double.doubleToRawLongBits(value)))
+                .mapToDouble(Double::longBitsToDouble)
+                .toArray();
+    }
+
+    /** The answer of the first rank that has one. */
+    <T extends Enum<T>> Optional<T> firstOf(Optional<T> mine, Class<T> type) {
+        List<T> values = List.of(type.getEnumConstants());
+        return Arrays.stream(allGather((long) mine.map(values::indexOf).orElse(-1)))
+                .filter(index -> index >= 0)
+                .mapToObj(index -> values.get((int) index))
+                .findFirst();
+    }
+
     private byte[] broadcast(byte[] bytes, int root) {
         return collective(BROADCAST, bytes, communicator -> communicator.broadcast(bytes, root));
     }
@@ -132,12 +147,15 @@ public final class Team {
 
     /** Every rank's record, in rank order, on the root. The others get an empty list. */
     public <T extends Record> List<T> gather(T value, Class<T> type) {
-        return collective(
-                GATHER,
-                List.of(value),
-                communicator -> communicator.gather(encode(value), 0).stream()
+        return world == null
+                ? List.of(value)
+                : gather(encode(value)).stream()
                         .map(bytes -> decode(bytes, type))
-                        .toList());
+                        .toList();
+    }
+
+    List<byte[]> gather(byte[] mine) {
+        return collective(GATHER, List.of(mine), communicator -> communicator.gather(mine, 0));
     }
 
     /** A record that the root makes, on every rank. If it fails there, it fails everywhere. */

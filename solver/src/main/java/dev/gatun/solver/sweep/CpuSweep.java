@@ -4,12 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.gatun.mpi.HostBuffer;
 import dev.gatun.solver.Workers;
+import dev.gatun.solver.problem.Bins;
 import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Fingerprint;
-import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Plate;
 import dev.gatun.solver.problem.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -61,13 +63,13 @@ public final class CpuSweep implements Sweep {
     }
 
     @Override
-    public void initialise(Problem problem) {
+    public void initialise(Plate plate) {
         inParallel(
                 block.rowsWithRing(),
                 rows -> write(rows, (row, cells) -> {
-                    int i = block.rowOffset() + row + 1;
+                    int i = block.fieldRow(row);
                     for (int j = 0; j < block.columns() + 2; j++) {
-                        cells.setAtIndex(JAVA_DOUBLE, j, problem.startingValue(i, j));
+                        cells.setAtIndex(JAVA_DOUBLE, j, plate.startingValue(i, j));
                     }
                 }));
     }
@@ -137,6 +139,56 @@ public final class CpuSweep implements Sweep {
                     sum.add(share);
                 }));
         return sum.sum();
+    }
+
+    @Override
+    public double largestChange() {
+        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+        inParallel(
+                new Rows(0, block.rows()),
+                rows -> read(
+                        rows, (row, cells) -> largest.accumulate(largestDifference(cells, cells(1 - current, row)))));
+        return largest.get();
+    }
+
+    private double largestDifference(MemorySegment now, MemorySegment before) {
+        double largest = 0;
+        for (int j = 1; j <= block.columns(); j++) {
+            double change = Math.abs(now.getAtIndex(JAVA_DOUBLE, j) - before.getAtIndex(JAVA_DOUBLE, j));
+            // Math.max would chain each cell to the last, for the sake of NaN.
+            if (change > largest) {
+                largest = change;
+            }
+        }
+        return largest;
+    }
+
+    @Override
+    public double[] shrink(Bins down, Bins across) {
+        Rows mine = block.fieldRows();
+        Rows binRows = down.holding(mine);
+        double[] shares = new double[binRows.count() * across.count()];
+        workers.run(binRows.count(), (_, index) -> {
+            int top = down.start(binRows.first() + index);
+            int bottom = down.start(binRows.first() + index + 1);
+            for (int i = Math.max(top, mine.first()); i < Math.min(bottom, mine.end()); i++) {
+                addShares(cells(current, i - block.fieldRow(0)), bottom - top, across, shares, index * across.count());
+            }
+        });
+        return shares;
+    }
+
+    /** Each cell is weighted before it is added, since a plain sum could overflow. */
+    private static void addShares(MemorySegment cells, int binHeight, Bins across, double[] shares, int first) {
+        for (int bin = 0, j = 0; bin < across.count(); bin++) {
+            int end = across.start(bin + 1);
+            double weight = 1 / ((double) binHeight * (end - j));
+            double share = shares[first + bin];
+            for (; j < end; j++) {
+                share += cells.getAtIndex(JAVA_DOUBLE, j) * weight;
+            }
+            shares[first + bin] = share;
+        }
     }
 
     private MemorySegment cells(int copy, int row) {

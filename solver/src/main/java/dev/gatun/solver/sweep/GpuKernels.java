@@ -9,6 +9,8 @@ import dev.gatun.cuda.PtxModule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -40,6 +42,8 @@ public final class GpuKernels {
     private final Kernel squares;
     private final Kernel initialise;
     private final Kernel fingerprint;
+    private final Kernel largestChange;
+    private final Kernel shrink;
 
     public GpuKernels(Context context) {
         this.context = context;
@@ -52,10 +56,16 @@ public final class GpuKernels {
         squares = module.kernel("squares");
         initialise = module.kernel("initialise");
         fingerprint = module.kernel("fingerprint");
+        largestChange = module.kernel("largest_change");
+        shrink = module.kernel("shrink");
     }
 
+    /** The shipped PTX, or another compiler's that is being tried. */
     static String ptx() {
-        try (InputStream in = GpuKernels.class.getResourceAsStream("jacobi.ptx")) {
+        String other = System.getProperty("gatun.ptx");
+        try (InputStream in = other == null
+                ? GpuKernels.class.getResourceAsStream("jacobi.ptx")
+                : Files.newInputStream(Path.of(other))) {
             return new String(
                     Objects.requireNonNull(in, "jacobi.ptx is missing from the jar")
                             .readAllBytes(),
@@ -89,6 +99,14 @@ public final class GpuKernels {
 
     Kernel initialise() {
         return initialise;
+    }
+
+    Kernel largestChange() {
+        return largestChange;
+    }
+
+    Kernel shrink() {
+        return shrink;
     }
 
     Kernel fingerprint() {

@@ -6,17 +6,24 @@ import dev.gatun.cuda.Context;
 import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Event;
+import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Slice;
+import dev.gatun.solver.problem.Bins;
 import dev.gatun.solver.problem.Block;
-import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Plate;
 import dev.gatun.solver.problem.Rows;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a block on a GPU. The edges run on a stream of their own, so that they and the halo overlap the interior. */
 public final class GpuSweep implements Sweep {
@@ -25,6 +32,14 @@ public final class GpuSweep implements Sweep {
 
     private static final int ROW_THREADS = 256;
     private static final int ROW_BLOCKS = 256;
+
+    /** Kept between queries: allocating takes longer than a small block's thousand steps. */
+    private record Answers(DeviceBuffer device, PinnedBuffer host) {
+        void close() {
+            device.close();
+            host.close();
+        }
+    }
 
     private final GpuKernels kernels;
     private final Context context;
@@ -36,7 +51,9 @@ public final class GpuSweep implements Sweep {
     private final Stream edgeStream;
     private final Event interiorDone;
     private final Event edgesDone;
+    private @Nullable Answers answers;
     private GpuPass pass;
+    private final Map<Integer, GpuPass> passes = new HashMap<>();
     private int current;
 
     public GpuSweep(GpuKernels kernels, Block block, GpuTiling tiling) {
@@ -82,7 +99,7 @@ public final class GpuSweep implements Sweep {
     }
 
     @Override
-    public void initialise(Problem problem) {
+    public void initialise(Plate plate) {
         Rows rows = block.rowsWithRing();
         for (int copy = 0; copy < 2; copy++) {
             kernels.initialise()
@@ -92,12 +109,12 @@ public final class GpuSweep implements Sweep {
                             Dim3.of(ROW_THREADS),
                             origin(copy),
                             block.pitch(),
-                            problem.size(),
+                            plate.size(),
                             block.rowOffset(),
                             rows.first(),
                             rows.end(),
-                            problem.corner(),
-                            problem.fill());
+                            plate.corner(),
+                            plate.fill());
         }
         await();
     }
@@ -168,7 +185,7 @@ public final class GpuSweep implements Sweep {
 
     private GpuPass pass(int steps) {
         if (pass.steps() != steps) {
-            pass = prepare(steps);
+            pass = passes.computeIfAbsent(steps, this::prepare);
         }
         return pass;
     }
@@ -190,25 +207,67 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public long fingerprint() {
+        return query(
+                kernels.fingerprint(),
+                rowGrid(),
+                1,
+                origin(current),
+                block.pitch(),
+                block.columns(),
+                block.rowOffset(),
+                block.rows())[0];
+    }
+
+    @Override
+    public double largestChange() {
+        return Double.longBitsToDouble(query(
+                kernels.largestChange(),
+                rowGrid(),
+                1,
+                origin(current),
+                origin(1 - current),
+                block.pitch(),
+                block.columns(),
+                block.rows())[0]);
+    }
+
+    @Override
+    public double[] shrink(Bins down, Bins across) {
+        Rows mine = block.fieldRows();
+        Rows binRows = down.holding(mine);
+        long[] shares = query(
+                kernels.shrink(),
+                Dim3.of(Math.ceilDiv(across.count(), ROW_THREADS), binRows.count()),
+                binRows.count() * across.count(),
+                origin(current),
+                block.pitch(),
+                block.rowOffset(),
+                mine.first(),
+                mine.end(),
+                down.cells(),
+                across.cells(),
+                down.count(),
+                across.count(),
+                binRows.first());
+        return Arrays.stream(shares).mapToDouble(Double::longBitsToDouble).toArray();
+    }
+
+    /** Runs a kernel that takes these arguments and then so many zeroed words, and returns what it leaves in them. */
+    private long[] query(Kernel kernel, Dim3 grid, int words, Object... arguments) {
         await();
-        try (DeviceBuffer sum = context.allocate(Long.BYTES);
-                PinnedBuffer result = context.allocatePinned(Long.BYTES)) {
-            interiorStream.fill(sum.whole(), (byte) 0);
-            kernels.fingerprint()
-                    .launch(
-                            interiorStream,
-                            rowGrid(),
-                            Dim3.of(ROW_THREADS),
-                            origin(current),
-                            block.pitch(),
-                            block.columns(),
-                            block.rowOffset(),
-                            block.rows(),
-                            sum);
-            interiorStream.copy(sum.whole(), result.whole());
-            interiorStream.await();
-            return result.segment().get(JAVA_LONG, 0);
+        long bytes = (long) words * Long.BYTES;
+        if (answers == null || answers.device().byteSize() < bytes) {
+            Optional.ofNullable(answers).ifPresent(Answers::close);
+            answers = new Answers(context.allocate(bytes), context.allocatePinned(bytes));
         }
+        Slice device = answers.device().slice(0, bytes);
+        Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
+        all[arguments.length] = device;
+        interiorStream.fill(device, (byte) 0);
+        kernel.launch(interiorStream, grid, Dim3.of(ROW_THREADS), all);
+        interiorStream.copy(device, answers.host().slice(0, bytes));
+        interiorStream.await();
+        return answers.host().segment().asSlice(0, bytes).toArray(JAVA_LONG);
     }
 
     private Dim3 rowGrid() {
@@ -225,6 +284,7 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public void close() {
+        Optional.ofNullable(answers).ifPresent(Answers::close);
         edgesDone.close();
         interiorDone.close();
         edgeStream.close();

@@ -1,8 +1,9 @@
 package dev.gatun.solver.sweep;
 
 import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.problem.Bins;
 import dev.gatun.solver.problem.Block;
-import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Plate;
 import dev.gatun.solver.problem.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -29,8 +30,7 @@ public interface Sweep extends AutoCloseable {
     /** How many steps the next pass should take: at least 1, and at most {@code remaining} and the block's depth. */
     int passSteps(long remaining);
 
-    /** Gives the block the problem's starting values. */
-    void initialise(Problem problem);
+    void initialise(Plate plate);
 
     /** Gives rows the values that {@code source} writes. */
     void write(Rows rows, RowVisitor source);
@@ -55,6 +55,12 @@ public interface Sweep extends AutoCloseable {
 
     /** This block's share of the fingerprint. */
     long fingerprint();
+
+    /** The greatest difference between the two copies: after a pass of one step, the largest change in it. */
+    double largestChange();
+
+    /** This block's shares of the bins' means, for each row of bins that holds any of its rows. */
+    double[] shrink(Bins down, Bins across);
 
     @Override
     void close();

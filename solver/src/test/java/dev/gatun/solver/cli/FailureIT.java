@@ -66,6 +66,13 @@ class FailureIT {
             --threads 0               | --threads: 0 must be from 1
             --output a.txt            | ends in .npy
             --output no/a.npy         | cannot write no/a.npy: no such file or directory
+            --output a.npy --report a.npy | a.npy is named twice
+            --output a.dat --size 2000 | .dat is text, for at most
+            --animation a.png         | ends in .gif
+            --resume                  | --resume needs --checkpoint DIR
+            --checkpoint /dev/null    | cannot keep checkpoints in /dev/null
+            --initial a.npy --size 4  | which --initial replaces
+            --tolerance 0             | must be more than 0
             --report .                | it is a directory
             --size 3e6 --device cpu   | needs 144 TB of memory on
             """)

@@ -52,7 +52,9 @@ class SolveIT {
                 .expect(0);
 
         Report report = Solver.report(outcome);
-        assertThat(report.result().orElseThrow()).isEqualTo(new Report.Result(650, Reference.SUBNORMAL.fingerprint()));
+        assertThat(report.result().orElseThrow())
+                .extracting(Report.Result::steps, Report.Result::fingerprint)
+                .containsExactly(650L, Reference.SUBNORMAL.fingerprint());
         assertThat(report.device().orElseThrow().sweep()).endsWith("-bit vector");
         assertThat(report.device().orElseThrow().maxThreads()).isEqualTo(3);
         assertThat(report.timing().orElseThrow().glups())
@@ -74,37 +76,6 @@ class SolveIT {
         assertThat(outcome.err())
                 .containsOnlyOnce("the Vector API is not available")
                 .contains("--add-modules");
-    }
-
-    @Test
-    void numpyReadsWhatThreeRanksWrote() {
-        MpiStack.MPICH_4
-                .launch(3, Solver.with(Reference.UNEVEN.flags(), "--output", "field.npy", "--report", "run.json"))
-                .in(folder)
-                .run()
-                .expect(0);
-
-        String script = """
-                import numpy as np
-                n, c = 257, -37.25
-                u = np.zeros((n + 2, n + 2))
-                u[1:-1, 1:-1] = 3
-                u[1:-1, 0] = c * np.arange(1, n + 1) / n
-                u[-1, 1:-1] = c * np.arange(n, 0, -1) / n
-                u[-1, 0] = c
-                for _ in range(101):
-                    u[1:-1, 1:-1] = (((u[:-2, 1:-1] + u[1:-1, :-2]) + u[1:-1, 2:]) + u[2:, 1:-1]) * 0.25
-                saved = np.load('field.npy')
-                assert saved.dtype.str == '<f8' and saved.shape == u.shape and saved.tobytes() == u.tobytes()
-                print(float(saved[n, 1]))
-                """;
-        String out = Command.of(Project.python(), "-c", script)
-                .in(folder)
-                .run()
-                .expect(0)
-                .out();
-        assertThat(Double.parseDouble(out)).isEqualTo(Reference.UNEVEN.nearCorner());
-        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("field.npy", "run.json");
     }
 
     @Test

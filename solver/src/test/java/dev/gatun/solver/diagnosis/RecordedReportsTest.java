@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.Solver;
+import dev.gatun.solver.compare.Comparison;
+import dev.gatun.solver.compare.Run;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.FindingsText;
 import dev.gatun.solver.report.MeasurementsText;
@@ -58,6 +60,7 @@ class RecordedReportsTest {
         Random random = new Random(3);
         List<String> original = Files.readAllLines(Solver.recorded("doctor"));
         List<String> values = List.of("0", "-1", "1e999", "99999999999", "null", "true", "\"\"", "\"9-0\"", "[]", "{}");
+        Report sound = ReportFile.read(Solver.recorded("doctor"));
         int refused = 0;
         for (int i = 0; i < 600; i++) {
             List<String> lines = new ArrayList<>(original);
@@ -73,6 +76,7 @@ class RecordedReportsTest {
             try {
                 Report report = ReportFile.read(Files.write(folder.resolve("a.json"), lines));
                 assertThat(SelfReport.of(report)
+                                + new Comparison(List.of(new Run("a", sound), new Run("b", report))).text()
                                 + MeasurementsText.lines(report)
                                 + FindingsText.lines(Diagnosis.of(report.observations(), Set.of()), List.of()))
                         .contains("mpi");

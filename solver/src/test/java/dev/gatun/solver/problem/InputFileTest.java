@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InputFileTest {
     private static final String CLEAN =
             "dimension_nb 10\ncorner 100\nfield_fill 0.25\nmax_steps 1000\nprint_interval 20\n";
-    private static final Problem EXPECTED = new Problem(10, 100, 0.25, 1000, 20);
+    private static final Problem EXPECTED = new Problem(Optional.of(new Plate(10, 100, 0.25)), 1000, 20);
 
     @TempDir
     Path folder;
@@ -60,7 +61,8 @@ class InputFileTest {
 
     @Test
     void fillDefaultsToAHalf() throws IOException {
-        assertThat(read("dimension_nb 1\ncorner -2\nmax_steps 0")).isEqualTo(new Problem(1, -2, 0.5, 0, 0));
+        assertThat(read("dimension_nb 1\ncorner -2\nmax_steps 0"))
+                .isEqualTo(new Problem(Optional.of(new Plate(1, -2, 0.5)), 0, 0));
     }
 
     @Test
@@ -122,7 +124,7 @@ class InputFileTest {
                         random.nextInt(5) == 0 ? (byte) random.nextInt() : likely[random.nextInt(likely.length)];
             }
             try {
-                assertThat(read(bytes).size()).isPositive();
+                assertThat(read(bytes).plate().orElseThrow().size()).isPositive();
             } catch (Failure failure) {
                 assertThat(failure).message().contains("a.in").doesNotContain("\n", "Exception");
                 refused++;

@@ -24,6 +24,9 @@ class GpuSweepTest {
 
     @Test
     void thePtxSuitsOldDriversAndFusesNothing() {
-        assertThat(GpuKernels.ptx()).contains(".version 8.0", ".target sm_70").doesNotContain("fma.", ".ftz");
+        assertThat(GpuKernels.ptx())
+                .containsPattern("\\.version (7\\.\\d|8\\.0)")
+                .contains(".target sm_70")
+                .doesNotContain("fma.", ".ftz");
     }
 }

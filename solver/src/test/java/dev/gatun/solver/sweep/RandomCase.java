@@ -3,6 +3,7 @@ package dev.gatun.solver.sweep;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gatun.solver.problem.Bins;
 import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Grid;
 import dev.gatun.solver.problem.Rows;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A random field of a random shape, and one rank's block of it, on which a sweep must equal the scalar one. */
 final class RandomCase {
@@ -70,10 +72,44 @@ final class RandomCase {
                                     Arrays.mismatch(cells.toArray(JAVA_DOUBLE), field[block.rowOffset() + row + 1]))
                             .as("first wrong column in row %d of %s after %d steps", row, block, steps)
                             .isEqualTo(-1));
+            checkShrinking(tested);
             if (alone) {
                 assertThat(tested.fingerprint()).isEqualTo(oracle.fingerprint());
+                checkLargestChange(tested);
             }
         }
+    }
+
+    private void checkShrinking(Sweep sweep) {
+        Bins down = new Bins(field.length, 1 + random.nextInt(field.length));
+        Bins across = new Bins(field[0].length, 1 + random.nextInt(field[0].length));
+        Rows mine = block.fieldRows();
+        Rows binRows = down.holding(mine);
+        int[] heights = new int[down.count()];
+        int[] widths = new int[across.count()];
+        IntStream.range(0, down.cells()).forEach(i -> heights[down.of(i)]++);
+        IntStream.range(0, across.cells()).forEach(j -> widths[across.of(j)]++);
+        double[] shares = new double[binRows.count() * across.count()];
+        for (int i = mine.first(); i < mine.end(); i++) {
+            for (int j = 0; j < across.cells(); j++) {
+                shares[(down.of(i) - binRows.first()) * across.count() + across.of(j)] +=
+                        field[i][j] * (1.0 / (heights[down.of(i)] * widths[across.of(j)]));
+            }
+        }
+        assertThat(Arrays.mismatch(sweep.shrink(down, across), shares))
+                .as("first wrong bin of %s and %s", down, across)
+                .isEqualTo(-1);
+    }
+
+    private void checkLargestChange(Sweep sweep) {
+        advance(sweep, 1);
+        double[] largest = {0};
+        sweep.read(new Rows(0, block.rows()), (row, cells) -> {
+            for (int j = 1; j <= block.columns(); j++) {
+                largest[0] = Math.max(largest[0], Math.abs(cells.getAtIndex(JAVA_DOUBLE, j) - field[row + 1][j]));
+            }
+        });
+        assertThat(sweep.largestChange()).isEqualTo(largest[0]);
     }
 
     private void load(Sweep sweep) {

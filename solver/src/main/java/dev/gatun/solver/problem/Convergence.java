@@ -1,0 +1,31 @@
+package dev.gatun.solver.problem;
+
+import java.util.Optional;
+
+/** When a solve looks at its change, and when that is small enough. It depends on nothing but the problem. */
+public record Convergence(Optional<Double> tolerance, Grid grid, long lastStep) {
+    /** A check costs two passes over memory, which is about twenty time-blocked steps. */
+    private static final long INTERVAL = 1000;
+
+    /** A small grid may converge before the first of those, and checking it sooner costs no time to speak of. */
+    private static final long EARLY_INTERVAL = 100;
+
+    private static final long SMALL_CELLS = 10_000;
+
+    /** The first step after this one at which it checks. */
+    public long nextCheck(long step) {
+        if (tolerance.isEmpty()) {
+            return Long.MAX_VALUE;
+        }
+        long interval = step < INTERVAL && grid.cells() <= SMALL_CELLS ? EARLY_INTERVAL : INTERVAL;
+        return Math.min(lastStep, (step / interval + 1) * interval);
+    }
+
+    public boolean checksAt(long step) {
+        return step > 0 && nextCheck(step - 1) == step;
+    }
+
+    public boolean isReached(Optional<Double> change) {
+        return tolerance.isPresent() && change.isPresent() && change.get() < tolerance.get();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.solver.Failure;
+import dev.gatun.solver.output.WholeFile;
+import dev.gatun.solver.problem.Grid;
+import dev.gatun.solver.problem.InputFile;
+import dev.gatun.solver.problem.NpyHeader;
+import dev.gatun.solver.problem.Problem;
+import dev.gatun.solver.problem.Settings;
+import dev.gatun.solver.problem.StoredField;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the root makes of the input file and the options, for all ranks.
+ *
+ * @param stored how the file of {@code --initial} holds its field
+ */
+record Assignment(Problem problem, Optional<StoredField> stored) {
+    static Assignment read(SolveOptions options, ReportTarget report, Console console) {
+        Settings settings =
+                options.input().map(file -> InputFile.read(file, console::warn)).orElseGet(Settings::builtIn);
+        options.overrides().forEach(flag -> settings.set(flag.key(), flag.value(), flag.name()));
+        String source = options.input().map(Object::toString).orElse("the built-in problem");
+        Problem problem = options.initial().isPresent() ? settings.withoutPlate(source) : settings.toProblem(source);
+        report.checkWritable();
+        requireDistinctFiles(options, report);
+        return new Assignment(problem, options.initial().map(NpyHeader::read));
+    }
+
+    /** An output may replace the initial field, which carries a run on; any other overlap would destroy something. */
+    private static void requireDistinctFiles(SolveOptions options, ReportTarget report) {
+        Set<Path> taken = new HashSet<>();
+        Stream.of(
+                        options.input().stream(),
+                        options.outputs().stream(),
+                        options.animation().stream(),
+                        report.name().stream(),
+                        options
+                                .initial()
+                                .filter(file -> options.checkpointing().isPresent()
+                                        || report.name().equals(Optional.of(file)))
+                                .stream())
+                .flatMap(files -> files)
+                .filter(file -> !Files.exists(file) || Files.isRegularFile(file))
+                .forEach(file -> {
+                    if (!taken.add(WholeFile.followLinks(file).normalize())) {
+                        throw Failure.badInput(file + " is named twice, and one use would destroy the other");
+                    }
+                });
+    }
+
+    Grid grid() {
+        return stored.map(StoredField::grid)
+                .orElseGet(() -> problem.plate().orElseThrow().grid());
+    }
+}

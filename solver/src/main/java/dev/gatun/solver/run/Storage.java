@@ -1,0 +1,27 @@
+package dev.gatun.solver.run;
+
+import dev.gatun.solver.output.DiskSpace;
+import dev.gatun.solver.problem.Grid;
+import java.util.Optional;
+
+/** All that a solve will write, checked before it begins. */
+record Storage(Outputs outputs, Optional<Checkpoints> checkpoints) implements AutoCloseable {
+    static Storage prepare(Team team, SolveOptions options, Assignment assignment) {
+        Grid grid = assignment.grid();
+        // The checkpoints' folder first: it is made if need be, and outputs may lie in it.
+        Optional<Checkpoints> checkpoints = options.checkpointing().map(asked -> new Checkpoints(team, asked, grid));
+        Outputs outputs = new Outputs(team, options, assignment.problem(), grid);
+        team.onRoot(() -> {
+            DiskSpace space = new DiskSpace();
+            outputs.claim(space, grid);
+            checkpoints.ifPresent(kept -> kept.claim(space));
+        });
+        return new Storage(outputs, checkpoints);
+    }
+
+    @Override
+    public void close() {
+        outputs.close();
+        checkpoints.ifPresent(Checkpoints::close);
+    }
+}

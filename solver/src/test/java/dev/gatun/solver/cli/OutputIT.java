@@ -1,0 +1,153 @@
+package dev.gatun.solver.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.solver.Python;
+import dev.gatun.solver.Reference;
+import dev.gatun.solver.Solver;
+import dev.gatun.solver.report.Report;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Outcome;
+import dev.gatun.testing.Project;
+import dev.gatun.testing.Slurm;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Fields in and out, judged by the programs that people read them with. */
+class OutputIT {
+    @TempDir
+    Path folder;
+
+    private Outcome solve(int ranks, Object... args) {
+        return MpiStack.MPICH_4.launch(ranks, Solver.quick(args)).in(folder).run();
+    }
+
+    @Test
+    void numpyVtkGnuplotAndPillowReadWhatThreeRanksWrote() {
+        solve(
+                        3,
+                        Reference.UNEVEN.flags(),
+                        "--print-interval",
+                        50,
+                        "--output",
+                        "u{step}.npy",
+                        "--output",
+                        "u.vti",
+                        "--output",
+                        "u.dat",
+                        "--output",
+                        "u.PNG",
+                        "--animation",
+                        "u.gif")
+                .expect(0);
+        assertThat(folder.toFile().list())
+                .containsExactlyInAnyOrder(
+                        "u000.npy", "u050.npy", "u100.npy", "u101.npy", "u.vti", "u.dat", "u.PNG", "u.gif");
+        String nearCorner = Python.run(folder, """
+                from PIL import Image, ImageSequence
+                from vtkmodules.util.numpy_support import vtk_to_numpy
+                from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+                start = plate(257, -37.25, 3)
+                for step in 0, 50, 100, 101:
+                    same(np.load(f'u{step:03}.npy'), after(start, step))
+                u = np.load('u101.npy')
+
+                reader = vtkXMLImageDataReader()
+                reader.SetFileName('u.vti')
+                reader.Update()
+                assert reader.GetOutput().GetDimensions() == (259, 259, 1)
+                same(vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()).reshape(259, 259)[::-1], u)
+                x, y, value = np.loadtxt('u.dat').T
+                same(value, u[258 - y.astype(int), x.astype(int)])
+
+                def shows(image, field):
+                    cells = np.arange(600) * 259 // 600
+                    grey = np.asarray(image.convert('L'))[46:646, 16:616]
+                    assert np.corrcoef(grey.ravel(), field[np.ix_(cells, cells)].ravel())[0, 1] > 0.98
+                shows(Image.open('u.PNG'), u)
+                gif = Image.open('u.gif')
+                assert (gif.n_frames, gif.info['loop'], gif.info['duration']) == (4, 0, 100)
+                for frame, step in zip(ImageSequence.Iterator(gif), [0, 50, 100, 101]):
+                    shows(frame, after(start, step))
+                print(float(u[257, 1]))
+                """);
+        assertThat(Double.parseDouble(nearCorner)).isEqualTo(Reference.UNEVEN.nearCorner());
+        Outcome plotted = Command.of(
+                        Project.reader("gnuplot"),
+                        "-e",
+                        "set terminal dumb; plot 'u.dat' with image; stats 'u.dat' using 3 nooutput; print STATS_records, STATS_min")
+                .in(folder)
+                .run()
+                .expect(0);
+        assertThat(plotted.err().strip()).isEqualTo("67081 -37.25");
+    }
+
+    @Test
+    void anOblongFieldOfTheUsersGoesInAndOurOutputGoesInAgain() {
+        Python.run(
+                folder,
+                "np.save('in.npy', np.asfortranarray(np.random.default_rng(2).normal(size=(1301, 9)).astype('>f4')))");
+        solve(3, "--initial", "in.npy", "--steps", 5, "--output", "u.npy", "--output", "three.png")
+                .expect(0);
+        solve(1, "--initial", "u.npy", "--steps", 0, "--output", "one.png").expect(0);
+        assertThat(solve(2, "--initial", "u.npy", "--steps", 4, "--output", "u.npy")
+                        .expect(0)
+                        .out())
+                .contains("1299 x 7, initial field");
+        Python.run(folder, """
+                from PIL import Image
+                same(np.load('u.npy'), after(np.load('in.npy'), 9))
+                same(np.asarray(Image.open('one.png'))[40:], np.asarray(Image.open('three.png'))[40:])
+                u = np.load('u.npy')
+                u[1200, 3] = np.nan
+                np.save('nan.npy', u)
+                """);
+        assertThat(solve(2, "--initial", "nan.npy").expect(2).err())
+                .containsOnlyOnce("rank 1: nan.npy: the value at [1200, 3] is NaN");
+    }
+
+    @Test
+    void toleranceStopsAtOneStepWhateverTheRanksAndTheSweep() {
+        List<Object> flags = List.of("--size", 40, "--steps", "1e6", "--tolerance", "1e-5", "--report", "-");
+        Outcome alone = Command.of(Solver.with(flags))
+                .env("JDK_JAVA_OPTIONS", "-Dgatun.cpu.sweep=scalar")
+                .run()
+                .expect(0);
+        Report.Result result = Solver.report(alone).result().orElseThrow();
+        assertThat(alone.err()).contains("converged    yes");
+        assertThat(Solver.report(MpiStack.MPICH_4
+                                .launch(2, Solver.with(flags))
+                                .run()
+                                .expect(0))
+                        .result())
+                .contains(result);
+        assertThat(Python.run(folder, """
+                u = plate(40, 100, 0.5)
+                for step in range(1000, 10**6, 1000):
+                    before = after(u, 999)
+                    u = after(before, 1)
+                    if abs(u - before).max() < 1e-5:
+                        print(step, abs(u - before).max().view('i8'))
+                        break
+                """))
+                .isEqualTo(result.steps() + " "
+                        + Double.doubleToLongBits(result.change().orElseThrow()));
+        assertThat(solve(1, "--size", 40, "--steps", 7, "--tolerance", "1e-5")
+                        .expect(0)
+                        .out())
+                .contains("converged    no: the last step");
+    }
+
+    @Test
+    void aFolderThatOtherNodesCannotSeeIsRefusedBeforeTheSolve() {
+        assertThat(Slurm.srun("pmi2", Solver.quick(Solver.EXAMPLE, "--output", "/dev/shm/u.npy"))
+                        .run()
+                        .expect(2)
+                        .err())
+                .containsOnlyOnce(
+                        "ranks 2-3: cannot write /dev/shm/u.npy: its directory is not the one that rank 0 sees");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.gatun.solver.problem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScheduleTest {
+    @ParameterizedTest
+    @CsvSource({"0, 1", "50, 1", "51, 2", "250, 5", "1000, 20", "100000, 2000", "1000000000000000, 20000000000000"})
+    void snapshotsComeAtARoundInterval(long steps, long interval) {
+        assertThat(new Problem(Optional.empty(), steps, 0).snapshotInterval()).isEqualTo(interval);
+    }
+
+    @Test
+    void convergenceIsCheckedAtFixedStepsAndAtTheLast() {
+        assertThat(checks(101)).containsExactly(1000, 2000, 2050);
+        assertThat(checks(100)).containsExactly(100, 200, 300, 400, 500, 600, 700, 800, 900, 1000, 2000, 2050);
+    }
+
+    private static long[] checks(int size) {
+        return LongStream.rangeClosed(0, 2050)
+                .filter(new Convergence(Optional.of(1.0), new Grid(size, size), 2050)::checksAt)
+                .toArray();
+    }
+}
