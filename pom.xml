@@ -19,6 +19,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <slf4j.version>2.0.20</slf4j.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --add-modules jdk.incubator.vector</test.jvm.options>
   </properties>
@@ -37,14 +38,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>${slf4j.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -73,6 +69,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Tests run on the class path, as the solver does. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -91,6 +91,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <gatun.root>${maven.multiModuleProjectDirectory}</gatun.root>
@@ -110,6 +111,7 @@
           </executions>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <useModulePath>false</useModulePath>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <systemPropertyVariables>
               <gatun.root>${maven.multiModuleProjectDirectory}</gatun.root>
@@ -168,6 +170,7 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
+                <include>examples/src/**/*.java</include>
               </includes>
               <excludes>
                 <exclude>src/generated/**</exclude>

@@ -12,15 +12,6 @@
   <name>Gatun bindings</name>
   <description>MPI, CUDA and UCX from Java, through the foreign function API</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>
@@ -36,6 +27,10 @@
             <configuration>
               <compileSourceRoots>${project.basedir}/src/generated/java</compileSourceRoots>
               <proc>none</proc>
+              <!-- On a rebuild, javac finds module-info.class in its output and wants what that requires. -->
+              <compilerArgs>
+                <arg>--module-path=${settings.localRepository}/org/jspecify/jspecify/${jspecify.version}/jspecify-${jspecify.version}.jar</arg>
+              </compilerArgs>
             </configuration>
           </execution>
         </executions>
@@ -50,6 +45,82 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <!-- So that the linters see the examples, and the GPU tests can run one. -->
+          <execution>
+            <id>examples</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>../examples/src/main/java</sources>
+            </configuration>
+          </execution>
+          <!-- After compiling, for the source and Javadoc jars. -->
+          <execution>
+            <id>generated</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>src/generated/java</sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <excludePackageNames>dev.gatun.generated.*:dev.gatun.internal:dev.gatun.os</excludePackageNames>
+          <!-- A parameter gets a tag only where its name does not say it all. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+        </configuration>
+      </plugin>
+      <!-- Declared first, so that within the install phase the examples are built after it. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default</id>
+            <phase>install</phase>
+          </execution>
+        </executions>
+        <configuration>
+          <systemPropertyVariables>
+            <gatun.maven>${maven.home}/bin/mvn</gatun.maven>
+            <gatun.installed>${settings.localRepository}/dev/gatun/${project.artifactId}/${project.version}/${project.build.finalName}.jar</gatun.installed>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

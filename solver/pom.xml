@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
       <scope>runtime</scope>
@@ -77,7 +82,6 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <compilerArgs>
-            <arg>--add-modules=jdk.incubator.vector</arg>
             <!-- Linking an invokedynamic for each string concatenation slows start-up. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>

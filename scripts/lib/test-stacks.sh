@@ -35,5 +35,7 @@ need_test_stacks() {
   conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
   need_cuda
   need_nvtx
+  need_mpich5
+  conda_env intelmpi impi_rt=2021
   conda_env cudart13 cuda-cudart=13.0
 }

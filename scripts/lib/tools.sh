@@ -79,7 +79,7 @@ build_jar_if_stale() {
   [[ -f $jar && -z $(find "$root"/{.,bindings,solver}/pom.xml "$root"/bindings/src/{main,generated} \
     "$root/solver/src/main" -newer "$jar" -print -quit) ]] && return
   say "building $jar"
-  maven --quiet -DskipTests --projects solver --also-make package >&2 </dev/null
+  maven --quiet -DskipTests -Dmaven.javadoc.skip --projects solver --also-make package >&2 </dev/null
   touch "$jar"
 }
 
@@ -87,3 +87,4 @@ build_jar_if_stale() {
 need_cuda() { conda_env cuda cuda-nvcc-impl=12.0.76 cuda-cudart-dev=12.0.107; }
 
 need_nvtx() { conda_env nvtx cuda-nvtx-dev=12.4.127; }
+need_mpich5() { conda_env mpich5 mpich=5.0.2; }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gatun.generated.cuda.CUuuid_st;
 import dev.gatun.generated.cuda.CudaH;
 import dev.gatun.generated.cudart.CudartH;
+import dev.gatun.generated.cudart.cudaPointerAttributes;
 import dev.gatun.generated.libc.Dl_info;
 import dev.gatun.generated.libc.LibcH;
 import dev.gatun.generated.mpich.MpichH;
@@ -12,11 +13,14 @@ import dev.gatun.generated.nvtx.NvtxExportTableCallbacks;
 import dev.gatun.generated.nvtx.NvtxExportTableVersionInfo;
 import dev.gatun.generated.nvtx.NvtxH;
 import dev.gatun.generated.openmpi.OpenMpiH;
+import dev.gatun.generated.openmpi.ompi_status_public_t;
+import dev.gatun.generated.standard.StandardH;
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucp_context_attr;
 import dev.gatun.generated.ucx.ucp_ep_params;
 import dev.gatun.generated.ucx.ucp_params;
 import dev.gatun.generated.ucx.ucp_request_param_t;
+import dev.gatun.mpi.Abi;
 import dev.gatun.os.SignalGuard;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.MpiStack;
@@ -49,13 +53,25 @@ class AbiTest {
     private final Map<String, Long> beliefs = new TreeMap<>();
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "INTEL_MPI") // Its runtime package has no headers.
     void mpi(MpiStack stack) throws Exception {
-        constants(stack.isOpenMpi() ? OpenMpiH.class : MpichH.class);
-        for (String handle : List.of("MPI_Comm", "MPI_Datatype", "MPI_Request", "MPI_Errhandler")) {
-            beliefs.put("sizeof(" + handle + ")", (long) (stack.isOpenMpi() ? Long.BYTES : Integer.BYTES));
+        constants(Map.<Abi, Class<?>>of(
+                        Abi.OPEN_MPI, OpenMpiH.class, Abi.MPICH, MpichH.class, Abi.STANDARD, StandardH.class)
+                .get(stack.abi()));
+        struct(
+                "MPI_Status",
+                switch (stack.abi()) {
+                    case OPEN_MPI -> ompi_status_public_t.layout();
+                    case MPICH -> dev.gatun.generated.mpich.MPI_Status.layout();
+                    case STANDARD -> dev.gatun.generated.standard.MPI_Status.layout();
+                });
+        beliefs.put("sizeof(MPI_Status) <= 32", 1L);
+        beliefs.put("sizeof(MPI_Count)", (long) Long.BYTES);
+        for (String handle :
+                List.of("MPI_Comm", "MPI_Datatype", "MPI_Request", "MPI_Errhandler", "MPI_Op", "MPI_Info")) {
+            beliefs.put("sizeof(" + handle + ")", (long) (stack.abi() == Abi.MPICH ? Integer.BYTES : Long.BYTES));
         }
-        compare("gatun_mpi.h", stack.headers());
+        compare(stack.abi() == Abi.STANDARD ? "gatun_mpi_abi.h" : "gatun_mpi.h", stack.headers());
     }
 
     @ParameterizedTest
@@ -98,6 +114,7 @@ class AbiTest {
     @Test
     void cudaRuntime() throws Exception {
         constants(CudartH.class);
+        struct("struct cudaPointerAttributes", cudaPointerAttributes.layout());
         compare("gatun_cudart.h", CUDA_HEADERS);
     }
 

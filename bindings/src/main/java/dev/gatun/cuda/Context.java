@@ -4,23 +4,25 @@ import static dev.gatun.cuda.CudaException.check;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.generated.cuda.CudaH;
+import dev.gatun.internal.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.function.Consumer;
 
 /** An open GPU, for the thread that opened it. Closing it closes whatever was made from it. */
 public final class Context implements AutoCloseable {
-    /** Something that must not outlive its context. */
-    interface Child extends AutoCloseable {
-        @Override
-        void close();
-    }
+    /** The handle of the context that each thread last used. */
+    private static final ThreadLocal<long[]> CURRENT = ThreadLocal.withInitial(() -> new long[1]);
 
+    private final MemorySegment handle;
     private final Device device;
     private final int deviceHandle;
     private final Thread owner = Thread.currentThread();
-    private final SequencedSet<Child> children = new LinkedHashSet<>();
+    /** What must not outlive it, each with the way to close it. */
+    private final SequencedMap<Object, Runnable> children = new LinkedHashMap<>();
+
     private boolean closed;
 
     Context(Device device, int deviceHandle) {
@@ -29,9 +31,8 @@ public final class Context implements AutoCloseable {
         }
         this.device = device;
         this.deviceHandle = deviceHandle;
-        MemorySegment context =
-                Results.pointer("cuDevicePrimaryCtxRetain", out -> CudaH.cuDevicePrimaryCtxRetain(out, deviceHandle));
-        check("cuCtxSetCurrent", CudaH.cuCtxSetCurrent(context));
+        handle = Results.pointer("cuDevicePrimaryCtxRetain", out -> CudaH.cuDevicePrimaryCtxRetain(out, deviceHandle));
+        makeCurrent();
     }
 
     /** The GPU. */
@@ -49,25 +50,43 @@ public final class Context implements AutoCloseable {
     /** Allocates device memory, uninitialised. */
     public DeviceBuffer allocate(long byteSize) {
         requireUsable();
-        return adopt(new DeviceBuffer(this, byteSize));
+        return adopt(DeviceMemory.allocate(this, checked(byteSize)), Memory::close);
     }
 
     /** Allocates page-locked host memory, uninitialised, which the GPU can copy while the host goes on. */
     public PinnedBuffer allocatePinned(long byteSize) {
         requireUsable();
-        return adopt(PinnedBuffer.allocate(this, byteSize));
+        return adopt(new PinnedMemory(this, checked(byteSize)), Memory::close);
+    }
+
+    private static long checked(long byteSize) {
+        if (byteSize < 0) {
+            throw new IllegalArgumentException("negative size: " + byteSize);
+        }
+        return byteSize;
+    }
+
+    /** Makes a stream of normal priority. */
+    public Stream newStream() {
+        return newStream(Stream.Priority.NORMAL);
     }
 
     /** Makes a stream. */
     public Stream newStream(Stream.Priority priority) {
         requireUsable();
-        return adopt(new Stream(this, priority));
+        return adopt(new Stream(this, priority), Stream::close);
     }
 
     /** Makes an event. */
     public Event newEvent() {
         requireUsable();
-        return adopt(new Event(this));
+        return adopt(new Event(this, false), Event::close);
+    }
+
+    /** Makes an event that also takes the time, for {@link Event#since}, at a little more cost. */
+    public Event newTimedEvent() {
+        requireUsable();
+        return adopt(new Event(this, true), Event::close);
     }
 
     /**
@@ -77,7 +96,7 @@ public final class Context implements AutoCloseable {
      */
     public PtxModule load(String ptx) {
         requireUsable();
-        return adopt(new PtxModule(this, ptx));
+        return adopt(new PtxModule(this, ptx), PtxModule::close);
     }
 
     /** Waits for the work on all streams. */
@@ -86,44 +105,63 @@ public final class Context implements AutoCloseable {
         check("cuCtxSynchronize", CudaH.cuCtxSynchronize());
     }
 
+    /**
+     * Closes all that was made from it, and lets go of the GPU. Closing twice does nothing.
+     *
+     * @throws IllegalStateException if a request still uses one of its buffers; nothing is closed then
+     */
     @Override
     public void close() {
         if (!closed) {
             requireUsable();
-            new ArrayList<>(children.reversed()).forEach(Child::close);
+            for (Object child : children.keySet()) {
+                if (child instanceof Memory buffer) {
+                    buffer.requireUnused();
+                }
+            }
+            new ArrayList<>(children.reversed().values()).forEach(Runnable::run);
             closed = true;
             check("cuDevicePrimaryCtxRelease", CudaH.cuDevicePrimaryCtxRelease_v2(deviceHandle));
         }
     }
 
-    private <T extends Child> T adopt(T child) {
-        children.add(child);
+    private <T> T adopt(T child, Consumer<? super T> close) {
+        children.put(child, () -> close.accept(child));
         return child;
     }
 
     /** Forgets a child that is closing, and tells whether it was still open. */
-    boolean disown(Child child) {
+    boolean disown(Object child) {
         requireOwner();
-        return children.remove(child);
+        return children.remove(child) != null;
     }
 
-    void requireOpen(Child child) {
+    void requireOpen(Object child) {
         requireOwner();
-        if (!children.contains(child)) {
+        if (!children.containsKey(child)) {
             throw new IllegalStateException("the " + child.getClass().getSimpleName() + " is closed");
         }
     }
 
-    private void requireUsable() {
+    void requireUsable() {
         requireOwner();
         if (closed) {
             throw new IllegalStateException("the context is closed");
         }
     }
 
-    private void requireOwner() {
+    /** Also makes it current, in case the thread has used another GPU since. */
+    void requireOwner() {
         if (!owner.equals(Thread.currentThread())) {
             throw new WrongThreadException("the CUDA context belongs to thread '" + owner.getName() + "'");
         }
+        if (!closed && CURRENT.get()[0] != handle.address()) {
+            makeCurrent();
+        }
+    }
+
+    private void makeCurrent() {
+        check("cuCtxSetCurrent", CudaH.cuCtxSetCurrent(handle));
+        CURRENT.get()[0] = handle.address();
     }
 }

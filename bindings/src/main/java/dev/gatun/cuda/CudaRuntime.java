@@ -3,6 +3,8 @@ package dev.gatun.cuda;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.gatun.generated.cudart.CudartH;
+import dev.gatun.generated.cudart.cudaPointerAttributes;
+import dev.gatun.internal.Structs;
 import dev.gatun.os.Libc;
 import dev.gatun.os.SharedLibrary;
 import java.io.IOException;
@@ -11,11 +13,12 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
-/** The CUDA toolkit's runtime library, libcudart 12 or 13. Nothing else in this package needs it. */
+/** The CUDA toolkit's runtime library, libcudart 12 or 13. Nothing else in this package needs it. It works in the same primary contexts as {@link Device#open}, and so do the CUDA libraries built on it. */
 public final class CudaRuntime {
     private final Path path;
 
@@ -28,8 +31,9 @@ public final class CudaRuntime {
         for (String name : candidates()) {
             try {
                 return Optional.of(new CudaRuntime(SharedLibrary.open(name).publish("cudaRuntimeGetVersion")));
-            } catch (IOException e) {
-                LoggerFactory.getLogger(CudaRuntime.class).debug("{}", e.getMessage());
+            } catch (IOException _) {
+                // Try the next.
+
             }
         }
         return Optional.empty();
@@ -60,8 +64,58 @@ public final class CudaRuntime {
         }
     }
 
+    /** What an address points into, whichever library allocated it. */
+    public PointerAttributes attributesOf(long address) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment found = Structs.zeroed(arena);
+            check(
+                    "cudaPointerGetAttributes",
+                    CudartH.cudaPointerGetAttributes(found, MemorySegment.ofAddress(address)));
+            PointerAttributes.Kind kind = Map.of(
+                            CudartH.cudaMemoryTypeHost(),
+                            PointerAttributes.Kind.PINNED,
+                            CudartH.cudaMemoryTypeDevice(),
+                            PointerAttributes.Kind.DEVICE,
+                            CudartH.cudaMemoryTypeManaged(),
+                            PointerAttributes.Kind.MANAGED)
+                    .getOrDefault(cudaPointerAttributes.type(found), PointerAttributes.Kind.UNREGISTERED);
+            return new PointerAttributes(
+                    kind,
+                    kind == PointerAttributes.Kind.UNREGISTERED
+                            ? OptionalInt.empty()
+                            : OptionalInt.of(cudaPointerAttributes.device(found)));
+        }
+    }
+
+    /** Lets a context's kernels and copies reach another GPU's memory, and tells whether they can. Asking again does no harm. */
+    public boolean enablePeerAccess(Context context, Device peer) {
+        context.requireUsable();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment possible = arena.allocate(JAVA_INT);
+            check(
+                    "cudaDeviceCanAccessPeer",
+                    CudartH.cudaDeviceCanAccessPeer(possible, context.device().ordinal(), peer.ordinal()));
+            if (possible.get(JAVA_INT, 0) == 0) {
+                return false;
+            }
+        }
+        int code = CudartH.cudaDeviceEnablePeerAccess(peer.ordinal(), 0);
+        if (code == CudartH.cudaErrorPeerAccessAlreadyEnabled()) {
+            forgetError();
+        } else {
+            check("cudaDeviceEnablePeerAccess", code);
+        }
+        return true;
+    }
+
+    /** Otherwise the next library to ask would take it for its own. */
+    private static void forgetError() {
+        var _ = CudartH.cudaGetLastError();
+    }
+
     private static void check(String call, int code) {
         if (code != CudartH.cudaSuccess()) {
+            forgetError();
             throw new CudaException(call + " failed: " + Libc.string(CudartH.cudaGetErrorString(code)));
         }
     }

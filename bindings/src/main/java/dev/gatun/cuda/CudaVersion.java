@@ -11,6 +11,7 @@ public record CudaVersion(int major, int minor) {
         return new CudaVersion(number / 1000, number % 1000 / 10);
     }
 
+    /** As in {@code 12.4}. */
     @Override
     public String toString() {
         return major + "." + minor;

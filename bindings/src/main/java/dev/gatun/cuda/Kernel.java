@@ -1,40 +1,54 @@
 package dev.gatun.cuda;
 
 import dev.gatun.generated.cuda.CudaH;
+import dev.gatun.internal.Memory;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.mpi.Slice;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** A GPU function, usable while its module is open. */
 public final class Kernel {
     private final PtxModule module;
     private final MemorySegment handle;
+    private final Signature signature;
 
-    Kernel(PtxModule module, MemorySegment handle) {
+    Kernel(PtxModule module, MemorySegment handle, Signature signature) {
         this.module = module;
         this.handle = handle;
+        this.signature = signature;
     }
 
     /** How many blocks of this size one multiprocessor runs at a time. */
     public int residentBlocks(int threadsPerBlock) {
-        module.requireOpen();
         return Results.integer(
                 "cuOccupancyMaxActiveBlocksPerMultiprocessor",
-                out -> CudaH.cuOccupancyMaxActiveBlocksPerMultiprocessor(out, handle, threadsPerBlock, 0));
+                out -> CudaH.cuOccupancyMaxActiveBlocksPerMultiprocessor(out, handle(), threadsPerBlock, 0));
     }
 
     /**
      * Fixes the shape and arguments of a run that can then be queued any number of times.
      *
-     * @param arguments each an {@code int}, {@code long}, {@code float} or {@code double}, or a {@link Buffer} or {@link
-     *     Slice} for a pointer
+     * @param arguments for a number, the Java primitive of the same size and kind; for a pointer, a device or pinned {@link
+     *     Buffer} or a {@link Slice} of one; for a struct, a {@link MemorySegment} with its bytes
+     * @throws IllegalArgumentException if they are not what the PTX declares
      */
     public KernelCall prepare(Dim3 grid, Dim3 block, Object... arguments) {
-        return new KernelCall(module, handle, grid, block, arguments);
+        Memory[] buffers = Arrays.stream(arguments)
+                .map(argument -> argument instanceof Slice slice ? slice.buffer() : argument)
+                .filter(Buffer.class::isInstance)
+                .map(Memory::of)
+                .toArray(Memory[]::new);
+        return new KernelCall(this, grid, block, 0, signature.pack(arguments), buffers);
     }
 
     /** Queues one run; the arguments are as for {@link #prepare}. */
     public void launch(Stream stream, Dim3 grid, Dim3 block, Object... arguments) {
         prepare(grid, block, arguments).launch(stream);
+    }
+
+    MemorySegment handle() {
+        module.requireOpen();
+        return handle;
     }
 }

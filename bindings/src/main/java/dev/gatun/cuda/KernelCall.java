@@ -1,52 +1,33 @@
 package dev.gatun.cuda;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.gatun.generated.cuda.CudaH;
-import dev.gatun.mpi.Buffer;
-import dev.gatun.mpi.Slice;
-import java.lang.foreign.Arena;
+import dev.gatun.internal.Memory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 
 /** A kernel with its shape and arguments, ready to queue at little more than the driver's own cost. */
 public final class KernelCall {
-    private final PtxModule module;
-    private final MemorySegment function;
+    private final Kernel kernel;
     private final Dim3 grid;
     private final Dim3 block;
-    /** A pointer to each argument, followed by the values that they point to. */
-    private final MemorySegment table;
+    private final int sharedBytes;
+    private final MemorySegment arguments;
+    private final Memory[] buffers;
 
-    private final Buffer[] buffers;
-
-    KernelCall(PtxModule module, MemorySegment function, Dim3 grid, Dim3 block, Object[] arguments) {
-        this.module = module;
-        this.function = function;
+    KernelCall(Kernel kernel, Dim3 grid, Dim3 block, int sharedBytes, MemorySegment arguments, Memory[] buffers) {
+        this.kernel = kernel;
         this.grid = grid;
         this.block = block;
-        table = Arena.ofAuto().allocate(JAVA_LONG, 2L * arguments.length);
-        List<Buffer> used = new ArrayList<>();
-        for (int i = 0; i < arguments.length; i++) {
-            long at = (long) (arguments.length + i) * Long.BYTES;
-            table.setAtIndex(JAVA_LONG, i, table.address() + at);
-            switch (arguments[i] instanceof Buffer buffer ? buffer.whole() : arguments[i]) {
-                case Integer value -> table.set(JAVA_INT, at, value);
-                case Long value -> table.set(JAVA_LONG, at, value);
-                case Float value -> table.set(JAVA_FLOAT, at, value);
-                case Double value -> table.set(JAVA_DOUBLE, at, value);
-                case Slice slice -> {
-                    table.set(JAVA_LONG, at, slice.address());
-                    used.add(slice.buffer());
-                }
-                default -> throw new IllegalArgumentException("a kernel cannot take " + arguments[i].getClass());
-            }
+        this.sharedBytes = sharedBytes;
+        this.arguments = arguments;
+        this.buffers = buffers;
+    }
+
+    /** The same call with so much dynamic shared memory for each block, up to 48 KiB. */
+    public KernelCall withSharedMemory(int bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("negative size: " + bytes);
         }
-        buffers = used.toArray(Buffer[]::new);
+        return new KernelCall(kernel, grid, block, bytes, arguments, buffers);
     }
 
     /**
@@ -55,23 +36,22 @@ public final class KernelCall {
      * @throws IllegalStateException if its module or one of its buffers has been closed
      */
     public void launch(Stream stream) {
-        module.requireOpen();
-        for (Buffer buffer : buffers) {
-            var _ = buffer.address();
+        for (Memory buffer : buffers) {
+            buffer.requireOpen();
         }
         CudaException.check(
                 "cuLaunchKernel",
                 CudaH.cuLaunchKernel(
-                        function,
+                        kernel.handle(),
                         grid.x(),
                         grid.y(),
                         grid.z(),
                         block.x(),
                         block.y(),
                         block.z(),
-                        0,
+                        sharedBytes,
                         stream.handle(),
-                        table,
+                        arguments,
                         MemorySegment.NULL));
     }
 }

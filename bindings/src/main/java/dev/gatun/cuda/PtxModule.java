@@ -7,13 +7,15 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gatun.generated.cuda.CudaH;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 
 /** Kernels compiled from PTX. */
-public final class PtxModule implements Context.Child {
+public final class PtxModule implements AutoCloseable {
     private static final int LOG_BYTES = 16_384;
 
     private final Context context;
     private final MemorySegment handle;
+    private final Map<String, Signature> signatures;
 
     PtxModule(Context context, String ptx) {
         this.context = context;
@@ -30,17 +32,28 @@ public final class PtxModule implements Context.Child {
             }
             handle = module.get(ADDRESS, 0);
         }
+        signatures = Signature.allIn(ptx);
     }
 
-    /** The kernel of this name. */
+    /**
+     * The kernel of this name.
+     *
+     * @throws IllegalArgumentException if there is none; the message lists those there are
+     */
     public Kernel kernel(String name) {
         requireOpen();
+        Signature signature = signatures.get(name);
+        if (signature == null) {
+            throw new IllegalArgumentException("the module has no kernel " + name + ", only " + signatures.keySet()
+                    + "; extern \"C\" keeps a name as written");
+        }
         try (Arena arena = Arena.ofConfined()) {
             return new Kernel(
                     this,
                     Results.pointer(
                             "cuModuleGetFunction of " + name,
-                            out -> CudaH.cuModuleGetFunction(out, handle, arena.allocateFrom(name))));
+                            out -> CudaH.cuModuleGetFunction(out, handle, arena.allocateFrom(name))),
+                    signature);
         }
     }
 
@@ -48,6 +61,7 @@ public final class PtxModule implements Context.Child {
         context.requireOpen(this);
     }
 
+    /** Frees it. Closing twice does nothing. */
     @Override
     public void close() {
         if (context.disown(this)) {

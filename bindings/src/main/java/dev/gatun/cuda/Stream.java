@@ -7,7 +7,7 @@ import dev.gatun.mpi.Slice;
 import java.lang.foreign.MemorySegment;
 
 /** A queue of GPU work. Calls return once the work is queued; it runs in order. */
-public final class Stream implements Context.Child {
+public final class Stream implements AutoCloseable {
     /** Whose blocks go first when streams compete. */
     public enum Priority {
         /** The default. */
@@ -32,6 +32,8 @@ public final class Stream implements Context.Child {
 
     /** Copies between slices of equal size, on the host or the device. */
     public void copy(Slice from, Slice to) {
+        requireNoGaps(from);
+        requireNoGaps(to);
         if (from.byteSize() != to.byteSize()) {
             throw new IllegalArgumentException("cannot copy " + from.byteSize() + " bytes into " + to.byteSize());
         }
@@ -40,6 +42,10 @@ public final class Stream implements Context.Child {
 
     /** Sets every byte of a slice of device memory. */
     public void fill(Slice target, byte value) {
+        requireNoGaps(target);
+        if (!target.buffer().isOnDevice()) {
+            throw new IllegalArgumentException("host memory is filled through its segment");
+        }
         check("cuMemsetD8Async", CudaH.cuMemsetD8Async(target.address(), value, target.byteSize(), handle()));
     }
 
@@ -68,11 +74,18 @@ public final class Stream implements Context.Child {
         check("cuStreamSynchronize", CudaH.cuStreamSynchronize(handle()));
     }
 
+    private static void requireNoGaps(Slice slice) {
+        if (slice.type().size() != slice.type().extent()) {
+            throw new IllegalArgumentException("a stream moves plain bytes, and " + slice.type() + " has gaps");
+        }
+    }
+
     MemorySegment handle() {
         context.requireOpen(this);
         return handle;
     }
 
+    /** Frees it. Closing twice does nothing. */
     @Override
     public void close() {
         if (context.disown(this)) {

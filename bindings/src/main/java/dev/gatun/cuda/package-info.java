@@ -1,4 +1,8 @@
-/** NVIDIA GPUs through the driver API. Start at {@link dev.gatun.cuda.Cuda}. */
+/**
+ * CUDA, through the driver alone: start with {@link dev.gatun.cuda.Cuda}. Its buffers are MPI's too. What CUDA refuses is a
+ * {@link dev.gatun.cuda.CudaException}; use after closing is an {@link IllegalStateException}, and use from another thread
+ * than the context's a {@link WrongThreadException}.
+ */
 @NullMarked
 package dev.gatun.cuda;
 

@@ -1,77 +1,49 @@
 package dev.gatun.mpi;
 
-/** Native memory that the library owns, on the host or on a GPU. It cannot be closed while a request uses it. */
-public abstract class Buffer implements AutoCloseable {
-    private final long address;
-    private final long byteSize;
-    private int requests;
-    private volatile boolean closed;
-
-    /** Takes over {@code byteSize} bytes at {@code address}; {@link #free} gives them back. */
-    protected Buffer(long address, long byteSize) {
-        this.address = address;
-        this.byteSize = byteSize;
-    }
-
-    /** Gives the memory back. Called at most once with success. */
-    protected abstract void free();
-
+/** Native memory, on the host or on a GPU, that cannot be freed while a call or a request uses it. */
+public interface Buffer extends AutoCloseable {
     /** Whether this is GPU memory, which the host cannot read. */
-    public abstract boolean isOnDevice();
+    boolean isOnDevice();
 
     /** The size in bytes. */
-    public final long byteSize() {
-        return byteSize;
-    }
+    long byteSize();
 
     /**
-     * The raw address, valid until the buffer closes.
+     * The raw address, for another native library. It is valid until the buffer closes.
      *
      * @throws IllegalStateException if it is closed
      */
-    public final long address() {
-        requireOpen();
-        return address;
+    long address();
+
+    /** All of this buffer, as bytes. */
+    default Slice whole() {
+        return as(Datatype.BYTE);
     }
 
-    /** A part of this buffer. */
-    public final Slice slice(long offset, long byteSize) {
-        return new Slice(this, offset, byteSize);
+    /** This buffer as items of a type: as many as fit. */
+    default Slice as(Datatype type) {
+        return slice(0, Math.max(byteSize() > 0 ? 1 : 0, byteSize() / type.extent()), type);
     }
 
-    /** All of this buffer. */
-    public final Slice whole() {
-        return slice(0, byteSize);
-    }
-
-    final synchronized void hold() {
-        requireOpen();
-        requests++;
-    }
-
-    final synchronized void release() {
-        requests--;
-    }
-
-    private void requireOpen() {
-        if (closed) {
-            throw new IllegalStateException("the buffer is closed");
-        }
+    /** Some of its bytes. */
+    default Slice slice(long byteOffset, long byteSize) {
+        return slice(byteOffset, byteSize, Datatype.BYTE);
     }
 
     /**
-     * Frees the memory. Closing twice does nothing.
+     * {@code count} items of a type, from a byte offset on.
      *
-     * @throws IllegalStateException if a request still uses it; it then stays open
+     * @throws IndexOutOfBoundsException if the buffer is too small for them
+     */
+    default Slice slice(long byteOffset, long count, Datatype type) {
+        return new Slice(this, byteOffset, count, type);
+    }
+
+    /**
+     * Frees the memory, unless it is only wrapped. Closing twice does nothing.
+     *
+     * @throws IllegalStateException if a call or a request still uses it; it then stays open
      */
     @Override
-    public final synchronized void close() {
-        if (requests > 0) {
-            throw new IllegalStateException("the buffer is still used by " + requests + " request(s)");
-        }
-        if (!closed) {
-            free();
-            closed = true;
-        }
-    }
+    void close();
 }

@@ -1,133 +1,259 @@
 package dev.gatun.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
 
-/** A group of ranks that exchange messages. */
-public final class Communicator {
-    private final Mpi mpi;
-    private final long handle;
-    private final int rank;
-    private final int size;
+/**
+ * A group of ranks that exchange messages.
+ *
+ * <p>Counts come from the {@link Data}. Every rank must call each collective, in the same order. In those that share items
+ * out evenly, the whole must be exactly {@link #size} times a rank's share. An argument that only the root uses is ignored on
+ * the others, which may pass {@link Data#NONE} and {@link Parts#NONE}.
+ */
+public sealed class Communicator implements AutoCloseable permits CartesianCommunicator {
+    // Far from -1, so that rank - 1 on rank 0 is refused, not taken for one of these.
 
-    Communicator(Mpi mpi, long handle) {
-        this.mpi = mpi;
-        this.handle = handle;
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment number = arena.allocate(JAVA_INT);
-            mpi.check("MPI_Comm_rank", mpi.calls().commRank(handle, number));
-            rank = number.get(JAVA_INT, 0);
-            mpi.check("MPI_Comm_size", mpi.calls().commSize(handle, number));
-            size = number.get(JAVA_INT, 0);
-        }
+    /** As a source, matches every rank. */
+    public static final int ANY_SOURCE = Integer.MIN_VALUE;
+
+    /** {@code MPI_PROC_NULL}: a transfer with it completes at once and moves nothing. */
+    public static final int NO_RANK = Integer.MIN_VALUE + 1;
+
+    /** In a receive or a probe, matches every tag. */
+    public static final int ANY_TAG = Integer.MIN_VALUE + 2;
+
+    private final Channel channel;
+    private final Messaging messaging;
+    private final Reductions reductions;
+    private final Distributions distributions;
+    private final boolean owned;
+
+    Communicator(Engine mpi, long handle, boolean owned) {
+        this.owned = owned;
+        channel = new Channel(mpi, handle);
+        messaging = new Messaging(channel);
+        reductions = new Reductions(channel);
+        distributions = new Distributions(channel);
     }
 
     /** This process's number, from 0. */
-    public int rank() {
-        return rank;
+    public final int rank() {
+        return channel.rank;
     }
 
     /** The number of ranks. */
-    public int size() {
-        return size;
+    public final int size() {
+        return channel.size;
     }
 
-    /** Prepares a send that can be started any number of times. */
-    public Request prepareSend(Slice data, int destination, int tag) {
-        return new PersistentRequest(
-                mpi,
-                data.buffer(),
-                "MPI_Send_init",
-                request ->
-                        mpi.calls().sendInit(pointer(data), count(data), bytes(), destination, tag, handle, request));
+    /** Sends a message, and returns once {@code data} may be changed. That may not be before it is received. */
+    public final void send(Data data, int destination, int tag) {
+        messaging.send(data, destination, tag);
     }
 
-    /** Prepares a receive that can be started any number of times. */
-    public Request prepareReceive(Slice data, int source, int tag) {
-        return new PersistentRequest(
-                mpi,
-                data.buffer(),
-                "MPI_Recv_init",
-                request -> mpi.calls().recvInit(pointer(data), count(data), bytes(), source, tag, handle, request));
+    /**
+     * Receives a message, which may be shorter than {@code data}.
+     *
+     * @throws MpiException if it is longer
+     */
+    public final Status receive(Data data, int source, int tag) {
+        return messaging.receive(data, source, tag);
+    }
+
+    /** Sends one message and receives another, with no risk that a ring of such calls waits for ever. */
+    public final Status sendReceive(Data from, int destination, int sendTag, Data to, int source, int receiveTag) {
+        return messaging.sendReceive(from, destination, sendTag, to, source, receiveTag);
+    }
+
+    /** Begins a {@link #send}, as {@code MPI_Isend}. */
+    public final Request startSend(Slice data, int destination, int tag) {
+        return messaging.start(messaging.toSend(data, destination, tag));
+    }
+
+    /** Begins a {@link #receive}, as {@code MPI_Irecv}. */
+    public final Request startReceive(Slice data, int source, int tag) {
+        return messaging.start(messaging.toReceive(data, source, tag));
+    }
+
+    /** Begins a {@link #sendReceive}. */
+    public final Request startSendReceive(
+            Slice from, int destination, int sendTag, Slice to, int source, int receiveTag) {
+        return messaging.exchange(
+                messaging.toSend(from, destination, sendTag), messaging.toReceive(to, source, receiveTag), false);
+    }
+
+    /** Prepares a {@link #send}, as {@code MPI_Send_init}. */
+    public final PersistentRequest prepareSend(Slice data, int destination, int tag) {
+        return messaging.prepare(messaging.toSend(data, destination, tag));
+    }
+
+    /** Prepares a {@link #receive}, as {@code MPI_Recv_init}. */
+    public final PersistentRequest prepareReceive(Slice data, int source, int tag) {
+        return messaging.prepare(messaging.toReceive(data, source, tag));
+    }
+
+    /** Prepares a {@link #sendReceive}. */
+    public final PersistentRequest prepareSendReceive(
+            Slice from, int destination, int sendTag, Slice to, int source, int receiveTag) {
+        return messaging.exchange(
+                messaging.toSend(from, destination, sendTag), messaging.toReceive(to, source, receiveTag), true);
+    }
+
+    /** Waits for a message, and describes it without receiving it. */
+    public final Status probe(int source, int tag) {
+        return messaging.probe(source, tag);
+    }
+
+    /** As {@link #probe}, if a message is there already. */
+    public final Optional<Status> tryProbe(int source, int tag) {
+        return messaging.tryProbe(source, tag);
     }
 
     /** Waits until every rank has called it. */
-    public void barrier() {
-        mpi.check("MPI_Barrier", mpi.calls().barrier(handle));
+    public final void barrier() {
+        distributions.barrier();
     }
 
-    /** Gives every rank the root's bytes; the others' argument is ignored. */
-    public byte[] broadcast(byte[] data, int root) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment length = arena.allocateFrom(JAVA_INT, data.length);
-            mpi.check("MPI_Bcast", mpi.calls().bcast(length, Integer.BYTES, bytes(), root, handle));
-            int count = length.get(JAVA_INT, 0);
-            MemorySegment body = rank == root ? arena.allocateFrom(JAVA_BYTE, data) : arena.allocate(count);
-            mpi.check("MPI_Bcast", mpi.calls().bcast(body, count, bytes(), root, handle));
-            return body.toArray(JAVA_BYTE);
+    /** Gives every rank the root's {@code data}. */
+    public final void broadcast(Data data, int root) {
+        distributions.broadcast(data, root);
+    }
+
+    /** Combines all ranks' {@code from}, item by item, into the root's {@code to}. On any rank, {@code from} may be {@link Data#IN_PLACE} to give its {@code to}. */
+    public final void reduce(Data from, Data to, Op op, int root) {
+        reductions.reduce(from, to, op, root);
+    }
+
+    /** Combines all ranks' {@code from}, item by item, into every rank's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    public final void allReduce(Data from, Data to, Op op) {
+        reductions.allReduce(from, to, op);
+    }
+
+    /** Combines one number from each rank. */
+    public final double allReduce(double value, Op op) {
+        double[] result = {value};
+        allReduce(Data.IN_PLACE, Data.of(result), op);
+        return result[0];
+    }
+
+    /** Combines one number from each rank. */
+    public final long allReduce(long value, Op op) {
+        long[] result = {value};
+        allReduce(Data.IN_PLACE, Data.of(result), op);
+        return result[0];
+    }
+
+    /** As {@link #allReduce(Data, Data, Op)}, but each rank gets the combination of ranks 0 to itself. */
+    public final void scan(Data from, Data to, Op op) {
+        reductions.scan(from, to, op);
+    }
+
+    /** Lines all ranks' {@code from} up in the root's {@code to}. The root's may be {@link Data#IN_PLACE}, if its share is there already. */
+    public final void gather(Data from, Data to, int root) {
+        distributions.gather(from, to, root);
+    }
+
+    /** As {@link #gather(Data, Data, int)}, with shares that differ: {@code MPI_Gatherv}. */
+    public final void gather(Data from, Data to, Parts toParts, int root) {
+        distributions.gather(from, to, toParts, root);
+    }
+
+    /** Deals the root's {@code from} out to all ranks' {@code to}. The root's may be {@link Data#IN_PLACE}, to leave its share where it is. */
+    public final void scatter(Data from, Data to, int root) {
+        distributions.scatter(from, to, root);
+    }
+
+    /** As {@link #scatter(Data, Data, int)}, with shares that differ: {@code MPI_Scatterv}. */
+    public final void scatter(Data from, Parts fromParts, Data to, int root) {
+        distributions.scatter(from, fromParts, to, root);
+    }
+
+    /** Lines all ranks' {@code from} up in every rank's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    public final void allGather(Data from, Data to) {
+        distributions.allGather(from, to);
+    }
+
+    /** As {@link #allGather(Data, Data)}, with shares that differ: {@code MPI_Allgatherv}. */
+    public final void allGather(Data from, Data to, Parts toParts) {
+        distributions.allGather(from, to, toParts);
+    }
+
+    /** Share j of rank i's {@code from} becomes share i of rank j's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    public final void allToAll(Data from, Data to) {
+        distributions.allToAll(from, to);
+    }
+
+    /** As {@link #allToAll(Data, Data)}, with shares that differ: {@code MPI_Alltoallv}. In place, {@code fromParts} is ignored. */
+    public final void allToAll(Data from, Parts fromParts, Data to, Parts toParts) {
+        distributions.allToAll(from, fromParts, to, toParts);
+    }
+
+    /** The same ranks, with messages that never match this communicator's. It is a collective. */
+    public Communicator duplicate() {
+        return new Communicator(channel.mpi, duplicateHandle(), true);
+    }
+
+    final long duplicateHandle() {
+        return make("MPI_Comm_dup", made -> channel.mpi.calls.commDup(channel.handle, made));
+    }
+
+    /**
+     * The ranks that give the same colour, in the order of their keys and then of their ranks here. It is a collective.
+     *
+     * @param colour 0 or more
+     */
+    public final Communicator split(int colour, int key) {
+        if (colour < 0) {
+            throw new IllegalArgumentException("a colour is 0 or more, not " + colour);
+        }
+        return new Communicator(
+                channel.mpi,
+                make("MPI_Comm_split", made -> channel.mpi.calls.commSplit(channel.handle, colour, key, made)),
+                true);
+    }
+
+    /** The ranks that can share memory with this one, in their order here. It is a collective. */
+    public final Communicator splitByNode() {
+        Constants constants = channel.mpi.constants;
+        return new Communicator(
+                channel.mpi,
+                make(
+                        "MPI_Comm_split_type",
+                        made -> channel.mpi.calls.commSplitType(
+                                channel.handle,
+                                constants.number("COMM_TYPE_SHARED"),
+                                rank(),
+                                constants.handle("INFO_NULL"),
+                                made)),
+                true);
+    }
+
+    /**
+     * All the ranks, with their numbers kept, as a grid. It is a collective.
+     *
+     * @param dimensions the ranks along each; MPI chooses those given as 0, to make the grid as square as it can
+     * @param periodic whether each wraps around
+     */
+    public final CartesianCommunicator cartesian(int[] dimensions, boolean[] periodic) {
+        return CartesianCommunicator.make(channel, dimensions.clone(), periodic.clone());
+    }
+
+    private long make(String call, ToIntFunction<MemorySegment> function) {
+        try (Frame frame = channel.enter()) {
+            frame.done(call, function.applyAsInt(frame.result()));
+            return frame.resultAsLong();
         }
     }
 
-    /** Gives every rank each rank's value, in rank order. */
-    public long[] allGather(long value) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment mine = arena.allocateFrom(JAVA_LONG, value);
-            MemorySegment all = arena.allocate(JAVA_LONG, size);
-            mpi.check(
-                    "MPI_Allgather",
-                    mpi.calls().allgather(mine, Long.BYTES, bytes(), all, Long.BYTES, bytes(), handle));
-            return all.toArray(JAVA_LONG);
+    /**
+     * Frees a communicator that was made from another. Requests that are pending on it complete as usual. For {@link Mpi#world}
+     * and {@link Mpi#self}, and a second time, it does nothing.
+     */
+    @Override
+    public final void close() {
+        if (owned) {
+            channel.close();
         }
-    }
-
-    /** Gives the root each rank's bytes, which may differ in length; the others get an empty list. */
-    public List<byte[]> gather(byte[] data, int root) {
-        long[] lengths = allGather(data.length);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment counts = arena.allocate(JAVA_INT, size);
-            MemorySegment offsets = arena.allocate(JAVA_INT, size);
-            long total = 0;
-            for (int i = 0; i < size; i++) {
-                counts.setAtIndex(JAVA_INT, i, (int) lengths[i]);
-                offsets.setAtIndex(JAVA_INT, i, Math.toIntExact(total));
-                total += lengths[i];
-            }
-            MemorySegment mine = arena.allocateFrom(JAVA_BYTE, data);
-            MemorySegment all = arena.allocate(rank == root ? total : 0);
-            mpi.check(
-                    "MPI_Gatherv",
-                    mpi.calls().gatherv(mine, data.length, bytes(), all, counts, offsets, bytes(), root, handle));
-            List<byte[]> parts = new ArrayList<>();
-            for (int i = 0; rank == root && i < size; i++) {
-                parts.add(
-                        all.asSlice(offsets.getAtIndex(JAVA_INT, i), lengths[i]).toArray(JAVA_BYTE));
-            }
-            return List.copyOf(parts);
-        }
-    }
-
-    private long bytes() {
-        return mpi.constants().byteType();
-    }
-
-    private MemorySegment pointer(Slice data) {
-        if (data.buffer().isOnDevice() && mpi.deviceSupport().isUnsafe()) {
-            throw new IllegalArgumentException(
-                    "a device buffer would crash this MPI (" + mpi.deviceSupport() + "): copy through a pinned one");
-        }
-        return MemorySegment.ofAddress(data.address());
-    }
-
-    private static int count(Slice data) {
-        if (data.byteSize() > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("a message of " + data.byteSize() + " bytes is more than MPI takes");
-        }
-        return (int) data.byteSize();
     }
 }

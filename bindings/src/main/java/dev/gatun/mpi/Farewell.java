@@ -1,8 +1,7 @@
 package dev.gatun.mpi;
 
-import dev.gatun.ucx.Ucx;
+import dev.gatun.internal.UcxLibrary;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -12,31 +11,28 @@ import java.util.concurrent.locks.LockSupport;
  * have asked it: each must owe every other an answer, and none may answer from an earlier call.
  */
 final class Farewell {
-    private static final int TAG = 32_767;
     private static final Duration TIME_TO_LEAVE_MPI = Duration.ofMillis(250);
 
     private Farewell() {}
 
     static void prepare(Mpi mpi) {
-        Communicator world = mpi.world();
-        if (world.size() == 1 || !mpi.libraryVersion().matches("(?s)MPICH Version:\\s*(3|4\\.[01])\\D.*ch4:ucx.*")) {
+        if (mpi.world().size() == 1
+                || !mpi.libraryVersion().matches("(?s)MPICH Version:\\s*(3|4\\.[01])\\D.*ch4:ucx.*")
+                || mpi.world().allReduce(mayUseTcp() ? 1 : 0, Op.MAX) == 0) {
             return;
         }
-        if (Arrays.stream(world.allGather(mayUseTcp() ? 1 : 0)).sum() == 0) {
-            return;
-        }
-        for (int distance = 1; distance < world.size(); distance++) {
-            try (HostBuffer nothing = HostBuffer.allocate(0);
-                    Request send = world.prepareSend(nothing.whole(), (world.rank() + distance) % world.size(), TAG);
-                    Request receive = world.prepareReceive(
-                            nothing.whole(), Math.floorMod(world.rank() - distance, world.size()), TAG)) {
-                receive.start();
-                send.start();
-                send.await();
-                receive.await();
+        try (Communicator all = mpi.world().duplicate()) {
+            for (int distance = 1; distance < all.size(); distance++) {
+                all.sendReceive(
+                        Data.NONE,
+                        (all.rank() + distance) % all.size(),
+                        0,
+                        Data.NONE,
+                        Math.floorMod(all.rank() - distance, all.size()),
+                        0);
             }
+            all.barrier();
         }
-        world.barrier();
         long end = System.nanoTime() + TIME_TO_LEAVE_MPI.toNanos();
         while (end - System.nanoTime() > 0) {
             LockSupport.parkNanos(end - System.nanoTime());
@@ -44,11 +40,10 @@ final class Farewell {
     }
 
     private static boolean mayUseTcp() {
-        List<String> lanes = Ucx.loaded().stream()
+        List<String> endpoints = UcxLibrary.loaded().stream()
                 .flatMap(ucx -> ucx.otherContexts().stream())
                 .flatMap(context -> context.endpoints().stream())
-                .flatMap(endpoint -> endpoint.lanes().stream())
                 .toList();
-        return lanes.isEmpty() || lanes.stream().anyMatch(lane -> lane.startsWith("tcp"));
+        return endpoints.isEmpty() || endpoints.stream().anyMatch(text -> text.contains(":tcp/"));
     }
 }

@@ -4,39 +4,31 @@ import dev.gatun.os.Pages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** A buffer in host memory, which any thread may read and write through its segment. */
-public class HostBuffer extends Buffer {
-    private final MemorySegment segment;
-    private final Arena arena;
-
-    /** Takes over a segment, which closing {@code arena} frees. */
-    protected HostBuffer(MemorySegment segment, Arena arena) {
-        super(segment.address(), segment.byteSize());
-        this.segment = segment;
-        this.arena = arena;
-    }
-
-    /** Allocates zeroed, page-aligned memory. Needs no MPI library. */
-    public static HostBuffer allocate(long byteSize) {
+/** A buffer in host memory, which Java reads and writes through its segment. */
+public interface HostBuffer extends Buffer {
+    /** Allocates zeroed, page-aligned memory that any thread may use. It needs no MPI library. */
+    static HostBuffer allocate(long byteSize) {
         if (byteSize < 0) {
             throw new IllegalArgumentException("negative size: " + byteSize);
         }
         Arena arena = Arena.ofShared();
-        return new HostBuffer(Pages.map(byteSize, arena), arena);
+        return new HostMemory(Pages.map(byteSize, arena), arena::close);
     }
 
-    /** The contents. Access after the buffer closes throws. */
-    public final MemorySegment segment() {
-        return segment;
+    /**
+     * Treats native memory of the caller's as a buffer. A call refuses it once its arena is closed, but nothing keeps that
+     * from happening while a request is pending, and that would be a crash.
+     *
+     * @throws IllegalArgumentException if the segment is on the heap or read-only
+     */
+    static HostBuffer wrapWithUncheckedLifetime(MemorySegment segment) {
+        if (!segment.isNative() || segment.isReadOnly()) {
+            throw new IllegalArgumentException(
+                    "only native, writable memory can be a buffer; blocking calls take Data.of(segment, type)");
+        }
+        return new HostMemory(segment, () -> {});
     }
 
-    @Override
-    public final boolean isOnDevice() {
-        return false;
-    }
-
-    @Override
-    protected void free() {
-        arena.close();
-    }
+    /** The contents. Access throws once the memory is freed. */
+    MemorySegment segment();
 }

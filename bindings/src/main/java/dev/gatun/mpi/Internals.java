@@ -2,9 +2,11 @@ package dev.gatun.mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.gatun.generated.mpich.MpichH;
+import dev.gatun.generated.openmpi.OpenMpiH;
+import dev.gatun.internal.UcxLibrary;
 import dev.gatun.os.Libc;
 import dev.gatun.os.SharedLibrary;
-import dev.gatun.ucx.Ucx;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,12 +30,12 @@ final class Internals {
 
     /** See {@link Mpi#messageLayer}. */
     Optional<String> messageLayer() {
-        if (library.abi() == Abi.OPEN_MPI) {
+        if (version.startsWith("Open MPI") || library.abi() == Abi.OPEN_MPI) {
             return selectedPml().map(pml -> "pml " + pml);
         }
-        Matcher device = Pattern.compile("Device\\s*:\\s*(\\S+)").matcher(version);
+        Matcher device = Pattern.compile("Device\\s*:\\s*(\\S.*)").matcher(version);
         if (device.find()) {
-            return Optional.of(device.group(1));
+            return Optional.of(device.group(1).strip());
         }
         return Optional.of("libfabric")
                 .filter(_ -> SharedLibrary.findLoaded("libfabric.so").isPresent());
@@ -57,17 +59,20 @@ final class Internals {
         if (layer.startsWith("pml ") || layer.equals("ch4:ucx")) {
             return layer.endsWith("ucx");
         }
-        return Ucx.loaded().filter(ucx -> !ucx.otherContexts().isEmpty()).isPresent();
+        return UcxLibrary.loaded().filter(ucx -> !ucx.otherContexts().isEmpty()).isPresent();
     }
 
-    Optional<Boolean> claimsCuda(MpiCalls calls) {
+    Optional<Boolean> claimsCuda() {
         // Before MPICH 4 the query can fail an assertion; Cray's and Intel's libraries have rules of their own.
         boolean answers =
                 library.abi() == Abi.OPEN_MPI || version.matches("(?s)(MPICH|MVAPICH) Version:\\s*([4-9]|\\d\\d).*");
         if (!answers || library.symbols().find("MPIX_Query_cuda_support").isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(calls.queryCudaSupport() != 0 && (usesUcx() || !isSwitchedOff()));
+        return Optional.of(
+                (library.abi() == Abi.OPEN_MPI ? OpenMpiH.MPIX_Query_cuda_support() : MpichH.MPIX_Query_cuda_support())
+                                != 0
+                        && (usesUcx() || !isSwitchedOff()));
     }
 
     /** Open MPI 4 answers for its build, even with the support that its own transports need switched off. */

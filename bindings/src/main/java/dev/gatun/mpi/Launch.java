@@ -2,7 +2,6 @@ package dev.gatun.mpi;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -76,11 +75,6 @@ public record Launch(Launcher launcher, int rank, OptionalInt tasks, OptionalInt
                 .filter(value -> value.matches("[0-9]{1,9}"))
                 .mapToInt(Integer::parseInt)
                 .findFirst();
-    }
-
-    /** The launcher or its daemon among this process's ancestors, if it is one of MPI's own and can be seen. */
-    public static Optional<ProcessHandle> launcherProcess() {
-        return LibrarySearch.findLauncher();
     }
 
     /** Whether this is certainly the only task, so that it can do without MPI. */

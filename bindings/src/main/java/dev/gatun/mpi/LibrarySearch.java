@@ -1,7 +1,6 @@
 package dev.gatun.mpi;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -20,24 +19,10 @@ final class LibrarySearch {
 
     private static final List<String> OPEN_MPI_NAMES = List.of("libmpi.so.40");
     private static final List<String> MPICH_NAMES = List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
+    private static final String STANDARD_NAME = "libmpi_abi.so.1";
     private static final List<String> LIBRARY_FOLDERS = List.of("lib", "lib64", "lib/release", "lib/" + multiarch());
     private static final List<String> PREFIX_VARIABLES =
             List.of("OPAL_PREFIX", "I_MPI_ROOT", "MPI_HOME", "MPI_ROOT", "MPICH_DIR");
-    private static final Set<String> LAUNCHER_PROGRAMS = Set.of(
-            "orterun",
-            "orted",
-            "prterun",
-            "prte",
-            "prted",
-            "mpirun",
-            "mpiexec",
-            "mpiexec.hydra",
-            "hydra_pmi_proxy",
-            "mpirun.openmpi",
-            "mpiexec.openmpi",
-            "mpirun.mpich",
-            "mpiexec.mpich");
-
     private final Launch launch;
     private final Map<String, String> env;
     private final Optional<Path> launcherProgram;
@@ -48,35 +33,8 @@ final class LibrarySearch {
         this.launcherProgram = launcherProgram;
     }
 
-    /** The nearest ancestor of this process that is an MPI launcher or its daemon. */
-    static Optional<ProcessHandle> findLauncher() {
-        return Stream.iterate(
-                        ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
-                .flatMap(Optional::stream)
-                .filter(process ->
-                        LAUNCHER_PROGRAMS.contains(about(process, "comm").strip()))
-                .findFirst();
-    }
-
-    /** From another user namespace a process's executable is hidden, but not the name that it was started by. */
-    static Optional<Path> program(ProcessHandle process) {
-        return process.info()
-                .command()
-                .or(() -> Optional.of(about(process, "cmdline").split("\0", 2)[0]))
-                .filter(file -> file.startsWith("/"))
-                .map(Path::of);
-    }
-
-    private static String about(ProcessHandle process, String file) {
-        try {
-            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), file)), StandardCharsets.UTF_8);
-        } catch (IOException _) {
-            return "";
-        }
-    }
-
-    /** The only ABI that can talk to the launcher, unless any may or the user has named the library. */
-    Optional<Abi> requiredAbi() {
+    /** The only family of libraries that can talk to the launcher, unless any may or the user has named the library. */
+    Optional<Abi> family() {
         if (override().isPresent()) {
             return Optional.empty();
         }
@@ -106,9 +64,10 @@ final class LibrarySearch {
         Set<String> candidates = new LinkedHashSet<>();
         for (Path folder : folders) {
             names().forEach(name -> candidates.add(folder.resolve(name).toString()));
+            candidates.add(folder.resolve(STANDARD_NAME).toString());
         }
         candidates.addAll(names());
-        candidates.add("libmpi.so");
+        candidates.addAll(List.of(STANDARD_NAME, "libmpi.so"));
         return List.copyOf(candidates);
     }
 
@@ -121,8 +80,8 @@ final class LibrarySearch {
     }
 
     private List<String> names() {
-        if (requiredAbi().isPresent()) {
-            return requiredAbi().get() == Abi.OPEN_MPI ? OPEN_MPI_NAMES : MPICH_NAMES;
+        if (family().isPresent()) {
+            return family().get() == Abi.OPEN_MPI ? OPEN_MPI_NAMES : MPICH_NAMES;
         }
         // Under srun only the protocol on offer hints at the library: Open MPI speaks PMIx, MPICH speaks PMI.
         boolean offersPmi = env.containsKey("PMI_RANK") && !env.containsKey("PMIX_RANK");

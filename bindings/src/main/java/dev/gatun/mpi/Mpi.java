@@ -1,79 +1,102 @@
 package dev.gatun.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
+import dev.gatun.os.Launchers;
 import dev.gatun.os.Libc;
 import dev.gatun.os.SignalGuard;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.LockSupport;
 
-/** This process's membership of an MPI job. Only the platform thread that started it may use it. */
-public final class Mpi implements AutoCloseable {
-    private static final AtomicBoolean STARTED = new AtomicBoolean();
+/**
+ * This process's membership of an MPI job.
+ *
+ * {@snippet :
+ * Mpi mpi = Mpi.init();
+ * long ranks = mpi.world().allReduce(1, Op.SUM);
+ * mpi.finish();
+ * }
+ *
+ * An exception that no thread catches aborts the whole job, so that no rank is left waiting for this one. That is why this
+ * class is not {@link AutoCloseable}: {@link #finish} waits for the other ranks, and must not run while an exception is on
+ * its way out.
+ */
+public final class Mpi {
+    private static final Duration TIME_TO_ABORT = Duration.ofSeconds(3);
 
-    private final MpiLibrary library;
-    private final MpiCalls calls;
-    private final Thread owner = Thread.currentThread();
+    /** A launcher drops what it has not yet read when the job is aborted, and that is often the reason why. */
+    private static final Duration TIME_TO_FORWARD_OUTPUT = Duration.ofMillis(500);
+
+    private static boolean started;
+
+    private final Engine engine;
     private final Communicator world;
-    private final String version;
-    private final Internals internals;
-    private @Nullable DeviceSupport deviceSupport;
-    private boolean closed;
+    private final Communicator self;
 
-    private Mpi(MpiLibrary library) {
-        this.library = library;
-        calls = library.calls();
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment number = arena.allocate(JAVA_INT);
-            int code = calls.initThread(calls.constants().threadFunneled(), number);
-            if (code != MpiCalls.SUCCESS) {
-                throw new MpiException("MPI_Init_thread failed with code " + code);
-            }
-            // Errors that belong to no communicator go to one or the other, depending on the MPI version.
-            check(
-                    "MPI_Comm_set_errhandler",
-                    calls.commSetErrhandler(constants().world(), constants().errorsReturn()));
-            check(
-                    "MPI_Comm_set_errhandler",
-                    calls.commSetErrhandler(constants().self(), constants().errorsReturn()));
-            MemorySegment text = arena.allocate(MpiCalls.MAX_TEXT_BYTES);
-            check("MPI_Get_library_version", calls.getLibraryVersion(text, number));
-            version = text.getString(0).strip();
-        }
-        internals = new Internals(library, version);
-        world = new Communicator(this, constants().world());
+    private Mpi(Engine engine) {
+        this.engine = engine;
+        world = new Communicator(engine, engine.constants.handle("COMM_WORLD"), false);
+        self = new Communicator(engine, engine.constants.handle("COMM_SELF"), false);
+    }
+
+    /** As {@link #init(ThreadLevel)}, for this thread alone. */
+    public static Mpi init() {
+        return init(ThreadLevel.FUNNELED);
     }
 
     /**
-     * Loads the library that belongs to the launcher, or the one that {@code GATUN_LIBMPI} names, and joins the job.
+     * Loads the library that belongs to the launcher, or the one that {@code GATUN_LIBMPI} names, and joins the job. It may be
+     * granted a lower level than it asks for: see {@link #threadLevel}.
      *
      * @throws MpiException if no library loads; the message lists every place tried
      * @throws IllegalStateException on a second call, or on a virtual thread
      */
-    public static Mpi init() {
+    public static synchronized Mpi init(ThreadLevel wanted) {
+        if (started) {
+            throw new IllegalStateException("MPI can be started only once in a process");
+        }
         if (Thread.currentThread().isVirtual()) {
-            throw new IllegalStateException("MPI needs a platform thread");
+            throw new IllegalStateException("MPI must be started on a platform thread");
         }
         if (!Libc.isSupported()) {
             throw new MpiException("MPI is supported on Linux only");
         }
         var search = new LibrarySearch(
-                Launch.current(), System.getenv(), LibrarySearch.findLauncher().flatMap(LibrarySearch::program));
+                Launch.current(), System.getenv(), Launchers.find().flatMap(Launchers::program));
         if (System.getenv("UCX_MEMTYPE_CACHE") == null) {
             // The cache misses allocations that bypass its hooks, and then takes GPU memory for host memory.
             Libc.setEnvironment("UCX_MEMTYPE_CACHE", "n");
         }
         try (var _ = new SignalGuard()) {
             MpiLibrary library = MpiLibrary.load(search);
-            if (STARTED.getAndSet(true)) {
-                throw new IllegalStateException("MPI can be started only once in a process");
-            }
-            return new Mpi(library);
+            started = true;
+            Mpi mpi = new Mpi(new Engine(library, wanted));
+            mpi.abortOnUncaughtException();
+            return mpi;
         }
+    }
+
+    private void abortOnUncaughtException() {
+        Thread.UncaughtExceptionHandler earlier = Thread.getDefaultUncaughtExceptionHandler();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                if (earlier == null) {
+                    // In one piece, lest the ranks' lines mix.
+                    StringWriter trace = new StringWriter();
+                    failure.printStackTrace(new PrintWriter(trace));
+                    System.err.print(
+                            "Exception in thread \"" + thread.getName() + "\" of rank " + world.rank() + ": " + trace);
+                } else {
+                    earlier.uncaughtException(thread, failure);
+                }
+            } finally {
+                if (!engine.gate.isShut()) {
+                    abort(1);
+                }
+            }
+        });
     }
 
     /** All the job's ranks. */
@@ -81,92 +104,96 @@ public final class Mpi implements AutoCloseable {
         return world;
     }
 
+    /** This rank alone. */
+    public Communicator self() {
+        return self;
+    }
+
+    /** The level that was granted, which is never more than was asked for. */
+    public ThreadLevel threadLevel() {
+        return engine.gate.level;
+    }
+
     /** The binary interface of the library in use. */
     public Abi abi() {
-        return library.abi();
+        return engine.library.abi();
     }
 
     /** The library's file. */
     public Path libraryPath() {
-        return library.path();
+        return engine.library.path();
     }
 
     /** The library's own account of its version, which may run to several lines. */
     public String libraryVersion() {
-        return version;
+        return engine.version;
     }
 
     /** The layer that carries its messages, such as {@code pml ob1} or {@code ch4:ucx}, if the library shows it. */
     public Optional<String> messageLayer() {
-        return internals.messageLayer();
+        try (var _ = engine.enter()) {
+            return engine.internals.messageLayer();
+        }
     }
 
     /** Whether its messages go through UCX. */
     public boolean usesUcx() {
-        return internals.usesUcx();
+        try (var _ = engine.enter()) {
+            return engine.internals.usesUcx();
+        }
     }
 
     /** The library's own answer to whether it takes CUDA memory. A yes is not enough: see {@link #deviceSupport}. */
     public Optional<Boolean> claimsCudaSupport() {
-        return internals.claimsCuda(calls());
+        try (var _ = engine.enter()) {
+            return engine.internals.claimsCuda();
+        }
     }
 
     /** Whether this rank can send device buffers. Where that is known to crash, trying throws instead. */
     public DeviceSupport deviceSupport() {
-        if (deviceSupport == null) {
-            boolean usesUcx = usesUcx();
-            deviceSupport = DeviceSupport.of(
-                    claimsCudaSupport(),
-                    usesUcx,
-                    usesUcx ? dev.gatun.ucx.Ucx.loaded().flatMap(dev.gatun.ucx.Ucx::othersKnowCuda) : Optional.empty());
+        try (var _ = engine.enter()) {
+            return engine.deviceSupport();
         }
-        return deviceSupport;
     }
 
-    /** Ends every rank of the job with this exit code. */
+    /** Ends every rank of the job with this exit code. Any thread may call it, and it does not return. */
     public void abort(int exitCode) {
-        check("MPI_Abort", calls().abort(constants().world(), exitCode));
-    }
-
-    /** Leaves the job. It waits for the other ranks, so after a failure call {@link #abort} instead. */
-    @Override
-    public void close() {
-        if (!closed) {
-            Farewell.prepare(this);
-            int code = calls().finish();
-            closed = true;
-            if (code != MpiCalls.SUCCESS) {
-                throw new MpiException("MPI_Finalize failed with code " + code);
+        Runnable halt = () -> Runtime.getRuntime().halt(exitCode);
+        try {
+            System.out.flush();
+            LockSupport.parkNanos(TIME_TO_FORWARD_OUTPUT.toNanos());
+            // MPI_Abort can hang when the launcher's channel is broken; a dead rank still ends the job.
+            Thread.ofPlatform().daemon().start(() -> {
+                LockSupport.parkNanos(TIME_TO_ABORT.toNanos());
+                halt.run();
+            });
+            if (!engine.gate.isShut()) {
+                var _ = engine.calls.abort(engine.constants.handle("COMM_WORLD"), exitCode);
             }
+        } finally {
+            halt.run();
         }
     }
 
-    /** The way to every call, so that none is made when MPI would crash on it. */
-    MpiCalls calls() {
-        if (!owner.equals(Thread.currentThread())) {
-            throw new WrongThreadException("MPI belongs to thread '" + owner.getName() + "'");
+    /**
+     * Leaves the job, as {@code MPI_Finalize}. Every rank must call it, from the thread that started MPI, once its requests
+     * have completed; after a failure call {@link #abort} instead. Finishing twice does nothing.
+     *
+     * @throws IllegalStateException if another thread is in MPI
+     */
+    public void finish() {
+        engine.gate.requireOwner();
+        if (engine.gate.isShut()) {
+            return;
         }
-        if (closed) {
-            throw new IllegalStateException("MPI is closed");
-        }
-        return calls;
-    }
-
-    MpiCalls.Constants constants() {
-        return calls.constants();
-    }
-
-    void check(String call, int code) {
+        engine.gate.requireIdle();
+        Farewell.prepare(this);
+        engine.gate.shut();
+        engine.handles.freeDerived();
+        int code = engine.calls.finish();
         if (code != MpiCalls.SUCCESS) {
-            throw new MpiException(call + " failed: " + describe(code));
-        }
-    }
-
-    private String describe(int code) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MpiCalls.MAX_TEXT_BYTES);
-            boolean known = calls.errorString(code, text, arena.allocate(JAVA_INT)) == MpiCalls.SUCCESS;
-            return known ? text.getString(0) : "error code " + code;
+            throw new MpiException("MPI_Finalize failed with code " + code);
         }
     }
 }

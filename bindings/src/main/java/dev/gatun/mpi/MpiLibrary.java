@@ -1,11 +1,17 @@
 package dev.gatun.mpi;
 
+import dev.gatun.generated.mpich.MpichH;
+import dev.gatun.generated.openmpi.OpenMpiH;
+import dev.gatun.generated.openmpi.ompi_status_public_t;
+import dev.gatun.generated.standard.StandardH;
 import dev.gatun.os.SharedLibrary;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.slf4j.LoggerFactory;
 
 /** A loaded libmpi. */
 record MpiLibrary(Abi abi, Path path, SharedLibrary symbols) {
@@ -14,9 +20,7 @@ record MpiLibrary(Abi abi, Path path, SharedLibrary symbols) {
         StringBuilder tried = new StringBuilder();
         for (String candidate : search.candidates()) {
             try {
-                MpiLibrary library = open(candidate, search.requiredAbi());
-                LoggerFactory.getLogger(Mpi.class).debug("loaded {}, having tried:{}", library.path, tried);
-                return library;
+                return open(candidate, search.family());
             } catch (IOException e) {
                 String reason = String.valueOf(e.getMessage()).replace(candidate + ": ", "");
                 tried.append("\n  ").append(candidate).append(": ").append(reason);
@@ -26,34 +30,57 @@ record MpiLibrary(Abi abi, Path path, SharedLibrary symbols) {
                 + "\nLoad your site's MPI module, or set " + LibrarySearch.OVERRIDE + " to the path of libmpi.");
     }
 
-    private static MpiLibrary open(String candidate, Optional<Abi> required) throws IOException {
+    private static MpiLibrary open(String candidate, Optional<Abi> family) throws IOException {
         if (candidate.contains("/") && !Files.exists(Path.of(candidate))) {
             throw new IOException("no such file");
         }
         SharedLibrary library = SharedLibrary.open(candidate);
         try {
-            Abi abi = abiOf(library);
-            if (required.isPresent() && required.get() != abi) {
-                throw new IOException("has the " + abi + " ABI, but the launcher is " + required.get() + "'s");
+            Abi own = familyOf(library);
+            if (family.isPresent() && family.get() != own) {
+                throw new IOException("is of " + own + "'s family, but the launcher is " + family.get() + "'s");
             }
-            return new MpiLibrary(abi, library.publish("MPI_Init_thread"), library);
+            Path path = library.publish("MPI_Init_thread");
+            return new MpiLibrary(isStandard(library) ? Abi.STANDARD : own, path, library);
         } catch (IOException e) {
             library.discard();
             throw e;
         }
     }
 
-    private static Abi abiOf(SharedLibrary library) throws IOException {
+    /** Whose launcher it speaks to, whichever ABI it shows. */
+    private static Abi familyOf(SharedLibrary library) throws IOException {
         if (library.find("MPI_Init_thread").isEmpty()) {
             throw new IOException("not an MPI library");
         }
         return library.find("ompi_mpi_comm_self").isPresent() ? Abi.OPEN_MPI : Abi.MPICH;
     }
 
+    /** An MPI 5 with an ABI of its own has the function too, and answers -1. */
+    private static boolean isStandard(SharedLibrary library) {
+        if (library.find("MPI_Abi_get_version").isEmpty()) {
+            return false;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment major = arena.allocate(ValueLayout.JAVA_INT);
+            return StandardH.MPI_Abi_get_version(major, arena.allocate(ValueLayout.JAVA_INT)) == MpiCalls.SUCCESS
+                    && major.get(ValueLayout.JAVA_INT, 0) > 0;
+        }
+    }
+
     MpiCalls calls() {
         return switch (abi) {
-            case OPEN_MPI -> new OpenMpiCalls(symbols);
+            case OPEN_MPI -> new OpenMpiCalls();
             case MPICH -> new MpichCalls();
+            case STANDARD -> new StandardCalls();
+        };
+    }
+
+    Constants constants() {
+        return switch (abi) {
+            case OPEN_MPI -> new Constants(this, OpenMpiH.class, ompi_status_public_t.layout());
+            case MPICH -> new Constants(this, MpichH.class, dev.gatun.generated.mpich.MPI_Status.layout());
+            case STANDARD -> new Constants(this, StandardH.class, dev.gatun.generated.standard.MPI_Status.layout());
         };
     }
 }

@@ -3,40 +3,14 @@ package dev.gatun.mpi;
 import static java.lang.foreign.MemorySegment.ofAddress;
 
 import dev.gatun.generated.openmpi.OpenMpiH;
-import dev.gatun.os.SharedLibrary;
 import java.lang.foreign.MemorySegment;
 
-/** Open MPI's ABI: handles are pointers, and the predefined ones are the addresses of exported variables. */
+/** Open MPI's ABI: handles are pointers. */
 final class OpenMpiCalls implements MpiCalls {
-    private final Constants constants;
-
-    OpenMpiCalls(SharedLibrary library) {
-        constants = new Constants(
-                handle(library, "ompi_mpi_comm_world"),
-                handle(library, "ompi_mpi_comm_self"),
-                handle(library, "ompi_mpi_errors_return"),
-                handle(library, "ompi_mpi_byte"),
-                OpenMpiH.MPI_THREAD_FUNNELED(),
-                OpenMpiH.MPI_STATUS_IGNORE());
-    }
-
-    private static long handle(SharedLibrary library, String symbol) {
-        return library.find(symbol).orElseThrow(() -> new MpiException("this Open MPI has no " + symbol));
-    }
-
-    @Override
-    public Constants constants() {
-        return constants;
-    }
 
     @Override
     public int initThread(int required, MemorySegment provided) {
         return OpenMpiH.MPI_Init_thread(MemorySegment.NULL, MemorySegment.NULL, required, provided);
-    }
-
-    @Override
-    public int queryCudaSupport() {
-        return OpenMpiH.MPIX_Query_cuda_support();
     }
 
     @Override
@@ -75,6 +49,118 @@ final class OpenMpiCalls implements MpiCalls {
     }
 
     @Override
+    public int commGetAttr(long comm, int key, MemorySegment value, MemorySegment found) {
+        return OpenMpiH.MPI_Comm_get_attr(ofAddress(comm), key, value, found);
+    }
+
+    @Override
+    public int commDup(long comm, MemorySegment made) {
+        return OpenMpiH.MPI_Comm_dup(ofAddress(comm), made);
+    }
+
+    @Override
+    public int commSplit(long comm, int colour, int key, MemorySegment made) {
+        return OpenMpiH.MPI_Comm_split(ofAddress(comm), colour, key, made);
+    }
+
+    @Override
+    public int commSplitType(long comm, int kind, int key, long info, MemorySegment made) {
+        return OpenMpiH.MPI_Comm_split_type(ofAddress(comm), kind, key, ofAddress(info), made);
+    }
+
+    @Override
+    public int commFree(MemorySegment comm) {
+        return OpenMpiH.MPI_Comm_free(comm);
+    }
+
+    @Override
+    public int dimsCreate(int ranks, int count, MemorySegment sizes) {
+        return OpenMpiH.MPI_Dims_create(ranks, count, sizes);
+    }
+
+    @Override
+    public int cartCreate(
+            long comm, int count, MemorySegment sizes, MemorySegment periodic, int reorder, MemorySegment made) {
+        return OpenMpiH.MPI_Cart_create(ofAddress(comm), count, sizes, periodic, reorder, made);
+    }
+
+    @Override
+    public int typeVector(int count, int length, int stride, long type, MemorySegment made) {
+        return OpenMpiH.MPI_Type_vector(count, length, stride, ofAddress(type), made);
+    }
+
+    @Override
+    public int typeCreateSubarray(
+            int count,
+            MemorySegment sizes,
+            MemorySegment part,
+            MemorySegment starts,
+            int order,
+            long type,
+            MemorySegment made) {
+        return OpenMpiH.MPI_Type_create_subarray(count, sizes, part, starts, order, ofAddress(type), made);
+    }
+
+    @Override
+    public int typeCommit(MemorySegment type) {
+        return OpenMpiH.MPI_Type_commit(type);
+    }
+
+    @Override
+    public int typeFree(MemorySegment type) {
+        return OpenMpiH.MPI_Type_free(type);
+    }
+
+    @Override
+    public int send(MemorySegment data, int count, long type, int peer, int tag, long comm) {
+        return OpenMpiH.MPI_Send(data, count, ofAddress(type), peer, tag, ofAddress(comm));
+    }
+
+    @Override
+    public int recv(MemorySegment data, int count, long type, int peer, int tag, long comm, MemorySegment status) {
+        return OpenMpiH.MPI_Recv(data, count, ofAddress(type), peer, tag, ofAddress(comm), status);
+    }
+
+    @Override
+    public int sendrecv(
+            MemorySegment from,
+            int count,
+            long type,
+            int peer,
+            int tag,
+            MemorySegment to,
+            int toCount,
+            long toType,
+            int source,
+            int sourceTag,
+            long comm,
+            MemorySegment status) {
+        return OpenMpiH.MPI_Sendrecv(
+                from,
+                count,
+                ofAddress(type),
+                peer,
+                tag,
+                to,
+                toCount,
+                ofAddress(toType),
+                source,
+                sourceTag,
+                ofAddress(comm),
+                status);
+    }
+
+    @Override
+    public int isend(MemorySegment data, int count, long type, int peer, int tag, long comm, MemorySegment request) {
+        return OpenMpiH.MPI_Isend(data, count, ofAddress(type), peer, tag, ofAddress(comm), request);
+    }
+
+    @Override
+    public int irecv(MemorySegment data, int count, long type, int peer, int tag, long comm, MemorySegment request) {
+        return OpenMpiH.MPI_Irecv(data, count, ofAddress(type), peer, tag, ofAddress(comm), request);
+    }
+
+    @Override
     public int sendInit(MemorySegment data, int count, long type, int peer, int tag, long comm, MemorySegment request) {
         return OpenMpiH.MPI_Send_init(data, count, ofAddress(type), peer, tag, ofAddress(comm), request);
     }
@@ -82,6 +168,16 @@ final class OpenMpiCalls implements MpiCalls {
     @Override
     public int recvInit(MemorySegment data, int count, long type, int peer, int tag, long comm, MemorySegment request) {
         return OpenMpiH.MPI_Recv_init(data, count, ofAddress(type), peer, tag, ofAddress(comm), request);
+    }
+
+    @Override
+    public int probe(int peer, int tag, long comm, MemorySegment status) {
+        return OpenMpiH.MPI_Probe(peer, tag, ofAddress(comm), status);
+    }
+
+    @Override
+    public int iprobe(int peer, int tag, long comm, MemorySegment flag, MemorySegment status) {
+        return OpenMpiH.MPI_Iprobe(peer, tag, ofAddress(comm), flag, status);
     }
 
     @Override
@@ -100,8 +196,23 @@ final class OpenMpiCalls implements MpiCalls {
     }
 
     @Override
+    public int cancel(MemorySegment request) {
+        return OpenMpiH.MPI_Cancel(request);
+    }
+
+    @Override
     public int requestFree(MemorySegment request) {
         return OpenMpiH.MPI_Request_free(request);
+    }
+
+    @Override
+    public int getElements(MemorySegment status, long type, MemorySegment count) {
+        return OpenMpiH.MPI_Get_elements_x(status, ofAddress(type), count);
+    }
+
+    @Override
+    public int testCancelled(MemorySegment status, MemorySegment flag) {
+        return OpenMpiH.MPI_Test_cancelled(status, flag);
     }
 
     @Override
@@ -115,9 +226,29 @@ final class OpenMpiCalls implements MpiCalls {
     }
 
     @Override
-    public int allgather(
-            MemorySegment from, int count, long type, MemorySegment to, int toCount, long toType, long comm) {
-        return OpenMpiH.MPI_Allgather(from, count, ofAddress(type), to, toCount, ofAddress(toType), ofAddress(comm));
+    public int reduceLocal(MemorySegment from, MemorySegment to, int count, long type, long op) {
+        return OpenMpiH.MPI_Reduce_local(from, to, count, ofAddress(type), ofAddress(op));
+    }
+
+    @Override
+    public int reduce(MemorySegment from, MemorySegment to, int count, long type, long op, int root, long comm) {
+        return OpenMpiH.MPI_Reduce(from, to, count, ofAddress(type), ofAddress(op), root, ofAddress(comm));
+    }
+
+    @Override
+    public int allreduce(MemorySegment from, MemorySegment to, int count, long type, long op, long comm) {
+        return OpenMpiH.MPI_Allreduce(from, to, count, ofAddress(type), ofAddress(op), ofAddress(comm));
+    }
+
+    @Override
+    public int scan(MemorySegment from, MemorySegment to, int count, long type, long op, long comm) {
+        return OpenMpiH.MPI_Scan(from, to, count, ofAddress(type), ofAddress(op), ofAddress(comm));
+    }
+
+    @Override
+    public int gather(
+            MemorySegment from, int count, long type, MemorySegment to, int toCount, long toType, int root, long comm) {
+        return OpenMpiH.MPI_Gather(from, count, ofAddress(type), to, toCount, ofAddress(toType), root, ofAddress(comm));
     }
 
     @Override
@@ -133,5 +264,68 @@ final class OpenMpiCalls implements MpiCalls {
             long comm) {
         return OpenMpiH.MPI_Gatherv(
                 from, count, ofAddress(type), to, counts, offsets, ofAddress(toType), root, ofAddress(comm));
+    }
+
+    @Override
+    public int scatter(
+            MemorySegment from, int count, long type, MemorySegment to, int toCount, long toType, int root, long comm) {
+        return OpenMpiH.MPI_Scatter(
+                from, count, ofAddress(type), to, toCount, ofAddress(toType), root, ofAddress(comm));
+    }
+
+    @Override
+    public int scatterv(
+            MemorySegment from,
+            MemorySegment counts,
+            MemorySegment offsets,
+            long type,
+            MemorySegment to,
+            int toCount,
+            long toType,
+            int root,
+            long comm) {
+        return OpenMpiH.MPI_Scatterv(
+                from, counts, offsets, ofAddress(type), to, toCount, ofAddress(toType), root, ofAddress(comm));
+    }
+
+    @Override
+    public int allgather(
+            MemorySegment from, int count, long type, MemorySegment to, int toCount, long toType, long comm) {
+        return OpenMpiH.MPI_Allgather(from, count, ofAddress(type), to, toCount, ofAddress(toType), ofAddress(comm));
+    }
+
+    @Override
+    public int allgatherv(
+            MemorySegment from,
+            int count,
+            long type,
+            MemorySegment to,
+            MemorySegment counts,
+            MemorySegment offsets,
+            long toType,
+            long comm) {
+        return OpenMpiH.MPI_Allgatherv(
+                from, count, ofAddress(type), to, counts, offsets, ofAddress(toType), ofAddress(comm));
+    }
+
+    @Override
+    public int alltoall(
+            MemorySegment from, int count, long type, MemorySegment to, int toCount, long toType, long comm) {
+        return OpenMpiH.MPI_Alltoall(from, count, ofAddress(type), to, toCount, ofAddress(toType), ofAddress(comm));
+    }
+
+    @Override
+    public int alltoallv(
+            MemorySegment from,
+            MemorySegment counts,
+            MemorySegment offsets,
+            long type,
+            MemorySegment to,
+            MemorySegment toCounts,
+            MemorySegment toOffsets,
+            long toType,
+            long comm) {
+        return OpenMpiH.MPI_Alltoallv(
+                from, counts, offsets, ofAddress(type), to, toCounts, toOffsets, ofAddress(toType), ofAddress(comm));
     }
 }

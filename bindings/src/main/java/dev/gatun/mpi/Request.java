@@ -1,71 +1,46 @@
 package dev.gatun.mpi;
 
-/** A prepared transfer. It keeps its buffer open until it is closed itself, and using it allocates nothing. */
-public abstract class Request implements AutoCloseable {
-    private final Buffer buffer;
-    private boolean pending;
-    private boolean closed;
+import java.util.List;
+import java.util.Optional;
 
-    /** Keeps {@code buffer} open. */
-    protected Request(Buffer buffer) {
-        buffer.hold();
-        this.buffer = buffer;
-    }
+/** A transfer that goes on while the program does. Until it has completed, its memory must not be touched, and cannot be freed. */
+public interface Request {
+    /** Waits until it has completed. If it is not pending, this does nothing. */
+    void await();
 
-    /** Starts the transfer. */
-    protected abstract void begin();
+    /** Moves it along, and tells whether it has completed. */
+    boolean test();
 
-    /** Moves a started transfer along, to its end if {@code block}, and tells whether it has completed. */
-    protected abstract boolean complete(boolean block);
+    /** Whether it has been started, and not yet seen to complete by {@link #await} or {@link #test}. */
+    boolean isPending();
 
-    /** Frees what the transfer was prepared with. */
-    protected abstract void free();
-
-    /** Starts the transfer. The buffer is not to be touched until it has completed. */
-    public final void start() {
-        if (pending || closed) {
-            throw new IllegalStateException(closed ? "the request is closed" : "the request is already pending");
-        }
-        begin();
-        pending = true;
-    }
-
-    /** Moves the transfer along, and tells whether it has completed. */
-    public final boolean test() {
-        return advance(false);
-    }
-
-    /** Waits until the transfer has completed. */
-    public final void await() {
-        var _ = advance(true);
-    }
-
-    private boolean advance(boolean block) {
-        try {
-            pending = pending && !complete(block);
-        } catch (WrongThreadException | IllegalStateException misuse) {
-            throw misuse;
-        } catch (RuntimeException failed) {
-            pending = false;
-            throw failed;
-        }
-        return !pending;
-    }
+    /** Asks for a pending receive to be given up, if its message has not begun to arrive. It must still be awaited. A send goes on. */
+    void cancel();
 
     /**
-     * Frees the request and lets go of its buffer.
+     * The message that it last received by MPI. There is none for a send, or a receive that was cancelled or failed.
      *
-     * @throws IllegalStateException if it is pending: the buffer may still be in use
+     * @throws IllegalStateException if it is pending
      */
-    @Override
-    public final void close() {
-        if (pending) {
-            throw new IllegalStateException("the request is still pending");
+    Optional<Status> status();
+
+    /** Waits until all have completed. */
+    static void awaitAll(List<? extends Request> requests) {
+        // Not in turn: requests of MPI and of UCX each move only when asked, and a peer may be waiting for a later one.
+        while (awaitAny(requests).isPresent()) {}
+    }
+
+    /** Waits until one of those that are pending has completed, and returns it; empty if none is pending. */
+    static <R extends Request> Optional<R> awaitAny(List<R> requests) {
+        for (boolean waiting = true; waiting; ) {
+            waiting = false;
+            for (R request : requests) {
+                if (request.isPending() && request.test()) {
+                    return Optional.of(request);
+                }
+                waiting |= request.isPending();
+            }
         }
-        if (!closed) {
-            free();
-            closed = true;
-            buffer.release();
-        }
+        return Optional.empty();
     }
 }

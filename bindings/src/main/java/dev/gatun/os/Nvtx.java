@@ -16,8 +16,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A named range on a profiler's timeline. With no profiler attached, the JIT compiles it to nothing.
@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class Nvtx {
     private record Profiler(MemorySegment push, MemorySegment pop) {}
 
+    private static @Nullable String obstacle;
     private static final @Nullable Profiler PROFILER = attach(System.getenv("NVTX_INJECTION64_PATH"));
 
     private final MemorySegment name;
@@ -35,6 +36,11 @@ public final class Nvtx {
     /** A range that can be entered any number of times. */
     public Nvtx(String name) {
         this.name = PROFILER == null ? MemorySegment.NULL : Arena.ofAuto().allocateFrom(name);
+    }
+
+    /** Why a profiler that is there gets no ranges. */
+    public static Optional<String> obstacle() {
+        return Optional.ofNullable(obstacle);
     }
 
     /** Begins the range on this thread. Ranges nest. */
@@ -61,7 +67,7 @@ public final class Nvtx {
                     .orElseThrow(() -> new IOException(library + " is no NVTX tool"));
             return new Tables().offerTo(MemorySegment.ofAddress(start));
         } catch (IOException e) {
-            LoggerFactory.getLogger(Nvtx.class).warn("the profile will have no NVTX ranges: {}", e.getMessage());
+            obstacle = e.getMessage();
             return null;
         }
     }

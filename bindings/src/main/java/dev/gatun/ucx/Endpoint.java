@@ -1,6 +1,7 @@
 package dev.gatun.ucx;
 
-import dev.gatun.mpi.Request;
+import dev.gatun.internal.UcxLibrary;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
 import java.lang.foreign.MemorySegment;
 
@@ -14,14 +15,14 @@ public final class Endpoint {
         this.handle = handle;
     }
 
-    /** Prepares a send that can be started any number of times. */
-    public Request prepareSend(Slice data, long tag) {
+    /** Prepares a send of the bytes of a slice, whose type must have no gaps. */
+    public PersistentRequest prepareSend(Slice data, long tag) {
         return new TagRequest(worker, handle, data, tag);
     }
 
     /** What UCX has selected for it. */
     public EndpointInfo info() {
         worker.requireUsable();
-        return EndpointInfo.of(handle);
+        return EndpointText.parse(UcxLibrary.describe(handle));
     }
 }

@@ -1,15 +1,12 @@
 package dev.gatun.ucx;
 
-import dev.gatun.generated.ucx.UcxH;
-import dev.gatun.os.Libc;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * What UCX selected for one endpoint.
  *
- * @param locality where the peer is, if UCX says
+ * @param locality where the peer is, if UCX says or the lanes prove it
  * @param lanes the transports that it may use, each with its device, such as {@code rc_mlx5/mlx5_0:1}
  * @param protocols how it sends tagged messages; newer UCX lists a kind of memory only once it has sent from it
  */
@@ -23,10 +20,6 @@ public record EndpointInfo(Locality locality, List<String> lanes, List<Protocol>
      * @param description UCX's words, with the lanes where it names them
      */
     public record Protocol(String memory, long minBytes, long maxBytes, String description) {}
-
-    static EndpointInfo of(MemorySegment endpoint) {
-        return EndpointText.parse(Libc.printed(stream -> UcxH.ucp_ep_print_info(endpoint, stream)));
-    }
 
     /** How a message of this kind of memory and size is sent, if UCX says. */
     public Optional<Protocol> protocolFor(String memory, long bytes) {

@@ -34,7 +34,19 @@ final class EndpointText {
     static EndpointInfo parse(String text) {
         EndpointText parser = new EndpointText();
         text.lines().forEach(parser::read);
-        return new EndpointInfo(parser.locality, List.copyOf(parser.lanes), List.copyOf(parser.protocols));
+        return new EndpointInfo(
+                parser.locality == Locality.UNKNOWN ? parser.localityByLanes() : parser.locality,
+                List.copyOf(parser.lanes),
+                List.copyOf(parser.protocols));
+    }
+
+    private Locality localityByLanes() {
+        if (lanes.stream().anyMatch(lane -> lane.startsWith("self/"))) {
+            return Locality.SELF;
+        }
+        return lanes.stream().anyMatch(lane -> lane.matches("(posix|sysv|xpmem|knem|cma)/.*"))
+                ? Locality.INTRA_NODE
+                : Locality.UNKNOWN;
     }
 
     private void read(String line) {

@@ -2,13 +2,18 @@ package dev.gatun.ucx;
 
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucp_request_param_t;
-import dev.gatun.mpi.Request;
+import dev.gatun.internal.Memory;
+import dev.gatun.internal.Structs;
+import dev.gatun.internal.Transfer;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
+import dev.gatun.mpi.Status;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /** A tagged send, or with no endpoint a receive. */
-final class TagRequest extends Request {
+final class TagRequest extends Transfer implements PersistentRequest {
     private static final long WHOLE_TAG = -1;
 
     private final Worker worker;
@@ -26,7 +31,10 @@ final class TagRequest extends Request {
             throw new IllegalArgumentException(
                     "this UCX does not know CUDA memory, and would crash on a device buffer");
         }
-        super(data.buffer());
+        if (data.type().size() != data.type().extent()) {
+            throw new IllegalArgumentException("UCX sends plain bytes, and " + data.type() + " has gaps");
+        }
+        super(Memory.of(data.buffer()));
         this.worker = worker;
         this.endpoint = endpoint;
         this.data = MemorySegment.ofAddress(data.address());
@@ -38,8 +46,12 @@ final class TagRequest extends Request {
     }
 
     @Override
-    protected void begin() {
+    protected void enter() {
         worker.requireUsable();
+    }
+
+    @Override
+    protected void begin() {
         long result = endpoint.address() == 0
                 ? UcxH.ucp_tag_recv_nbx(worker.handle(), data, byteSize, tag, WHOLE_TAG, params)
                         .address()
@@ -52,7 +64,6 @@ final class TagRequest extends Request {
 
     @Override
     protected boolean complete(boolean block) {
-        worker.requireUsable();
         if (inFlight == 0) {
             return true;
         }
@@ -66,12 +77,34 @@ final class TagRequest extends Request {
         }
         UcxH.ucp_request_free(MemorySegment.ofAddress(inFlight));
         inFlight = 0;
-        UcxException.check(call(), status);
+        if (status != UcxH.UCS_ERR_CANCELED()) {
+            UcxException.check(call(), status);
+        }
         return true;
     }
 
     @Override
+    protected void askToCancel() {
+        if (endpoint.address() == 0 && inFlight != 0) {
+            UcxH.ucp_request_cancel(worker.handle(), MemorySegment.ofAddress(inFlight));
+        }
+    }
+
+    @Override
+    public Optional<Status> status() {
+        if (isPending()) {
+            throw new IllegalStateException("the request is still pending: await it first");
+        }
+        return Optional.empty();
+    }
+
+    @Override
     protected void free() {}
+
+    @Override
+    protected boolean isOrphaned() {
+        return worker.isClosed();
+    }
 
     private String call() {
         return endpoint.address() == 0 ? "ucp_tag_recv_nbx" : "ucp_tag_send_nbx";

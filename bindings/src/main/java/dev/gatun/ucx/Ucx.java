@@ -3,9 +3,9 @@ package dev.gatun.ucx;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.gatun.generated.ucx.UcxH;
+import dev.gatun.internal.UcxLibrary;
+import dev.gatun.mpi.Mpi;
 import dev.gatun.os.Libc;
-import dev.gatun.os.SharedLibrary;
-import dev.gatun.os.SignalGuard;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -13,53 +13,41 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The UCX library in this process. There is at most one. */
 public final class Ucx {
-    /** Set to {@code off}, this variable keeps {@link #otherContexts} away from UCX's internals. */
-    public static final String INSPECT_SWITCH = "GATUN_UCX_INSPECT";
+    private final UcxLibrary library;
 
-    private static @Nullable Ucx instance;
-
-    private final Path path;
-    private final SharedLibrary library;
-    private final Set<Long> ownContexts = ConcurrentHashMap.newKeySet();
-
-    private Ucx(String name) throws IOException {
-        library = SharedLibrary.open(name);
-        path = library.publish("ucp_get_version_string");
-    }
-
-    /** The libucp that is already loaded, as MPI's is. */
-    public static synchronized Optional<Ucx> loaded() {
-        if (instance == null) {
-            SharedLibrary.findLoaded("libucp.so").ifPresent(file -> instance = open(file.toString()));
-        }
-        return Optional.ofNullable(instance);
+    private Ucx(UcxLibrary library) {
+        this.library = library;
     }
 
     /**
-     * The libucp that is already loaded, or else the one that {@code GATUN_LIBUCP} names or the dynamic linker finds.
+     * Reads which transports this rank's MPI has selected, from its own endpoints. It involves no other rank. Call it after
+     * some traffic, since MPI connects lazily, and while no other thread is in MPI.
+     */
+    public static MpiTransports transportsOf(Mpi mpi) {
+        Optional<UcxLibrary> ucx = mpi.usesUcx() ? UcxLibrary.loaded() : Optional.empty();
+        List<UcxContext> contexts = ucx.stream()
+                .flatMap(library -> library.otherContexts().stream())
+                .map(context -> new UcxContext(
+                        context.name(),
+                        context.endpoints().stream().map(EndpointText::parse).toList()))
+                .filter(context -> context.endpoints().stream()
+                        .anyMatch(endpoint -> !endpoint.lanes().isEmpty()))
+                .toList();
+        return new MpiTransports(mpi.messageLayer(), ucx.map(UcxLibrary::version), contexts);
+    }
+
+    /**
+     * The libucp that is already loaded, as MPI's is, or else the one that {@code GATUN_LIBUCP} names or the dynamic linker finds.
      *
      * @throws UcxException if there is none
      */
-    public static synchronized Ucx load() {
-        return loaded().orElseGet(() -> {
-            try (var _ = new SignalGuard()) {
-                Ucx opened = open(System.getenv().getOrDefault("GATUN_LIBUCP", "libucp.so.0"));
-                instance = opened;
-                return opened;
-            }
-        });
-    }
-
-    private static Ucx open(String name) {
+    public static Ucx load() {
         try {
-            return new Ucx(name);
+            return new Ucx(UcxLibrary.load());
         } catch (IOException e) {
             throw new UcxException("cannot load UCX: " + e.getMessage());
         }
@@ -67,12 +55,12 @@ public final class Ucx {
 
     /** The library's file. */
     public Path libraryPath() {
-        return path;
+        return library.path();
     }
 
     /** Its version, such as {@code 1.13.1}. */
     public String version() {
-        return Libc.string(UcxH.ucp_get_version_string());
+        return library.version();
     }
 
     /** UCP's settings, such as {@code UCX_TLS}, as they stand after {@code ucx.conf} and the environment. */
@@ -91,47 +79,21 @@ public final class Ucx {
         }
     }
 
-    /**
-     * The contexts that other libraries, MPI above all, have made, with their endpoints. Call it only while they are
-     * idle. It is empty before UCX 1.11, after 1.x, and if switched off by {@link #INSPECT_SWITCH}.
-     */
-    public List<UcxContext> otherContexts() {
-        return isReadable() ? ObjectTree.contexts(ownContexts) : List.of();
-    }
-
-    private boolean isReadable() {
-        return version().matches("1\\.(1[1-9]|[2-9]\\d)\\..*")
-                && library.find("ucs_vfs_path_list_dir").isPresent()
-                && !"off".equalsIgnoreCase(System.getenv(INSPECT_SWITCH));
+    /** Whether UCX knows CUDA memory as MPI has set it up, or else as a new context would; empty if that cannot be told. */
+    public Optional<Boolean> knowsCuda() {
+        return library.othersKnowCuda();
     }
 
     /**
-     * Whether the other libraries' contexts know CUDA memory; empty if they differ or cannot be asked. If they cannot be
-     * read, a context of our own stands in, which gets the same settings and modules.
-     */
-    public Optional<Boolean> othersKnowCuda() {
-        List<Optional<Boolean>> answers = isReadable()
-                ? ObjectTree.knowCuda(ownContexts).stream().distinct().toList()
-                : List.of();
-        if (!answers.isEmpty()) {
-            return answers.size() == 1 ? answers.getFirst() : Optional.empty();
-        }
-        try (Worker worker = newWorker()) {
-            return worker.knowsCuda();
-        } catch (UcxException _) {
-            return Optional.empty();
-        }
-    }
-
-    /**
-     * Makes a context and a worker of our own, for this thread.
+     * Makes a context and a worker of the program's own, for this thread.
      *
      * @throws UcxException if UCX is older than 1.10, or finds no transport
      */
     public Worker newWorker() {
-        if (library.find("ucp_tag_send_nbx").isEmpty()) {
-            throw new UcxException("UCX " + version() + " is too old: 1.10 is needed");
+        try {
+            return new Worker(library, library.newContext());
+        } catch (IOException e) {
+            throw new UcxException(String.valueOf(e.getMessage()));
         }
-        return new Worker(ownContexts);
     }
 }

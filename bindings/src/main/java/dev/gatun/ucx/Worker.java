@@ -6,64 +6,45 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.generated.ucx.UcxH;
-import dev.gatun.generated.ucx.ucp_context_attr;
 import dev.gatun.generated.ucx.ucp_ep_params;
-import dev.gatun.generated.ucx.ucp_params;
-import dev.gatun.mpi.Request;
+import dev.gatun.internal.Structs;
+import dev.gatun.internal.UcxLibrary;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
 import dev.gatun.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A UCP context and worker of our own, for the thread that made it. Its transfers move only while that thread is in one
  * of its calls: before waiting in MPI, make sure that no peer still waits for this worker.
  */
 public final class Worker implements AutoCloseable {
-    private static final int API_MAJOR = 1;
-    private static final int API_MINOR = 10;
-
     private final Thread owner = Thread.currentThread();
-    private final Set<Long> ownContexts;
+    private final UcxLibrary library;
     private final MemorySegment context;
     private final MemorySegment handle;
     private boolean closed;
 
-    Worker(Set<Long> ownContexts) {
-        this.ownContexts = ownContexts;
+    Worker(UcxLibrary library, MemorySegment context) {
+        this.library = library;
+        this.context = context;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(ADDRESS);
-            MemorySegment params = Structs.zeroed(arena);
-            ucp_params.field_mask(params, UcxH.UCP_PARAM_FIELD_FEATURES());
-            ucp_params.features(params, UcxH.UCP_FEATURE_TAG());
-            check("ucp_init", UcxH.ucp_init_version(API_MAJOR, API_MINOR, params, MemorySegment.NULL, out));
-            context = out.get(ADDRESS, 0);
             int status = UcxH.ucp_worker_create(context, Structs.zeroed(arena), out);
             if (status != UcxH.UCS_OK()) {
-                UcxH.ucp_cleanup(context);
+                library.closeContext(context);
             }
             check("ucp_worker_create", status);
             handle = out.get(ADDRESS, 0);
         }
-        ownContexts.add(context.address());
     }
 
     /** Whether it can send CUDA memory; empty if UCX is too old to say. */
     public Optional<Boolean> knowsCuda() {
         requireUsable();
-        return knowsCuda(context);
-    }
-
-    static Optional<Boolean> knowsCuda(MemorySegment context) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment attributes = Structs.zeroed(arena);
-            ucp_context_attr.field_mask(attributes, UcxH.UCP_ATTR_FIELD_MEMORY_TYPES());
-            check("ucp_context_query", UcxH.ucp_context_query(context, attributes));
-            long types = ucp_context_attr.memory_types(attributes);
-            return types == 0 ? Optional.empty() : Optional.of((types >> UcxH.UCS_MEMORY_TYPE_CUDA() & 1) != 0);
-        }
+        return UcxLibrary.knowsCuda(context);
     }
 
     /** What another process needs to {@link #connect} to this worker. */
@@ -94,8 +75,8 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Prepares a receive of the message with this tag, from any endpoint. */
-    public Request prepareReceive(Slice data, long tag) {
+    /** Prepares a receive of the message with this tag, from any endpoint. It has no {@link dev.gatun.mpi.Status}. */
+    public PersistentRequest prepareReceive(Slice data, long tag) {
         return new TagRequest(this, MemorySegment.NULL, data, tag);
     }
 
@@ -118,12 +99,16 @@ public final class Worker implements AutoCloseable {
         }
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Frees the worker and its endpoints, and drops any transfer that is pending. Closing twice does nothing. */
     @Override
     public void close() {
         if (!closed) {
             UcxH.ucp_worker_destroy(handle());
-            UcxH.ucp_cleanup(context);
-            ownContexts.remove(context.address());
+            library.closeContext(context);
             closed = true;
         }
     }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gatun.mpi.HostBuffer;
 import dev.gatun.testing.Gpu;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +40,44 @@ class ContextTest {
             assertThatThrownBy(() -> context.load(".version 8.0\n.target sm_70\n.address_size 64\nnonsense;\n"))
                     .isInstanceOf(CudaException.class)
                     .hasMessageContainingAll("CUDA_ERROR_INVALID_PTX", "line 4");
+        }
+    }
+
+    @Test
+    void eventsTimeAStream() {
+        try (Context context = Gpu.open()) {
+            assertThat(context.device().computeCapability()).isGreaterThanOrEqualTo(70);
+            Stream stream = context.newStream();
+            Event before = context.newTimedEvent();
+            Event after = context.newTimedEvent();
+            stream.record(before);
+            stream.fill(context.allocate(1 << 24).whole(), (byte) 1);
+            stream.record(after);
+            assertThat(after.since(before)).isPositive();
+            context.await();
+            assertThat(stream.isIdle()).isTrue();
+        }
+    }
+
+    @Test
+    void theRuntimeSharesTheContextAndItsMemory() {
+        try (Context context = Gpu.open()) {
+            CudaRuntime runtime = CudaRuntime.load().orElseThrow();
+            DeviceBuffer device = context.allocate(8);
+            PinnedBuffer host = context.allocatePinned(8);
+            assertThat(runtime.attributesOf(device.address()))
+                    .isEqualTo(new PointerAttributes(PointerAttributes.Kind.DEVICE, OptionalInt.of(0)));
+            assertThat(runtime.attributesOf(host.address()).kind()).isEqualTo(PointerAttributes.Kind.PINNED);
+            assertThat(runtime.attributesOf(HostBuffer.allocate(8).address()).kind())
+                    .isEqualTo(PointerAttributes.Kind.UNREGISTERED);
+            assertThat(runtime.enablePeerAccess(context, context.device())).isFalse();
+            Stream stream = context.newStream();
+            try (DeviceBuffer wrapped = DeviceBuffer.wrapWithUncheckedLifetime(device.address(), 8)) {
+                stream.fill(wrapped.whole(), (byte) 3);
+            }
+            stream.copy(device.whole(), host.whole());
+            stream.await();
+            assertThat(host.segment().toArray(JAVA_BYTE)).containsOnly(3);
         }
     }
 

@@ -1,23 +1,125 @@
 package dev.gatun.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.gatun.testing.Command;
+import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
-import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
+import example.GpuRing;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MpiTest {
-    @ParameterizedTest
-    @EnumSource
-    void runsOnTheLaunchersOwnLibraryAmongSeveral(MpiStack stack) throws IOException {
-        Outcome outcome =
-                stack.launchOverUcx(3, Project.java(MpiChecks.class)).run().expect(0);
+    /** Each number of ranks runs at another thread level. */
+    static Stream<Arguments> jobs() {
+        return Stream.of(MpiStack.values())
+                .flatMap(stack -> Stream.of(
+                        arguments(stack, 1, ThreadLevel.SERIALIZED),
+                        arguments(stack, 2, ThreadLevel.MULTIPLE),
+                        arguments(stack, 3, ThreadLevel.FUNNELED)));
+    }
 
-        assertThat(outcome.out())
-                .contains(stack.library().toRealPath().toString(), stack.versionStart())
-                .contains("passed on " + (stack.isOpenMpi() ? Abi.OPEN_MPI : Abi.MPICH));
+    @ParameterizedTest
+    @MethodSource("jobs")
+    void theSuitePassesOnTheLaunchersOwnLibrary(MpiStack stack, int ranks, ThreadLevel level) throws IOException {
+        // Debian's UCX is built without threads, so its Open MPI takes ob1 for those.
+        boolean overUcx = ranks == 3 && stack != MpiStack.INTEL_MPI;
+        List<String> suite = Project.quickJava(MpiSuite.class, level.name(), "host");
+        String out = (overUcx ? stack.launchOverUcx(ranks, suite) : stack.launch(ranks, suite))
+                .run()
+                .expect(0)
+                .out();
+        assertThat(out)
+                .contains(
+                        "passed " + ranks + " " + level + " " + stack.abi().name() + " "
+                                + stack.library().toRealPath(),
+                        stack.versionStart());
+        if (stack == MpiStack.OPEN_MPI_4) {
+            assertThat(out).contains("devices MPI_LACKS_CUDA");
+        }
+        if (overUcx && stack != MpiStack.MPICH_5_STANDARD_ABI) {
+            assertThat(out).containsPattern("lanes \\[.*sysv/memory");
+        }
+    }
+
+    @Tag(Gpu.TAG)
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void theSuitePassesOnDeviceBuffers(int ranks) {
+        Gpu.assumePresent();
+        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks));
+        words.addAll(Project.quickJava(MpiSuite.class, "FUNNELED", "device"));
+        assertThat(Command.of(words).run().expect(0).out()).contains("passed " + ranks, "devices SAFE");
+    }
+
+    @Tag(Gpu.TAG)
+    @Test
+    void theGpuExampleRuns() {
+        Gpu.assumePresent();
+        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "2"));
+        words.addAll(Project.quickJava(GpuRing.class));
+        assertThat(Command.of(words).run().expect(0).out())
+                .contains("rank 0 got up to 1255", "rank 1 got up to 255", "cuda_ipc/cuda");
+    }
+
+    /** Rank 1 dies of an exception, on a thread of its own, while the others wait for it. */
+    static final class Careless {
+        private Careless() {}
+
+        public static void main(String[] args) {
+            Communicator world = Mpi.init().world();
+            if (world.rank() == 1) {
+                Thread.ofPlatform().start(() -> {
+                    throw new IllegalStateException("planted");
+                });
+            }
+            world.receive(Data.NONE, 1, 0);
+        }
+    }
+
+    @ParameterizedTest
+    @org.junit.jupiter.params.provider.EnumSource(names = {"OPEN_MPI_5", "MPICH_4", "INTEL_MPI"})
+    void anUncaughtExceptionEndsTheJob(MpiStack stack) {
+        assertThat(stack.launch(2, Project.quickJava(Careless.class))
+                        .run()
+                        .expectFailure()
+                        .err())
+                .contains("of rank 1: java.lang.IllegalStateException: planted");
+    }
+
+    /** The last rank is still inside MPI, answering, while the others begin to leave. */
+    static final class Straggler {
+        private Straggler() {}
+
+        public static void main(String[] args) {
+            Mpi mpi = Mpi.init();
+            Communicator world = mpi.world();
+            world.allGather(Data.IN_PLACE, Data.of(new int[world.size()]));
+            for (long start = System.nanoTime();
+                    world.rank() == world.size() - 1 && System.nanoTime() - start < 1e9; ) {
+                assertThat(world.tryProbe(0, 0)).isEmpty();
+            }
+            mpi.finish();
+        }
+    }
+
+    @Test
+    void oldMpichOverTcpEndsEvenWithAStraggler() {
+        MpiStack.MPICH_4
+                .launch(4, Project.quickJava(Straggler.class))
+                .env("UCX_TLS", "self,tcp")
+                .env("MPIR_CVAR_NOLOCAL", "1")
+                .run()
+                .expect(0);
     }
 }

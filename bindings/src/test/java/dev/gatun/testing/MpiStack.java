@@ -1,5 +1,6 @@
 package dev.gatun.testing;
 
+import dev.gatun.mpi.Abi;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +11,9 @@ import java.util.Map;
 public enum MpiStack {
     OPEN_MPI_4("openmpi4", "openmpi", "Open MPI v4"),
     OPEN_MPI_5("openmpi5", "", "Open MPI v5"),
-    MPICH_4("mpich4", "mpich", "MPICH Version:");
+    MPICH_4("mpich4", "mpich", "MPICH Version:"),
+    MPICH_5_STANDARD_ABI("mpich5", "", "MPICH Version:"),
+    INTEL_MPI("intelmpi", "", "Intel(R) MPI Library 2021");
 
     public static final Map<String, String> OPEN_MPI_OVER_UCX =
             Map.of("OMPI_MCA_pml", "ucx", "OMPI_MCA_pml_ucx_tls", "any", "OMPI_MCA_pml_ucx_devices", "any");
@@ -42,7 +45,14 @@ public enum MpiStack {
         return installed("include", "/usr/include/" + multiarch() + "/" + debianName);
     }
 
+    public Abi abi() {
+        return isOpenMpi() ? Abi.OPEN_MPI : this == MPICH_5_STANDARD_ABI ? Abi.STANDARD : Abi.MPICH;
+    }
+
     public Path library() {
+        if (abi() == Abi.STANDARD) {
+            return installed("lib/libmpi_abi.so.1", "");
+        }
         return isOpenMpi()
                 ? installed("lib/libmpi.so.40", "/usr/lib/" + multiarch() + "/libmpi.so.40")
                 : installed("lib/libmpi.so.12", "/usr/lib/" + multiarch() + "/libmpich.so.12");
@@ -56,7 +66,16 @@ public enum MpiStack {
     public Command launch(int ranks, List<String> program) {
         List<String> words = new ArrayList<>(List.of(launcher().toString(), "-n", Integer.toString(ranks)));
         words.addAll(program);
-        return Command.of(words);
+        // MPICH 5 has its own ABI too, which would be preferred. Intel's libfabric finds no provider outside its own
+        // scripts.
+        return Command.of(words)
+                .env(
+                        switch (this) {
+                            case MPICH_5_STANDARD_ABI ->
+                                Map.of("GATUN_LIBMPI", library().toString());
+                            case INTEL_MPI -> Map.of("I_MPI_FABRICS", "shm", "I_MPI_HYDRA_IFACE", "lo");
+                            default -> Map.of();
+                        });
     }
 
     /** As {@link #launch}, over UCX: with no InfiniBand card Open MPI would pass it over. */

@@ -27,6 +27,13 @@ public final class Project {
         return Files.exists(conda) ? conda.toString() : "/usr/bin/" + name;
     }
 
+    /** As {@link #java}, for a run so short that the optimising compiler would only slow it. */
+    public static List<String> quickJava(Class<?> main, String... args) {
+        List<String> command = java(main, args);
+        command.add(1, "-XX:TieredStopAtLevel=1");
+        return command;
+    }
+
     /** The command that runs a class from the tests' class path. */
     public static List<String> java(Class<?> main, String... args) {
         List<String> command = new ArrayList<>(List.of(

@@ -28,7 +28,7 @@ class EndpointTextTest {
     void version1point13HasLanesAndThresholds() throws IOException {
         EndpointInfo info = EndpointText.parse(recorded("1.13"));
 
-        assertThat(info.locality()).isEqualTo(Locality.UNKNOWN);
+        assertThat(info.locality()).isEqualTo(Locality.INTRA_NODE);
         assertThat(info.lanes()).containsExactly("sysv/memory", "posix/memory", "cma/memory");
         assertThat(protocol(info, "host", 92)).hasValue("eager short");
         assertThat(protocol(info, "host", 93)).hasValue("eager bcopy");

@@ -23,6 +23,15 @@ public class MpichH extends MpichH$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
+    private static final int MPI_TAG_UB = (int)1681915905L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_TAG_UB 1681915905
+     * }
+     */
+    public static int MPI_TAG_UB() {
+        return MPI_TAG_UB;
+    }
     private static final int MPI_MAX_LIBRARY_VERSION_STRING = (int)8192L;
     /**
      * {@snippet lang=c :
@@ -41,6 +50,33 @@ public class MpichH extends MpichH$shared {
     public static int MPI_MAX_ERROR_STRING() {
         return MPI_MAX_ERROR_STRING;
     }
+    private static final int MPI_ORDER_C = (int)56L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ORDER_C 56
+     * }
+     */
+    public static int MPI_ORDER_C() {
+        return MPI_ORDER_C;
+    }
+    private static final int MPI_COMM_TYPE_SHARED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_COMM_TYPE_SHARED 1
+     * }
+     */
+    public static int MPI_COMM_TYPE_SHARED() {
+        return MPI_COMM_TYPE_SHARED;
+    }
+    private static final int MPI_THREAD_SINGLE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_THREAD_SINGLE 0
+     * }
+     */
+    public static int MPI_THREAD_SINGLE() {
+        return MPI_THREAD_SINGLE;
+    }
     private static final int MPI_THREAD_FUNNELED = (int)1L;
     /**
      * {@snippet lang=c :
@@ -50,6 +86,24 @@ public class MpichH extends MpichH$shared {
     public static int MPI_THREAD_FUNNELED() {
         return MPI_THREAD_FUNNELED;
     }
+    private static final int MPI_THREAD_SERIALIZED = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_THREAD_SERIALIZED 2
+     * }
+     */
+    public static int MPI_THREAD_SERIALIZED() {
+        return MPI_THREAD_SERIALIZED;
+    }
+    private static final int MPI_THREAD_MULTIPLE = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_THREAD_MULTIPLE 3
+     * }
+     */
+    public static int MPI_THREAD_MULTIPLE() {
+        return MPI_THREAD_MULTIPLE;
+    }
     private static final int MPI_SUCCESS = (int)0L;
     /**
      * {@snippet lang=c :
@@ -58,6 +112,69 @@ public class MpichH extends MpichH$shared {
      */
     public static int MPI_SUCCESS() {
         return MPI_SUCCESS;
+    }
+
+    private static class MPI_Comm_get_attr {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_get_attr");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_get_attr$descriptor() {
+        return MPI_Comm_get_attr.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Comm_get_attr$handle() {
+        return MPI_Comm_get_attr.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Comm_get_attr$address() {
+        return MPI_Comm_get_attr.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static int MPI_Comm_get_attr(int comm, int comm_keyval, MemorySegment attribute_val, MemorySegment flag) {
+        var mh$ = MPI_Comm_get_attr.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_get_attr", comm, comm_keyval, attribute_val, flag);
+            }
+            return (int)mh$.invokeExact(comm, comm_keyval, attribute_val, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
     }
 
     private static class MPI_Allgather {
@@ -119,6 +236,272 @@ public class MpichH extends MpichH$shared {
                 traceDowncall("MPI_Allgather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgatherv$descriptor() {
+        return MPI_Allgatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allgatherv$handle() {
+        return MPI_Allgatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allgatherv$address() {
+        return MPI_Allgatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allgatherv(MemorySegment sendbuf, int sendcount, int sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, int recvtype, int comm) {
+        var mh$ = MPI_Allgatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allreduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allreduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allreduce$descriptor() {
+        return MPI_Allreduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allreduce$handle() {
+        return MPI_Allreduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allreduce$address() {
+        return MPI_Allreduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allreduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, int datatype, int op, int comm) {
+        var mh$ = MPI_Allreduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allreduce", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoall");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoall$descriptor() {
+        return MPI_Alltoall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoall$handle() {
+        return MPI_Alltoall.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoall$address() {
+        return MPI_Alltoall.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoall(MemorySegment sendbuf, int sendcount, int sendtype, MemorySegment recvbuf, int recvcount, int recvtype, int comm) {
+        var mh$ = MPI_Alltoall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallv$descriptor() {
+        return MPI_Alltoallv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallv$handle() {
+        return MPI_Alltoallv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallv$address() {
+        return MPI_Alltoallv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoallv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, int sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, int recvtype, int comm) {
+        var mh$ = MPI_Alltoallv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallv", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -250,6 +633,73 @@ public class MpichH extends MpichH$shared {
         }
     }
 
+    private static class MPI_Gather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gather$descriptor() {
+        return MPI_Gather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Gather$handle() {
+        return MPI_Gather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Gather$address() {
+        return MPI_Gather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Gather(MemorySegment sendbuf, int sendcount, int sendtype, MemorySegment recvbuf, int recvcount, int recvtype, int root, int comm) {
+        var mh$ = MPI_Gather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Gatherv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             MpichH.C_INT,
@@ -311,6 +761,457 @@ public class MpichH extends MpichH$shared {
                 traceDowncall("MPI_Gatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce$descriptor() {
+        return MPI_Reduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce$handle() {
+        return MPI_Reduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce$address() {
+        return MPI_Reduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, int datatype, int op, int root, int comm) {
+        var mh$ = MPI_Reduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce", sendbuf, recvbuf, count, datatype, op, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_local {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_local");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_local$descriptor() {
+        return MPI_Reduce_local.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_local$handle() {
+        return MPI_Reduce_local.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_local$address() {
+        return MPI_Reduce_local.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static int MPI_Reduce_local(MemorySegment inbuf, MemorySegment inoutbuf, int count, int datatype, int op) {
+        var mh$ = MPI_Reduce_local.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_local", inbuf, inoutbuf, count, datatype, op);
+            }
+            return (int)mh$.invokeExact(inbuf, inoutbuf, count, datatype, op);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scan {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scan");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scan$descriptor() {
+        return MPI_Scan.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scan$handle() {
+        return MPI_Scan.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scan$address() {
+        return MPI_Scan.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scan(MemorySegment sendbuf, MemorySegment recvbuf, int count, int datatype, int op, int comm) {
+        var mh$ = MPI_Scan.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scan", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatter$descriptor() {
+        return MPI_Scatter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatter$handle() {
+        return MPI_Scatter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatter$address() {
+        return MPI_Scatter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatter(MemorySegment sendbuf, int sendcount, int sendtype, MemorySegment recvbuf, int recvcount, int recvtype, int root, int comm) {
+        var mh$ = MPI_Scatter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatter", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatterv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatterv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatterv$descriptor() {
+        return MPI_Scatterv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatterv$handle() {
+        return MPI_Scatterv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatterv$address() {
+        return MPI_Scatterv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatterv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, int sendtype, MemorySegment recvbuf, int recvcount, int recvtype, int root, int comm) {
+        var mh$ = MPI_Scatterv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatterv", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_dup {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_dup");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_dup$descriptor() {
+        return MPI_Comm_dup.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_dup$handle() {
+        return MPI_Comm_dup.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_dup$address() {
+        return MPI_Comm_dup.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_dup(int comm, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_dup.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_dup", comm, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_free$descriptor() {
+        return MPI_Comm_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_free$handle() {
+        return MPI_Comm_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_free$address() {
+        return MPI_Comm_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static int MPI_Comm_free(MemorySegment comm) {
+        var mh$ = MPI_Comm_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_free", comm);
+            }
+            return (int)mh$.invokeExact(comm);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -433,6 +1334,445 @@ public class MpichH extends MpichH$shared {
                 traceDowncall("MPI_Comm_size", comm, size);
             }
             return (int)mh$.invokeExact(comm, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_split {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_split");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_split$descriptor() {
+        return MPI_Comm_split.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_split$handle() {
+        return MPI_Comm_split.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_split$address() {
+        return MPI_Comm_split.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_split(int comm, int color, int key, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_split.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_split", comm, color, key, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, color, key, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_split_type {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_split_type");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_split_type$descriptor() {
+        return MPI_Comm_split_type.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_split_type$handle() {
+        return MPI_Comm_split_type.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_split_type$address() {
+        return MPI_Comm_split_type.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_split_type(int comm, int split_type, int key, int info, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_split_type.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_split_type", comm, split_type, key, info, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, split_type, key, info, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_elements_x {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_elements_x");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_elements_x$descriptor() {
+        return MPI_Get_elements_x.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static MethodHandle MPI_Get_elements_x$handle() {
+        return MPI_Get_elements_x.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static MemorySegment MPI_Get_elements_x$address() {
+        return MPI_Get_elements_x.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static int MPI_Get_elements_x(MemorySegment status, int datatype, MemorySegment count) {
+        var mh$ = MPI_Get_elements_x.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_elements_x", status, datatype, count);
+            }
+            return (int)mh$.invokeExact(status, datatype, count);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_commit {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_commit");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *datatype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_commit$descriptor() {
+        return MPI_Type_commit.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *datatype)
+     * }
+     */
+    public static MethodHandle MPI_Type_commit$handle() {
+        return MPI_Type_commit.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *datatype)
+     * }
+     */
+    public static MemorySegment MPI_Type_commit$address() {
+        return MPI_Type_commit.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *datatype)
+     * }
+     */
+    public static int MPI_Type_commit(MemorySegment datatype) {
+        var mh$ = MPI_Type_commit.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_commit", datatype);
+            }
+            return (int)mh$.invokeExact(datatype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_subarray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_subarray");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int array_of_subsizes[], const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_subarray$descriptor() {
+        return MPI_Type_create_subarray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int array_of_subsizes[], const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_subarray$handle() {
+        return MPI_Type_create_subarray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int array_of_subsizes[], const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_subarray$address() {
+        return MPI_Type_create_subarray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int array_of_subsizes[], const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_subarray(int ndims, MemorySegment array_of_sizes, MemorySegment array_of_subsizes, MemorySegment array_of_starts, int order, int oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_subarray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_subarray", ndims, array_of_sizes, array_of_subsizes, array_of_starts, order, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(ndims, array_of_sizes, array_of_subsizes, array_of_starts, order, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *datatype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_free$descriptor() {
+        return MPI_Type_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *datatype)
+     * }
+     */
+    public static MethodHandle MPI_Type_free$handle() {
+        return MPI_Type_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *datatype)
+     * }
+     */
+    public static MemorySegment MPI_Type_free$address() {
+        return MPI_Type_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *datatype)
+     * }
+     */
+    public static int MPI_Type_free(MemorySegment datatype) {
+        var mh$ = MPI_Type_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_free", datatype);
+            }
+            return (int)mh$.invokeExact(datatype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_vector {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_vector");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_vector$descriptor() {
+        return MPI_Type_vector.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_vector$handle() {
+        return MPI_Type_vector.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_vector$address() {
+        return MPI_Type_vector.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_vector(int count, int blocklength, int stride, int oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_vector.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_vector", count, blocklength, stride, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, blocklength, stride, oldtype, newtype);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -864,6 +2204,331 @@ public class MpichH extends MpichH$shared {
         }
     }
 
+    private static class MPI_Iprobe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iprobe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iprobe$descriptor() {
+        return MPI_Iprobe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Iprobe$handle() {
+        return MPI_Iprobe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Iprobe$address() {
+        return MPI_Iprobe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Iprobe(int source, int tag, int comm, MemorySegment flag, MemorySegment status) {
+        var mh$ = MPI_Iprobe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iprobe", source, tag, comm, flag, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, flag, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Irecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Irecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Irecv$descriptor() {
+        return MPI_Irecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Irecv$handle() {
+        return MPI_Irecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Irecv$address() {
+        return MPI_Irecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Irecv(MemorySegment buf, int count, int datatype, int source, int tag, int comm, MemorySegment request) {
+        var mh$ = MPI_Irecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Irecv", buf, count, datatype, source, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Isend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Isend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Isend$descriptor() {
+        return MPI_Isend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Isend$handle() {
+        return MPI_Isend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Isend$address() {
+        return MPI_Isend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Isend(MemorySegment buf, int count, int datatype, int dest, int tag, int comm, MemorySegment request) {
+        var mh$ = MPI_Isend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Isend", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Probe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Probe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Probe$descriptor() {
+        return MPI_Probe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Probe$handle() {
+        return MPI_Probe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Probe$address() {
+        return MPI_Probe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Probe(int source, int tag, int comm, MemorySegment status) {
+        var mh$ = MPI_Probe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Probe", source, tag, comm, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Recv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Recv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Recv$descriptor() {
+        return MPI_Recv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Recv$handle() {
+        return MPI_Recv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Recv$address() {
+        return MPI_Recv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Recv(MemorySegment buf, int count, int datatype, int source, int tag, int comm, MemorySegment status) {
+        var mh$ = MPI_Recv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Recv", buf, count, datatype, source, tag, comm, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Recv_init {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             MpichH.C_INT,
@@ -930,6 +2595,71 @@ public class MpichH extends MpichH$shared {
         }
     }
 
+    private static class MPI_Send {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Send");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Send$descriptor() {
+        return MPI_Send.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Send$handle() {
+        return MPI_Send.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Send$address() {
+        return MPI_Send.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Send(MemorySegment buf, int count, int datatype, int dest, int tag, int comm) {
+        var mh$ = MPI_Send.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Send", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Send_init {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             MpichH.C_INT,
@@ -989,6 +2719,137 @@ public class MpichH extends MpichH$shared {
                 traceDowncall("MPI_Send_init", buf, count, datatype, dest, tag, comm, request);
             }
             return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Sendrecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Sendrecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Sendrecv$descriptor() {
+        return MPI_Sendrecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Sendrecv$handle() {
+        return MPI_Sendrecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Sendrecv$address() {
+        return MPI_Sendrecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Sendrecv(MemorySegment sendbuf, int sendcount, int sendtype, int dest, int sendtag, MemorySegment recvbuf, int recvcount, int recvtype, int source, int recvtag, int comm, MemorySegment status) {
+        var mh$ = MPI_Sendrecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Sendrecv", sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Cancel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Cancel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Cancel$descriptor() {
+        return MPI_Cancel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Cancel$handle() {
+        return MPI_Cancel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Cancel$address() {
+        return MPI_Cancel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static int MPI_Cancel(MemorySegment request) {
+        var mh$ = MPI_Cancel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Cancel", request);
+            }
+            return (int)mh$.invokeExact(request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1178,6 +3039,67 @@ public class MpichH extends MpichH$shared {
         }
     }
 
+    private static class MPI_Test_cancelled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Test_cancelled");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Test_cancelled$descriptor() {
+        return MPI_Test_cancelled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Test_cancelled$handle() {
+        return MPI_Test_cancelled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Test_cancelled$address() {
+        return MPI_Test_cancelled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static int MPI_Test_cancelled(MemorySegment status, MemorySegment flag) {
+        var mh$ = MPI_Test_cancelled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Test_cancelled", status, flag);
+            }
+            return (int)mh$.invokeExact(status, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Wait {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             MpichH.C_INT,
@@ -1238,14 +3160,285 @@ public class MpichH extends MpichH$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
-    private static final int MPI_BYTE = (int)1275068685L;
+
+    private static class MPI_Cart_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER,
+            MpichH.C_POINTER,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Cart_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
     /**
+     * Function descriptor for:
      * {@snippet lang=c :
-     * #define MPI_BYTE 1275068685
+     * int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
      * }
      */
-    public static int MPI_BYTE() {
-        return MPI_BYTE;
+    public static FunctionDescriptor MPI_Cart_create$descriptor() {
+        return MPI_Cart_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static MethodHandle MPI_Cart_create$handle() {
+        return MPI_Cart_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static MemorySegment MPI_Cart_create$address() {
+        return MPI_Cart_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static int MPI_Cart_create(int comm_old, int ndims, MemorySegment dims, MemorySegment periods, int reorder, MemorySegment comm_cart) {
+        var mh$ = MPI_Cart_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Cart_create", comm_old, ndims, dims, periods, reorder, comm_cart);
+            }
+            return (int)mh$.invokeExact(comm_old, ndims, dims, periods, reorder, comm_cart);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Dims_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_INT,
+            MpichH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dims_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static FunctionDescriptor MPI_Dims_create$descriptor() {
+        return MPI_Dims_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static MethodHandle MPI_Dims_create$handle() {
+        return MPI_Dims_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static MemorySegment MPI_Dims_create$address() {
+        return MPI_Dims_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static int MPI_Dims_create(int nnodes, int ndims, MemorySegment dims) {
+        var mh$ = MPI_Dims_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dims_create", nnodes, ndims, dims);
+            }
+            return (int)mh$.invokeExact(nnodes, ndims, dims);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int MPI_FLOAT = (int)1275069450L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_FLOAT 1275069450
+     * }
+     */
+    public static int MPI_FLOAT() {
+        return MPI_FLOAT;
+    }
+    private static final int MPI_DOUBLE = (int)1275070475L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_DOUBLE 1275070475
+     * }
+     */
+    public static int MPI_DOUBLE() {
+        return MPI_DOUBLE;
+    }
+    private static final int MPI_FLOAT_INT = (int)-1946157056L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_FLOAT_INT -1946157056
+     * }
+     */
+    public static int MPI_FLOAT_INT() {
+        return MPI_FLOAT_INT;
+    }
+    private static final int MPI_DOUBLE_INT = (int)-1946157055L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_DOUBLE_INT -1946157055
+     * }
+     */
+    public static int MPI_DOUBLE_INT() {
+        return MPI_DOUBLE_INT;
+    }
+    private static final int MPI_LONG_INT = (int)-1946157054L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_LONG_INT -1946157054
+     * }
+     */
+    public static int MPI_LONG_INT() {
+        return MPI_LONG_INT;
+    }
+    private static final int MPI_2INT = (int)1275070486L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_2INT 1275070486
+     * }
+     */
+    public static int MPI_2INT() {
+        return MPI_2INT;
+    }
+    private static final int MPI_INT8_T = (int)1275068727L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_INT8_T 1275068727
+     * }
+     */
+    public static int MPI_INT8_T() {
+        return MPI_INT8_T;
+    }
+    private static final int MPI_INT16_T = (int)1275068984L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_INT16_T 1275068984
+     * }
+     */
+    public static int MPI_INT16_T() {
+        return MPI_INT16_T;
+    }
+    private static final int MPI_INT32_T = (int)1275069497L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_INT32_T 1275069497
+     * }
+     */
+    public static int MPI_INT32_T() {
+        return MPI_INT32_T;
+    }
+    private static final int MPI_INT64_T = (int)1275070522L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_INT64_T 1275070522
+     * }
+     */
+    public static int MPI_INT64_T() {
+        return MPI_INT64_T;
+    }
+    private static final int MPI_UINT8_T = (int)1275068731L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_UINT8_T 1275068731
+     * }
+     */
+    public static int MPI_UINT8_T() {
+        return MPI_UINT8_T;
+    }
+    private static final int MPI_UINT16_T = (int)1275068988L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_UINT16_T 1275068988
+     * }
+     */
+    public static int MPI_UINT16_T() {
+        return MPI_UINT16_T;
+    }
+    private static final int MPI_UINT32_T = (int)1275069501L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_UINT32_T 1275069501
+     * }
+     */
+    public static int MPI_UINT32_T() {
+        return MPI_UINT32_T;
+    }
+    private static final int MPI_UINT64_T = (int)1275070526L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_UINT64_T 1275070526
+     * }
+     */
+    public static int MPI_UINT64_T() {
+        return MPI_UINT64_T;
+    }
+    private static final int MPI_C_BOOL = (int)1275068735L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_C_BOOL 1275068735
+     * }
+     */
+    public static int MPI_C_BOOL() {
+        return MPI_C_BOOL;
+    }
+    private static final int MPI_C_FLOAT_COMPLEX = (int)1275070528L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_C_FLOAT_COMPLEX 1275070528
+     * }
+     */
+    public static int MPI_C_FLOAT_COMPLEX() {
+        return MPI_C_FLOAT_COMPLEX;
+    }
+    private static final int MPI_C_DOUBLE_COMPLEX = (int)1275072577L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_C_DOUBLE_COMPLEX 1275072577
+     * }
+     */
+    public static int MPI_C_DOUBLE_COMPLEX() {
+        return MPI_C_DOUBLE_COMPLEX;
     }
     private static final int MPI_COMM_WORLD = (int)1140850688L;
     /**
@@ -1265,6 +3458,141 @@ public class MpichH extends MpichH$shared {
     public static int MPI_COMM_SELF() {
         return MPI_COMM_SELF;
     }
+    private static final int MPI_MAX = (int)1476395009L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MAX 1476395009
+     * }
+     */
+    public static int MPI_MAX() {
+        return MPI_MAX;
+    }
+    private static final int MPI_MIN = (int)1476395010L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MIN 1476395010
+     * }
+     */
+    public static int MPI_MIN() {
+        return MPI_MIN;
+    }
+    private static final int MPI_SUM = (int)1476395011L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_SUM 1476395011
+     * }
+     */
+    public static int MPI_SUM() {
+        return MPI_SUM;
+    }
+    private static final int MPI_PROD = (int)1476395012L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_PROD 1476395012
+     * }
+     */
+    public static int MPI_PROD() {
+        return MPI_PROD;
+    }
+    private static final int MPI_LAND = (int)1476395013L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_LAND 1476395013
+     * }
+     */
+    public static int MPI_LAND() {
+        return MPI_LAND;
+    }
+    private static final int MPI_BAND = (int)1476395014L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_BAND 1476395014
+     * }
+     */
+    public static int MPI_BAND() {
+        return MPI_BAND;
+    }
+    private static final int MPI_LOR = (int)1476395015L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_LOR 1476395015
+     * }
+     */
+    public static int MPI_LOR() {
+        return MPI_LOR;
+    }
+    private static final int MPI_BOR = (int)1476395016L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_BOR 1476395016
+     * }
+     */
+    public static int MPI_BOR() {
+        return MPI_BOR;
+    }
+    private static final int MPI_LXOR = (int)1476395017L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_LXOR 1476395017
+     * }
+     */
+    public static int MPI_LXOR() {
+        return MPI_LXOR;
+    }
+    private static final int MPI_BXOR = (int)1476395018L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_BXOR 1476395018
+     * }
+     */
+    public static int MPI_BXOR() {
+        return MPI_BXOR;
+    }
+    private static final int MPI_MINLOC = (int)1476395019L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MINLOC 1476395019
+     * }
+     */
+    public static int MPI_MINLOC() {
+        return MPI_MINLOC;
+    }
+    private static final int MPI_MAXLOC = (int)1476395020L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MAXLOC 1476395020
+     * }
+     */
+    public static int MPI_MAXLOC() {
+        return MPI_MAXLOC;
+    }
+    private static final int MPI_PROC_NULL = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_PROC_NULL -1
+     * }
+     */
+    public static int MPI_PROC_NULL() {
+        return MPI_PROC_NULL;
+    }
+    private static final int MPI_ANY_SOURCE = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ANY_SOURCE -2
+     * }
+     */
+    public static int MPI_ANY_SOURCE() {
+        return MPI_ANY_SOURCE;
+    }
+    private static final int MPI_ANY_TAG = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ANY_TAG -1
+     * }
+     */
+    public static int MPI_ANY_TAG() {
+        return MPI_ANY_TAG;
+    }
     private static final int MPI_ERRORS_RETURN = (int)1409286145L;
     /**
      * {@snippet lang=c :
@@ -1273,6 +3601,24 @@ public class MpichH extends MpichH$shared {
      */
     public static int MPI_ERRORS_RETURN() {
         return MPI_ERRORS_RETURN;
+    }
+    private static final int MPI_INFO_NULL = (int)469762048L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_INFO_NULL 469762048
+     * }
+     */
+    public static int MPI_INFO_NULL() {
+        return MPI_INFO_NULL;
+    }
+    private static final MemorySegment MPI_IN_PLACE = MemorySegment.ofAddress(-1L);
+    /**
+     * {@snippet lang=c :
+     * #define MPI_IN_PLACE (void*) -1
+     * }
+     */
+    public static MemorySegment MPI_IN_PLACE() {
+        return MPI_IN_PLACE;
     }
     private static final MemorySegment MPI_STATUS_IGNORE = MemorySegment.ofAddress(1L);
     /**

@@ -32,6 +32,15 @@ public class OpenMpiH extends OpenMpiH$shared {
     public static int MPI_MAX_LIBRARY_VERSION_STRING() {
         return MPI_MAX_LIBRARY_VERSION_STRING;
     }
+    private static final int MPI_ORDER_C = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ORDER_C 0
+     * }
+     */
+    public static int MPI_ORDER_C() {
+        return MPI_ORDER_C;
+    }
     private static final int MPI_SUCCESS = (int)0L;
     /**
      * {@snippet lang=c :
@@ -41,6 +50,24 @@ public class OpenMpiH extends OpenMpiH$shared {
     public static int MPI_SUCCESS() {
         return MPI_SUCCESS;
     }
+    private static final int MPI_TAG_UB = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_TAG_UB = 0
+     * }
+     */
+    public static int MPI_TAG_UB() {
+        return MPI_TAG_UB;
+    }
+    private static final int MPI_THREAD_SINGLE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_THREAD_SINGLE = 0
+     * }
+     */
+    public static int MPI_THREAD_SINGLE() {
+        return MPI_THREAD_SINGLE;
+    }
     private static final int MPI_THREAD_FUNNELED = (int)1L;
     /**
      * {@snippet lang=c :
@@ -49,6 +76,33 @@ public class OpenMpiH extends OpenMpiH$shared {
      */
     public static int MPI_THREAD_FUNNELED() {
         return MPI_THREAD_FUNNELED;
+    }
+    private static final int MPI_THREAD_SERIALIZED = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_THREAD_SERIALIZED = 2
+     * }
+     */
+    public static int MPI_THREAD_SERIALIZED() {
+        return MPI_THREAD_SERIALIZED;
+    }
+    private static final int MPI_THREAD_MULTIPLE = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_THREAD_MULTIPLE = 3
+     * }
+     */
+    public static int MPI_THREAD_MULTIPLE() {
+        return MPI_THREAD_MULTIPLE;
+    }
+    private static final int MPI_COMM_TYPE_SHARED = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_COMM_TYPE_SHARED = 0
+     * }
+     */
+    public static int MPI_COMM_TYPE_SHARED() {
+        return MPI_COMM_TYPE_SHARED;
     }
 
     private static class MPI_Abort {
@@ -178,6 +232,272 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Allgatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgatherv$descriptor() {
+        return MPI_Allgatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allgatherv$handle() {
+        return MPI_Allgatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allgatherv$address() {
+        return MPI_Allgatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allgatherv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Allgatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allreduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allreduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allreduce$descriptor() {
+        return MPI_Allreduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allreduce$handle() {
+        return MPI_Allreduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allreduce$address() {
+        return MPI_Allreduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allreduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Allreduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allreduce", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoall");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoall$descriptor() {
+        return MPI_Alltoall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoall$handle() {
+        return MPI_Alltoall.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoall$address() {
+        return MPI_Alltoall.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoall(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Alltoall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallv$descriptor() {
+        return MPI_Alltoallv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallv$handle() {
+        return MPI_Alltoallv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallv$address() {
+        return MPI_Alltoallv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoallv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Alltoallv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallv", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Barrier {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -295,6 +615,315 @@ public class OpenMpiH extends OpenMpiH$shared {
                 traceDowncall("MPI_Bcast", buffer, count, datatype, root, comm);
             }
             return (int)mh$.invokeExact(buffer, count, datatype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Cancel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Cancel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Cancel$descriptor() {
+        return MPI_Cancel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Cancel$handle() {
+        return MPI_Cancel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Cancel$address() {
+        return MPI_Cancel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Cancel(MPI_Request *request)
+     * }
+     */
+    public static int MPI_Cancel(MemorySegment request) {
+        var mh$ = MPI_Cancel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Cancel", request);
+            }
+            return (int)mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Cart_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Cart_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm old_comm, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static FunctionDescriptor MPI_Cart_create$descriptor() {
+        return MPI_Cart_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm old_comm, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static MethodHandle MPI_Cart_create$handle() {
+        return MPI_Cart_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm old_comm, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static MemorySegment MPI_Cart_create$address() {
+        return MPI_Cart_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Cart_create(MPI_Comm old_comm, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
+     * }
+     */
+    public static int MPI_Cart_create(MemorySegment old_comm, int ndims, MemorySegment dims, MemorySegment periods, int reorder, MemorySegment comm_cart) {
+        var mh$ = MPI_Cart_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Cart_create", old_comm, ndims, dims, periods, reorder, comm_cart);
+            }
+            return (int)mh$.invokeExact(old_comm, ndims, dims, periods, reorder, comm_cart);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_dup {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_dup");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_dup$descriptor() {
+        return MPI_Comm_dup.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_dup$handle() {
+        return MPI_Comm_dup.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_dup$address() {
+        return MPI_Comm_dup.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_dup(MemorySegment comm, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_dup.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_dup", comm, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_free$descriptor() {
+        return MPI_Comm_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_free$handle() {
+        return MPI_Comm_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_free$address() {
+        return MPI_Comm_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_free(MPI_Comm *comm)
+     * }
+     */
+    public static int MPI_Comm_free(MemorySegment comm) {
+        var mh$ = MPI_Comm_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_free", comm);
+            }
+            return (int)mh$.invokeExact(comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_get_attr {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_get_attr");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_get_attr$descriptor() {
+        return MPI_Comm_get_attr.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Comm_get_attr$handle() {
+        return MPI_Comm_get_attr.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Comm_get_attr$address() {
+        return MPI_Comm_get_attr.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_get_attr(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+     * }
+     */
+    public static int MPI_Comm_get_attr(MemorySegment comm, int comm_keyval, MemorySegment attribute_val, MemorySegment flag) {
+        var mh$ = MPI_Comm_get_attr.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_get_attr", comm, comm_keyval, attribute_val, flag);
+            }
+            return (int)mh$.invokeExact(comm, comm_keyval, attribute_val, flag);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -485,6 +1114,195 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Comm_split {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_split");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_split$descriptor() {
+        return MPI_Comm_split.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_split$handle() {
+        return MPI_Comm_split.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_split$address() {
+        return MPI_Comm_split.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_split(MemorySegment comm, int color, int key, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_split.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_split", comm, color, key, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, color, key, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_split_type {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_split_type");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_split_type$descriptor() {
+        return MPI_Comm_split_type.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_split_type$handle() {
+        return MPI_Comm_split_type.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_split_type$address() {
+        return MPI_Comm_split_type.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_split_type(MemorySegment comm, int split_type, int key, MemorySegment info, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_split_type.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_split_type", comm, split_type, key, info, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, split_type, key, info, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Dims_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dims_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static FunctionDescriptor MPI_Dims_create$descriptor() {
+        return MPI_Dims_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static MethodHandle MPI_Dims_create$handle() {
+        return MPI_Dims_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static MemorySegment MPI_Dims_create$address() {
+        return MPI_Dims_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dims_create(int nnodes, int ndims, int dims[])
+     * }
+     */
+    public static int MPI_Dims_create(int nnodes, int ndims, MemorySegment dims) {
+        var mh$ = MPI_Dims_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dims_create", nnodes, ndims, dims);
+            }
+            return (int)mh$.invokeExact(nnodes, ndims, dims);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Error_string {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -605,6 +1423,73 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Gather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gather$descriptor() {
+        return MPI_Gather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Gather$handle() {
+        return MPI_Gather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Gather$address() {
+        return MPI_Gather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Gather(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Gather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Gatherv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -666,6 +1551,68 @@ public class OpenMpiH extends OpenMpiH$shared {
                 traceDowncall("MPI_Gatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_elements_x {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_elements_x");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_elements_x$descriptor() {
+        return MPI_Get_elements_x.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static MethodHandle MPI_Get_elements_x$handle() {
+        return MPI_Get_elements_x.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static MemorySegment MPI_Get_elements_x$address() {
+        return MPI_Get_elements_x.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
+     * }
+     */
+    public static int MPI_Get_elements_x(MemorySegment status, MemorySegment datatype, MemorySegment count) {
+        var mh$ = MPI_Get_elements_x.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_elements_x", status, datatype, count);
+            }
+            return (int)mh$.invokeExact(status, datatype, count);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -797,6 +1744,265 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Iprobe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iprobe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iprobe$descriptor() {
+        return MPI_Iprobe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Iprobe$handle() {
+        return MPI_Iprobe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Iprobe$address() {
+        return MPI_Iprobe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Iprobe(int source, int tag, MemorySegment comm, MemorySegment flag, MemorySegment status) {
+        var mh$ = MPI_Iprobe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iprobe", source, tag, comm, flag, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, flag, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Irecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Irecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Irecv$descriptor() {
+        return MPI_Irecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Irecv$handle() {
+        return MPI_Irecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Irecv$address() {
+        return MPI_Irecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Irecv(MemorySegment buf, int count, MemorySegment datatype, int source, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Irecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Irecv", buf, count, datatype, source, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Isend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Isend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Isend$descriptor() {
+        return MPI_Isend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Isend$handle() {
+        return MPI_Isend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Isend$address() {
+        return MPI_Isend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Isend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Isend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Isend", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Probe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Probe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Probe$descriptor() {
+        return MPI_Probe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Probe$handle() {
+        return MPI_Probe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Probe$address() {
+        return MPI_Probe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Probe(int source, int tag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Probe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Probe", source, tag, comm, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Recv_init {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -856,6 +2062,202 @@ public class OpenMpiH extends OpenMpiH$shared {
                 traceDowncall("MPI_Recv_init", buf, count, datatype, source, tag, comm, request);
             }
             return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Recv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Recv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Recv$descriptor() {
+        return MPI_Recv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Recv$handle() {
+        return MPI_Recv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Recv$address() {
+        return MPI_Recv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Recv(MemorySegment buf, int count, MemorySegment datatype, int source, int tag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Recv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Recv", buf, count, datatype, source, tag, comm, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce$descriptor() {
+        return MPI_Reduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce$handle() {
+        return MPI_Reduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce$address() {
+        return MPI_Reduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm) {
+        var mh$ = MPI_Reduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce", sendbuf, recvbuf, count, datatype, op, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_local {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_local");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_local$descriptor() {
+        return MPI_Reduce_local.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_local$handle() {
+        return MPI_Reduce_local.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_local$address() {
+        return MPI_Reduce_local.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static int MPI_Reduce_local(MemorySegment inbuf, MemorySegment inoutbuf, int count, MemorySegment datatype, MemorySegment op) {
+        var mh$ = MPI_Reduce_local.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_local", inbuf, inoutbuf, count, datatype, op);
+            }
+            return (int)mh$.invokeExact(inbuf, inoutbuf, count, datatype, op);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -923,6 +2325,206 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Scan {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scan");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scan$descriptor() {
+        return MPI_Scan.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scan$handle() {
+        return MPI_Scan.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scan$address() {
+        return MPI_Scan.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scan(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Scan.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scan", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatter$descriptor() {
+        return MPI_Scatter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatter$handle() {
+        return MPI_Scatter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatter$address() {
+        return MPI_Scatter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatter(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Scatter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatter", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatterv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatterv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatterv$descriptor() {
+        return MPI_Scatterv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatterv$handle() {
+        return MPI_Scatterv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatterv$address() {
+        return MPI_Scatterv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatterv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Scatterv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatterv", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Send_init {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -982,6 +2584,142 @@ public class OpenMpiH extends OpenMpiH$shared {
                 traceDowncall("MPI_Send_init", buf, count, datatype, dest, tag, comm, request);
             }
             return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Send {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Send");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Send$descriptor() {
+        return MPI_Send.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Send$handle() {
+        return MPI_Send.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Send$address() {
+        return MPI_Send.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Send(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Send.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Send", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Sendrecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Sendrecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Sendrecv$descriptor() {
+        return MPI_Sendrecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Sendrecv$handle() {
+        return MPI_Sendrecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Sendrecv$address() {
+        return MPI_Sendrecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Sendrecv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, int dest, int sendtag, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int source, int recvtag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Sendrecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Sendrecv", sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1111,6 +2849,317 @@ public class OpenMpiH extends OpenMpiH$shared {
         }
     }
 
+    private static class MPI_Test_cancelled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Test_cancelled");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Test_cancelled$descriptor() {
+        return MPI_Test_cancelled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Test_cancelled$handle() {
+        return MPI_Test_cancelled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Test_cancelled$address() {
+        return MPI_Test_cancelled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Test_cancelled(const MPI_Status *status, int *flag)
+     * }
+     */
+    public static int MPI_Test_cancelled(MemorySegment status, MemorySegment flag) {
+        var mh$ = MPI_Test_cancelled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Test_cancelled", status, flag);
+            }
+            return (int)mh$.invokeExact(status, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_commit {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_commit");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *type)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_commit$descriptor() {
+        return MPI_Type_commit.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *type)
+     * }
+     */
+    public static MethodHandle MPI_Type_commit$handle() {
+        return MPI_Type_commit.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *type)
+     * }
+     */
+    public static MemorySegment MPI_Type_commit$address() {
+        return MPI_Type_commit.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_commit(MPI_Datatype *type)
+     * }
+     */
+    public static int MPI_Type_commit(MemorySegment type) {
+        var mh$ = MPI_Type_commit.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_commit", type);
+            }
+            return (int)mh$.invokeExact(type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_subarray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_subarray");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int size_array[], const int subsize_array[], const int start_array[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_subarray$descriptor() {
+        return MPI_Type_create_subarray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int size_array[], const int subsize_array[], const int start_array[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_subarray$handle() {
+        return MPI_Type_create_subarray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int size_array[], const int subsize_array[], const int start_array[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_subarray$address() {
+        return MPI_Type_create_subarray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_subarray(int ndims, const int size_array[], const int subsize_array[], const int start_array[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_subarray(int ndims, MemorySegment size_array, MemorySegment subsize_array, MemorySegment start_array, int order, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_subarray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_subarray", ndims, size_array, subsize_array, start_array, order, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(ndims, size_array, subsize_array, start_array, order, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *type)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_free$descriptor() {
+        return MPI_Type_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *type)
+     * }
+     */
+    public static MethodHandle MPI_Type_free$handle() {
+        return MPI_Type_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *type)
+     * }
+     */
+    public static MemorySegment MPI_Type_free$address() {
+        return MPI_Type_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_free(MPI_Datatype *type)
+     * }
+     */
+    public static int MPI_Type_free(MemorySegment type) {
+        var mh$ = MPI_Type_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_free", type);
+            }
+            return (int)mh$.invokeExact(type);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_vector {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_INT,
+            OpenMpiH.C_POINTER,
+            OpenMpiH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_vector");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_vector$descriptor() {
+        return MPI_Type_vector.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_vector$handle() {
+        return MPI_Type_vector.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_vector$address() {
+        return MPI_Type_vector.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_vector(int count, int blocklength, int stride, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_vector.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_vector", count, blocklength, stride, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, blocklength, stride, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Wait {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             OpenMpiH.C_INT,
@@ -1229,6 +3278,33 @@ public class OpenMpiH extends OpenMpiH$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int MPI_ANY_SOURCE = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ANY_SOURCE -1
+     * }
+     */
+    public static int MPI_ANY_SOURCE() {
+        return MPI_ANY_SOURCE;
+    }
+    private static final int MPI_PROC_NULL = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_PROC_NULL -2
+     * }
+     */
+    public static int MPI_PROC_NULL() {
+        return MPI_PROC_NULL;
+    }
+    private static final int MPI_ANY_TAG = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_ANY_TAG -1
+     * }
+     */
+    public static int MPI_ANY_TAG() {
+        return MPI_ANY_TAG;
+    }
     private static final int MPI_MAX_ERROR_STRING = (int)256L;
     /**
      * {@snippet lang=c :
@@ -1237,6 +3313,15 @@ public class OpenMpiH extends OpenMpiH$shared {
      */
     public static int MPI_MAX_ERROR_STRING() {
         return MPI_MAX_ERROR_STRING;
+    }
+    private static final MemorySegment MPI_IN_PLACE = MemorySegment.ofAddress(1L);
+    /**
+     * {@snippet lang=c :
+     * #define MPI_IN_PLACE (void*) 1
+     * }
+     */
+    public static MemorySegment MPI_IN_PLACE() {
+        return MPI_IN_PLACE;
     }
     private static final MemorySegment MPI_STATUS_IGNORE = MemorySegment.ofAddress(0L);
     /**

@@ -59,6 +59,15 @@ public class UcxH extends UcxH$shared {
     public static int UCS_INPROGRESS() {
         return UCS_INPROGRESS;
     }
+    private static final int UCS_ERR_CANCELED = (int)-16L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCS_ERR_CANCELED = -16
+     * }
+     */
+    public static int UCS_ERR_CANCELED() {
+        return UCS_ERR_CANCELED;
+    }
     private static final int UCS_ERR_LAST = (int)-100L;
     /**
      * {@snippet lang=c :
@@ -1215,6 +1224,66 @@ public class UcxH extends UcxH$shared {
                 traceDowncall("ucp_request_check_status", request);
             }
             return (byte)mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_request_cancel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_request_cancel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void ucp_request_cancel(ucp_worker_h worker, void *request)
+     * }
+     */
+    public static FunctionDescriptor ucp_request_cancel$descriptor() {
+        return ucp_request_cancel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void ucp_request_cancel(ucp_worker_h worker, void *request)
+     * }
+     */
+    public static MethodHandle ucp_request_cancel$handle() {
+        return ucp_request_cancel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void ucp_request_cancel(ucp_worker_h worker, void *request)
+     * }
+     */
+    public static MemorySegment ucp_request_cancel$address() {
+        return ucp_request_cancel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void ucp_request_cancel(ucp_worker_h worker, void *request)
+     * }
+     */
+    public static void ucp_request_cancel(MemorySegment worker, MemorySegment request) {
+        var mh$ = ucp_request_cancel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_request_cancel", worker, request);
+            }
+            mh$.invokeExact(worker, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

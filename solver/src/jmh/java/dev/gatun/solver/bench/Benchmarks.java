@@ -57,7 +57,7 @@ public final class Benchmarks {
 
     private static CommandLineOptions parse(String[] args, int ranks) {
         if (ranks > 2) {
-            throw Failure.badInput("the benchmarks take 2 ranks, or 1 for all but the halo");
+            throw Failure.badInput("the benchmarks take 2 ranks, or 1 for those that send nothing");
         }
         try {
             return new CommandLineOptions(args);
@@ -72,7 +72,7 @@ public final class Benchmarks {
                 new OptionsBuilder().parent(given).forks(0).threads(1).shouldFailOnError(true);
         restrict(given, options, "device", session.gpu().isPresent() ? List.of("cpu", "gpu") : List.of("cpu"));
         if (duet.paths().isEmpty()) {
-            return options.exclude(HaloBenchmark.class.getSimpleName());
+            return options.exclude(HaloBenchmark.class.getSimpleName()).exclude(MpiBenchmark.class.getSimpleName());
         }
         restrict(given, options, "path", duet.paths());
         return options;

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.HostBuffer;
-import dev.gatun.mpi.Request;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.solver.halo.HaloPath;
 import dev.gatun.solver.halo.Route;
 import dev.gatun.solver.halo.Trial;
@@ -30,12 +30,15 @@ final class Duet implements AutoCloseable {
 
     private static final long CHECK_AND_CLOSE = -2;
     private static final long DISMISS = -3;
+    private static final long PING_PONG = -4;
+    private static final long ALL_REDUCE = -5;
 
     private final Team team;
     private final Routes routes;
     private final Map<String, Route> byName = new LinkedHashMap<>();
     private final HostBuffer order = HostBuffer.allocate(2 * Long.BYTES);
-    private final @Nullable Request orders;
+    private final @Nullable PersistentRequest orders;
+    private @Nullable Basics basics;
     private @Nullable Trial trial;
 
     Duet(Session session) {
@@ -49,6 +52,7 @@ final class Duet implements AutoCloseable {
         orders = team.isRoot()
                 ? world.prepareSend(order.whole(), 1, ORDER_TAG)
                 : world.prepareReceive(order.whole(), 0, ORDER_TAG);
+        basics = new Basics(world);
         offer("host", HaloPath.HOST, Optional.empty());
         offer("ucx-host", HaloPath.UCX, Optional.empty());
         session.gpu().ifPresent(kernels -> {
@@ -77,6 +81,14 @@ final class Duet implements AutoCloseable {
 
     void exchangeBatch() {
         lead(EXCHANGE, 0);
+    }
+
+    void pingPongBatch() {
+        lead(PING_PONG, 0);
+    }
+
+    void allReduceBatch() {
+        lead(ALL_REDUCE, 0);
     }
 
     void checkAndClose() {
@@ -110,6 +122,10 @@ final class Duet implements AutoCloseable {
                     order.segment().getAtIndex(JAVA_LONG, 1));
         } else if (what == EXCHANGE) {
             exchange(Objects.requireNonNull(trial));
+        } else if (what == PING_PONG) {
+            Objects.requireNonNull(basics).pingPongBatch();
+        } else if (what == ALL_REDUCE) {
+            Objects.requireNonNull(basics).allReduceBatch();
         } else if (what == CHECK_AND_CLOSE) {
             try (Trial done = Objects.requireNonNull(trial)) {
                 if (!done.isIntact()) {
@@ -131,6 +147,7 @@ final class Duet implements AutoCloseable {
     public void close() {
         if (orders != null) {
             orders.close();
+            Objects.requireNonNull(basics).close();
         }
         order.close();
         routes.close();

@@ -38,7 +38,7 @@ class BenchmarksIT {
         assertThat(Pattern.compile("\"primaryMetric\" : \\{\\s*\"score\" : ([^,]+)")
                         .matcher(json)
                         .results())
-                .hasSize(6)
+                .hasSize(8)
                 .allMatch(score -> Double.parseDouble(score.group(1)) > 0);
     }
 

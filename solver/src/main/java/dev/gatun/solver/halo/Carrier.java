@@ -1,7 +1,7 @@
 package dev.gatun.solver.halo;
 
 import dev.gatun.mpi.Communicator;
-import dev.gatun.mpi.Request;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
 
 /** The library that moves a halo's messages. */
@@ -9,9 +9,9 @@ interface Carrier {
     /** What its blocking call is named. */
     String waitCall();
 
-    Request prepareSend(Slice data, int peer);
+    PersistentRequest prepareSend(Slice data, int peer);
 
-    Request prepareReceive(Slice data, int peer);
+    PersistentRequest prepareReceive(Slice data, int peer);
 
     /** See {@link Halo#settle}. */
     default void settle() {}
@@ -26,12 +26,12 @@ interface Carrier {
         }
 
         @Override
-        public Request prepareSend(Slice data, int peer) {
+        public PersistentRequest prepareSend(Slice data, int peer) {
             return world.prepareSend(data, peer, tag);
         }
 
         @Override
-        public Request prepareReceive(Slice data, int peer) {
+        public PersistentRequest prepareReceive(Slice data, int peer) {
             return world.prepareReceive(data, peer, tag);
         }
     }

@@ -1,6 +1,6 @@
 package dev.gatun.solver.halo;
 
-import dev.gatun.mpi.Request;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.solver.Waits;
 import java.util.List;
 import java.util.Optional;
@@ -8,13 +8,13 @@ import java.util.Optional;
 /** The messages of one exchange, prepared once. */
 final class Messages implements AutoCloseable {
     private final Waits waits;
-    private final Request[] requests;
+    private final PersistentRequest[] requests;
     private final Waits.Call[] calls;
 
     Messages(Carrier carrier, List<Side> sides, Waits waits) {
         this.waits = waits;
         int count = sides.size();
-        requests = new Request[2 * count];
+        requests = new PersistentRequest[2 * count];
         calls = new Waits.Call[2 * count];
         for (int i = 0; i < count; i++) {
             Side side = sides.get(i);
@@ -27,13 +27,13 @@ final class Messages implements AutoCloseable {
     }
 
     void start() {
-        for (Request request : requests) {
+        for (PersistentRequest request : requests) {
             request.start();
         }
     }
 
     boolean test() {
-        for (Request request : requests) {
+        for (PersistentRequest request : requests) {
             if (!request.test()) {
                 return false;
             }
@@ -51,7 +51,7 @@ final class Messages implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Request request : requests) {
+        for (PersistentRequest request : requests) {
             request.close();
         }
     }

@@ -3,8 +3,9 @@ package dev.gatun.solver.halo;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gatun.mpi.Communicator;
+import dev.gatun.mpi.Data;
 import dev.gatun.mpi.HostBuffer;
-import dev.gatun.mpi.Request;
+import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
 import dev.gatun.solver.Waits;
 import dev.gatun.ucx.Endpoint;
@@ -39,7 +40,8 @@ public final class UcxLinks implements Carrier, AutoCloseable {
         peers = Side.neighbours(world.rank(), world.size());
         goodbyes = emptyMessages(new OverMpi(world, OverMpi.GOODBYE_TAG));
         byte[] mine = worker.address();
-        long[] lengths = world.allGather(mine.length);
+        long[] lengths = new long[world.size()];
+        world.allGather(Data.of(new long[] {mine.length}), Data.of(lengths));
         for (int peer : peers) {
             try (HostBuffer both = HostBuffer.allocate(mine.length + lengths[peer]);
                     Messages swap = new Messages(
@@ -101,12 +103,12 @@ public final class UcxLinks implements Carrier, AutoCloseable {
     }
 
     @Override
-    public Request prepareSend(Slice data, int peer) {
+    public PersistentRequest prepareSend(Slice data, int peer) {
         return Objects.requireNonNull(endpoints.get(peer)).prepareSend(data, world.rank());
     }
 
     @Override
-    public Request prepareReceive(Slice data, int peer) {
+    public PersistentRequest prepareReceive(Slice data, int peer) {
         return worker.prepareReceive(data, peer);
     }
 

@@ -1,6 +1,7 @@
 package dev.gatun.solver.probe;
 
 import dev.gatun.mpi.Launch;
+import dev.gatun.os.Launchers;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.host.SystemFiles;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ final class LocalTasks {
     }
 
     private static List<Long> pids() {
-        return Launch.launcherProcess().or(LocalTasks::slurmStep).stream()
+        return Launchers.find().or(LocalTasks::slurmStep).stream()
                 .flatMap(ProcessHandle::descendants)
                 .map(ProcessHandle::pid)
                 .toList();

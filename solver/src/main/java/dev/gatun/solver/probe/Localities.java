@@ -1,13 +1,11 @@
 package dev.gatun.solver.probe;
 
-import dev.gatun.solver.report.Transports.Link;
 import dev.gatun.ucx.EndpointInfo;
 import dev.gatun.ucx.Locality;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Places endpoints whose peers an older UCX does not. It says only what follows for certain. */
@@ -20,11 +18,10 @@ final class Localities {
         List<EndpointInfo> placed = new ArrayList<>();
         Map<EndpointInfo, Integer> unplaced = new LinkedHashMap<>();
         for (EndpointInfo endpoint : endpoints) {
-            Locality locality = endpoint.locality() == Locality.UNKNOWN ? byLanes(endpoint) : endpoint.locality();
-            if (locality == Locality.UNKNOWN) {
+            if (endpoint.locality() == Locality.UNKNOWN) {
                 unplaced.merge(endpoint, 1, Integer::sum);
             } else {
-                placed.add(at(locality, endpoint));
+                placed.add(endpoint);
             }
         }
         // There is at most one endpoint to a rank, so those too many for one side of the node's wall are on the other.
@@ -49,14 +46,6 @@ final class Localities {
             }
         });
         return placed.stream().distinct().toList();
-    }
-
-    private static Locality byLanes(EndpointInfo endpoint) {
-        Link link = new Link(Locality.UNKNOWN, endpoint.lanes(), Optional.empty());
-        if (link.has("self/")) {
-            return Locality.SELF;
-        }
-        return link.hasSharedMemory() ? Locality.INTRA_NODE : Locality.UNKNOWN;
     }
 
     private static long count(List<EndpointInfo> endpoints, Locality locality) {

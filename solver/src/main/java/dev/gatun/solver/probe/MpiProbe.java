@@ -34,7 +34,7 @@ public final class MpiProbe {
                         .toList(),
                 Guard.or(
                         Optional.empty(),
-                        () -> mpi.usesUcx() ? Ucx.loaded().map(ucx -> describe(ucx, hasGpu)) : Optional.empty()));
+                        () -> mpi.usesUcx() ? Optional.of(describe(Ucx.load(), hasGpu)) : Optional.empty()));
     }
 
     private static RankFacts.Ucx describe(Ucx ucx, boolean hasGpu) {
@@ -44,6 +44,6 @@ public final class MpiProbe {
                 ucx.libraryPath().toString(),
                 settings.getOrDefault("UCX_TLS", "all"),
                 settings.getOrDefault("UCX_NET_DEVICES", "all"),
-                hasGpu ? ucx.othersKnowCuda() : Optional.empty());
+                hasGpu ? ucx.knowsCuda() : Optional.empty());
     }
 }

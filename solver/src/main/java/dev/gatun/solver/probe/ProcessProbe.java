@@ -1,6 +1,7 @@
 package dev.gatun.solver.probe;
 
 import dev.gatun.mpi.Launch;
+import dev.gatun.os.Launchers;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.report.RankFacts;
 import dev.gatun.solver.report.Version;
@@ -17,7 +18,7 @@ public final class ProcessProbe {
 
     public static RankFacts.Start observe(Launch launch) {
         Optional<ProcessHandle> launcher =
-                launch.isAlone() ? Optional.empty() : Guard.or(Optional.empty(), Launch::launcherProcess);
+                launch.isAlone() ? Optional.empty() : Guard.or(Optional.empty(), Launchers::find);
         return new RankFacts.Start(
                 launch.launcher(),
                 Optional.of(launch.rank()),

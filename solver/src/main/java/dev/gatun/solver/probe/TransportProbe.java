@@ -1,5 +1,6 @@
 package dev.gatun.solver.probe;
 
+import dev.gatun.mpi.Mpi;
 import dev.gatun.solver.report.RankFacts;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.report.Transports;
@@ -23,17 +24,12 @@ public final class TransportProbe {
     private final List<UcxContext> contexts;
 
     /** {@code nodeByRank} has the same number for ranks on the same node. */
-    public TransportProbe(RankFacts me, List<Integer> nodeByRank) {
+    public TransportProbe(Optional<Mpi> mpi, RankFacts me, List<Integer> nodeByRank) {
         this.me = me;
         this.nodeByRank = nodeByRank;
         contexts = me.ucx().isEmpty()
                 ? List.of()
-                : Guard.or(
-                        List.of(),
-                        () -> Ucx.load().otherContexts().stream()
-                                .filter(context -> context.endpoints().stream()
-                                        .anyMatch(endpoint -> !endpoint.lanes().isEmpty()))
-                                .toList());
+                : Guard.or(List.of(), () -> Ucx.transportsOf(mpi.orElseThrow()).contexts());
     }
 
     /** Whether MPI uses UCX, but its endpoints cannot be read. */

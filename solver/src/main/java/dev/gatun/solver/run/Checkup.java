@@ -18,7 +18,8 @@ final class Checkup {
     /** Call it after some traffic. Only the root gets the report. */
     static Optional<Report> run(Session session, Routes routes, Report.Halo halo, List<Measurement> measurements) {
         Team team = session.team();
-        TransportProbe probe = new TransportProbe(session.me(), session.layout().nodes());
+        TransportProbe probe =
+                new TransportProbe(team.mpi(), session.me(), session.layout().nodes());
         if (team.size() > 1 && team.any(probe.needsStandIn())) {
             routes.tryUcx();
         }

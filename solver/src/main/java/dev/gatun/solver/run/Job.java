@@ -14,8 +14,6 @@ import java.util.function.Function;
 /** Joins the job, runs the work, and sees to it that a failure anywhere ends every rank. */
 public final class Job {
     private static final Duration TIME_TO_EXPLAIN = Duration.ofSeconds(2);
-    private static final Duration TIME_TO_FORWARD_OUTPUT = Duration.ofMillis(500);
-    private static final Duration TIME_TO_ABORT = Duration.ofSeconds(3);
 
     private Job() {}
 
@@ -46,12 +44,14 @@ public final class Job {
                 && launch.launcher() == Launch.Launcher.HYDRA
                 && team.any(StopSignals.received().isPresent())) {
             // Once Hydra has passed a signal on, it reports 0 whatever the ranks exit with, unless one aborts.
-            LockSupport.parkNanos((team.isRoot() ? TIME_TO_FORWARD_OUTPUT : TIME_TO_EXPLAIN).toNanos());
-            abort(mpi, code);
+            if (!team.isRoot()) {
+                letAnotherExplain();
+            }
+            mpi.abort(code.number());
         }
         watchdog.workIsDone(code);
         waits.enter(Waits.Call.collective("MPI_Finalize"));
-        mpi.close();
+        mpi.finish();
         return code;
     }
 
@@ -77,7 +77,7 @@ public final class Job {
             e.printStackTrace(System.err);
         }
         if (team.mpi().isPresent()) {
-            abort(team.mpi().get(), code);
+            team.mpi().get().abort(code.number());
         }
         return code;
     }
@@ -100,18 +100,5 @@ public final class Job {
     /** A rank that keeps quiet waits before it fails, lest the launcher kill the one that is speaking. */
     static void letAnotherExplain() {
         LockSupport.parkNanos(TIME_TO_EXPLAIN.toNanos());
-    }
-
-    private static void abort(Mpi mpi, ExitCode code) {
-        // MPI_Abort can hang when the launcher's channel is broken; a dead rank still ends the job.
-        Thread.ofPlatform().daemon().start(() -> {
-            LockSupport.parkNanos(TIME_TO_ABORT.toNanos());
-            Runtime.getRuntime().halt(code.number());
-        });
-        try {
-            mpi.abort(code.number());
-        } finally {
-            Runtime.getRuntime().halt(code.number());
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.gatun.solver.run;
 
+import dev.gatun.os.Nvtx;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Text;
@@ -66,6 +67,7 @@ public final class Solve {
                                     chosen.reason()))
                             .orElse(Report.Halo.NONE),
                     plan.flatMap(HaloPlan::refusal));
+            Nvtx.obstacle().ifPresent(why -> team.console().warn("the profile will have no NVTX ranges: " + why));
             team.watchdog().solveIsUnderWay();
             return solve(assignment, engine, storage, stepper, report);
         }

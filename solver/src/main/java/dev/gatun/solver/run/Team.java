@@ -1,7 +1,9 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.mpi.Communicator;
+import dev.gatun.mpi.Data;
 import dev.gatun.mpi.Mpi;
+import dev.gatun.mpi.Parts;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Text;
@@ -93,7 +95,11 @@ public final class Team {
     }
 
     public long[] allGather(long value) {
-        return collective(ALLGATHER, new long[] {value}, communicator -> communicator.allGather(value));
+        return collective(ALLGATHER, new long[] {value}, communicator -> {
+            long[] all = new long[size()];
+            communicator.allGather(Data.of(new long[] {value}), Data.of(all));
+            return all;
+        });
     }
 
     double[] allValues(double value) {
@@ -112,7 +118,13 @@ public final class Team {
     }
 
     private byte[] broadcast(byte[] bytes, int root) {
-        return collective(BROADCAST, bytes, communicator -> communicator.broadcast(bytes, root));
+        return collective(BROADCAST, bytes, communicator -> {
+            int[] length = {bytes.length};
+            communicator.broadcast(Data.of(length), root);
+            byte[] body = Arrays.copyOf(bytes, length[0]);
+            communicator.broadcast(Data.of(body), root);
+            return body;
+        });
     }
 
     private <T> T collective(Waits.Call call, T alone, Function<Communicator, T> together) {
@@ -155,7 +167,16 @@ public final class Team {
     }
 
     List<byte[]> gather(byte[] mine) {
-        return collective(GATHER, List.of(mine), communicator -> communicator.gather(mine, 0));
+        Parts parts = Parts.of(
+                Arrays.stream(allGather(mine.length)).mapToInt(Math::toIntExact).toArray());
+        return collective(GATHER, List.of(mine), communicator -> {
+            byte[] all = new byte[isRoot() ? Math.toIntExact(parts.span()) : 0];
+            communicator.gather(Data.of(mine), Data.of(all), parts, 0);
+            return IntStream.range(0, isRoot() ? size() : 0)
+                    .mapToObj(
+                            rank -> Arrays.copyOfRange(all, parts.offset(rank), parts.offset(rank) + parts.count(rank)))
+                    .toList();
+        });
     }
 
     /** A record that the root makes, on every rank. If it fails there, it fails everywhere. */

@@ -40,7 +40,7 @@ class DiagnosisIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void aHealthyJobHasSharedMemoryAndNoWarning(MpiStack stack) {
         Outcome outcome = stack.launchOverUcx(2, solve("--strict"))
                 .env("UCX_TLS", "self,sm")
@@ -64,7 +64,7 @@ class DiagnosisIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void tcpAnAbsentDeviceOneCoreAndDifferingSettings(MpiStack stack) {
         String core = Integer.toString(Host.allowedCpus().getFirst());
         List<String> command = new ArrayList<>(List.of(
@@ -124,7 +124,7 @@ class DiagnosisIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void theWrongLauncherGivesSingletonsAndNoSolve(MpiStack stack) {
         MpiStack other = stack.isOpenMpi() ? MpiStack.MPICH_4 : MpiStack.OPEN_MPI_4;
 
@@ -148,7 +148,7 @@ class DiagnosisIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void ourOwnEndpointsCarryTheHaloAndStandInForUnreadOnes(MpiStack stack) {
         Outcome outcome = stack.launchOverUcx(3, solve("--halo", "ucx", Reference.UNEVEN.flags()))
                 .env("GATUN_UCX_INSPECT", "off")

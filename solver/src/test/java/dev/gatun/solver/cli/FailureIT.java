@@ -107,7 +107,7 @@ class FailureIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void anExceptionOnOneRankEndsTheJob(MpiStack stack) {
         Outcome outcome = stack.launch(3, Project.java(FailureIT.class))
                 .within(Duration.ofSeconds(60))

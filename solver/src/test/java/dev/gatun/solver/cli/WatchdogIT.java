@@ -26,7 +26,7 @@ class WatchdogIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_4"})
     void aStuckStartEndsTheJob(MpiStack stack) {
         Outcome outcome = stack.launch(2, withRankOneStopped(Solver.quick("doctor", "--watchdog", 2)))
                 .run()

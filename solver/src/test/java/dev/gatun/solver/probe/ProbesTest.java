@@ -30,7 +30,11 @@ class ProbesTest {
             """)
     void aLocalityIsGivenOnlyWhereItIsCertain(String lanes, int local, int remote, String expected) {
         List<EndpointInfo> endpoints = Stream.of(lanes.split(" ", -1))
-                .map(lane -> new EndpointInfo(Locality.UNKNOWN, List.of(lane + "/x"), List.of()))
+                .map(lane -> new EndpointInfo(
+                        Map.of("self", Locality.SELF, "sysv", Locality.INTRA_NODE)
+                                .getOrDefault(lane, Locality.UNKNOWN),
+                        List.of(lane + "/x"),
+                        List.of()))
                 .toList();
 
         assertThat(Localities.place(endpoints, local, remote, Set.of()))

@@ -1,4 +1,4 @@
-package dev.gatun.ucx;
+package dev.gatun.internal;
 
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucs_vfs_list_dir_cb_t;
@@ -34,12 +34,12 @@ final class ObjectTree {
         T visit(ObjectTree tree, String path, MemorySegment handle);
     }
 
-    static List<UcxContext> contexts(Set<Long> skipped) {
-        return visit(skipped, (tree, path, _) -> new UcxContext(name(path), tree.endpoints(path)));
+    static List<UcxLibrary.Context> contexts(Set<Long> skipped) {
+        return visit(skipped, (tree, path, _) -> new UcxLibrary.Context(name(path), tree.endpoints(path)));
     }
 
     static List<Optional<Boolean>> knowCuda(Set<Long> skipped) {
-        return visit(skipped, (_, _, handle) -> Worker.knowsCuda(handle));
+        return visit(skipped, (_, _, handle) -> UcxLibrary.knowsCuda(handle));
     }
 
     private static <T> List<T> visit(Set<Long> skipped, Visitor<T> visitor) {
@@ -55,7 +55,7 @@ final class ObjectTree {
         }
     }
 
-    private List<EndpointInfo> endpoints(String context) {
+    private List<String> endpoints(String context) {
         return children(context + "/worker").stream()
                 .map(worker -> {
                     var _ = children(worker); // Listing a worker is what makes it list its endpoints.
@@ -65,7 +65,7 @@ final class ObjectTree {
                 .orElse(List.of())
                 .stream()
                 .flatMap(path -> address(path).stream())
-                .map(EndpointInfo::of)
+                .map(UcxLibrary::describe)
                 .toList();
     }
 

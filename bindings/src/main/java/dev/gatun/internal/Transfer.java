@@ -1,0 +1,116 @@
+package dev.gatun.internal;
+
+/** The life of a request, whichever library carries it. It holds its buffer until it is closed, and using it allocates nothing. */
+public abstract class Transfer {
+    private final Memory buffer;
+    private boolean pending;
+    private boolean closed;
+
+    protected Transfer(Memory buffer) {
+        buffer.hold();
+        this.buffer = buffer;
+    }
+
+    /** Refuses a thread that may not use the request now. */
+    protected abstract void enter();
+
+    protected void leave() {}
+
+    protected abstract void begin();
+
+    /** Moves a started transfer along, to its end if {@code block}, and tells whether it has completed. If it throws, it has. */
+    protected abstract boolean complete(boolean block);
+
+    protected abstract void askToCancel();
+
+    /** Called once a start has run its course, well or badly. */
+    protected void ended() {}
+
+    protected abstract void free();
+
+    /** Whether its library is shut down, so that nothing can be pending any more, and nothing freed. */
+    protected abstract boolean isOrphaned();
+
+    public final void start() {
+        enter();
+        try {
+            if (pending || closed) {
+                throw new IllegalStateException(closed ? "the request is closed" : "the request is already pending");
+            }
+            buffer.requireOpen();
+            begin();
+            pending = true;
+        } finally {
+            leave();
+        }
+    }
+
+    public final boolean isPending() {
+        return pending;
+    }
+
+    public final boolean test() {
+        return advance(false);
+    }
+
+    public final void await() {
+        var _ = advance(true);
+    }
+
+    private boolean advance(boolean block) {
+        enter();
+        try {
+            if (!pending) {
+                return true;
+            }
+            boolean done = true;
+            try {
+                done = complete(block);
+                return done;
+            } finally {
+                if (done) {
+                    pending = false;
+                    ended();
+                }
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    public final void cancel() {
+        enter();
+        try {
+            if (pending) {
+                askToCancel();
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    public final void close() {
+        if (closed || isOrphaned()) {
+            letGo();
+            return;
+        }
+        enter();
+        try {
+            if (pending) {
+                throw new IllegalStateException("the request is still pending: await it first");
+            }
+            free();
+            letGo();
+        } finally {
+            leave();
+        }
+    }
+
+    protected final void letGo() {
+        if (!closed) {
+            closed = true;
+            pending = false;
+            buffer.release();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What the exported packages share, and nobody else should use. */
+@NullMarked
+package dev.gatun.internal;
+
+import org.jspecify.annotations.NullMarked;

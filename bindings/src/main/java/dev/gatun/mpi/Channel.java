@@ -1,0 +1,63 @@
+package dev.gatun.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+
+/** A communicator's handle, and the checks on naming its ranks. Some MPIs are built with none of their own. */
+final class Channel {
+    final Engine mpi;
+    final long handle;
+    final int rank;
+    final int size;
+    private volatile boolean closed;
+
+    Channel(Engine mpi, long handle) {
+        this.mpi = mpi;
+        this.handle = handle;
+        try (Frame frame = mpi.enter()) {
+            frame.done("MPI_Comm_rank", mpi.calls.commRank(handle, frame.result()));
+            rank = frame.resultAsInt();
+            frame.done("MPI_Comm_size", mpi.calls.commSize(handle, frame.result()));
+            size = frame.resultAsInt();
+        }
+    }
+
+    Frame enter() {
+        if (closed) {
+            throw new IllegalStateException("the communicator is closed");
+        }
+        return mpi.enter();
+    }
+
+    int member(int other) {
+        if (other < 0 || other >= size) {
+            throw new IllegalArgumentException(
+                    "there is no rank " + (other == Communicator.ANY_SOURCE ? "ANY_SOURCE" : other) + " among " + size);
+        }
+        return other;
+    }
+
+    int destination(int other) {
+        return other == Communicator.NO_RANK ? mpi.constants.noRank : member(other);
+    }
+
+    int source(int other) {
+        return other == Communicator.ANY_SOURCE ? mpi.constants.anySource : destination(other);
+    }
+
+    int tagToMatch(int tag) {
+        return tag == Communicator.ANY_TAG ? mpi.constants.anyTag : mpi.tag(tag);
+    }
+
+    void close() {
+        if (!closed && !mpi.gate.isShut()) {
+            try (Frame frame = enter()) {
+                closed = true;
+                MemorySegment place = frame.result();
+                place.set(JAVA_LONG, 0, handle);
+                frame.done("MPI_Comm_free", mpi.calls.commFree(place));
+            }
+        }
+    }
+}

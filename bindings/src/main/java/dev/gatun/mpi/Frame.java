@@ -1,0 +1,167 @@
+package dev.gatun.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's stay in MPI: it checks each argument and turns it into what C takes. It is reused, so that a small call allocates no native memory. */
+final class Frame implements AutoCloseable {
+    private static final int SCRATCH_BYTES = 4096;
+    private static final int ALIGNMENT = 16;
+
+    private final Engine mpi;
+    private final MemorySegment scratch;
+
+    /** Where a call may leave its status. */
+    final MemorySegment status;
+
+    private final MemorySegment result;
+    private long used;
+    private @Nullable Arena overflow;
+    private @Nullable MemorySegment heap;
+    private MemorySegment copyOfHeap = MemorySegment.NULL;
+
+    Frame(Engine mpi) {
+        this.mpi = mpi;
+        Arena arena = Arena.ofAuto();
+        scratch = arena.allocate(SCRATCH_BYTES, ALIGNMENT);
+        status = arena.allocate(Constants.STATUS_BYTES, Long.BYTES);
+        result = arena.allocate(JAVA_LONG);
+    }
+
+    MemorySegment reads(Data data) {
+        MemorySegment memory = memoryOf(data);
+        return memory.isNative() ? memory : copy(memory);
+    }
+
+    /** What the call does not write keeps its value, on the heap too. */
+    MemorySegment writes(Data data) {
+        MemorySegment memory = memoryOf(data);
+        if (memory.isReadOnly()) {
+            throw new IllegalArgumentException("cannot receive into a read-only segment");
+        }
+        if (memory.isNative()) {
+            return memory;
+        }
+        heap = memory;
+        copyOfHeap = copy(memory);
+        return copyOfHeap;
+    }
+
+    MemorySegment readsUnlessInPlace(Data data) {
+        return isInPlace(data) ? mpi.constants.inPlace : reads(data);
+    }
+
+    static boolean isInPlace(Data data) {
+        return Data.IN_PLACE.equals(data);
+    }
+
+    private MemorySegment memoryOf(Data data) {
+        return switch (data) {
+            case Slice slice -> {
+                if (slice.isOnDevice() && mpi.deviceSupport().isUnsafe()) {
+                    throw new IllegalArgumentException("a device buffer would crash this MPI (" + mpi.deviceSupport()
+                            + "): copy through a pinned one");
+                }
+                yield slice.pointer();
+            }
+            case Lent lent -> {
+                if (isInPlace(lent)) {
+                    throw new IllegalArgumentException("IN_PLACE cannot stand for this argument on this rank");
+                }
+                if (!lent.segment().scope().isAlive()) {
+                    throw new IllegalStateException("the segment's arena is closed");
+                }
+                yield lent.segment();
+            }
+        };
+    }
+
+    /** Strided types may interleave, so only plain ones can be told to collide. */
+    static void requireApart(Data from, MemorySegment sent, Data to, MemorySegment received) {
+        if (sent.address() < received.address() + received.byteSize()
+                && received.address() < sent.address() + sent.byteSize()
+                && from.count() > 0
+                && to.count() > 0
+                && from.type().derivation == null
+                && to.type().derivation == null) {
+            throw new IllegalArgumentException(
+                    "what is sent overlaps what is received; a collective takes Data.IN_PLACE for that");
+        }
+    }
+
+    static int count(long items) {
+        if (items > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(items + " items are more than MPI takes at once, " + Integer.MAX_VALUE
+                    + ": use a larger type, such as a vector");
+        }
+        return (int) items;
+    }
+
+    long type(Data data) {
+        return mpi.handles.of(data.type());
+    }
+
+    MemorySegment ints(int[] values) {
+        return copy(MemorySegment.ofArray(values));
+    }
+
+    private MemorySegment copy(MemorySegment memory) {
+        long bytes = memory.byteSize();
+        if (bytes <= SCRATCH_BYTES - used) {
+            MemorySegment part = scratch.asSlice(used, bytes);
+            used += Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+            return part.copyFrom(memory);
+        }
+        if (overflow == null) {
+            overflow = Arena.ofConfined();
+        }
+        return overflow.allocate(bytes, ALIGNMENT).copyFrom(memory);
+    }
+
+    /** A zeroed place for a call to leave a number or a handle, of 4 bytes or 8. */
+    MemorySegment result() {
+        result.set(JAVA_LONG, 0, 0);
+        return result;
+    }
+
+    int resultAsInt() {
+        return result.get(JAVA_INT, 0);
+    }
+
+    long resultAsLong() {
+        return result.get(JAVA_LONG, 0);
+    }
+
+    /** Throws if the call failed, and otherwise brings what it wrote back to the heap. */
+    void done(String call, int code) {
+        mpi.check(call, code);
+        if (heap != null) {
+            heap.copyFrom(copyOfHeap);
+            heap = null;
+        }
+    }
+
+    Status read(MemorySegment filled) {
+        int source = filled.get(JAVA_INT, mpi.constants.sourceOffset);
+        if (source < 0) {
+            return new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+        }
+        mpi.check("MPI_Get_elements_x", mpi.calls.getElements(filled, mpi.handles.of(Datatype.BYTE), result));
+        return new Status(source, filled.get(JAVA_INT, mpi.constants.tagOffset), resultAsLong());
+    }
+
+    @Override
+    public void close() {
+        mpi.gate.leave();
+        used = 0;
+        heap = null;
+        if (overflow != null) {
+            overflow.close();
+            overflow = null;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.gatun.mpi;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Lets into MPI only the threads that its level allows, and none once it has finished. */
+final class Gate {
+    private static final int SHUT = Integer.MIN_VALUE / 2;
+
+    final ThreadLevel level;
+    private final Thread owner = Thread.currentThread();
+    private final boolean ownerOnly;
+
+    /** The threads inside, or about {@link #SHUT}. Where only the owner may enter, it goes uncounted. */
+    private final AtomicInteger inside = new AtomicInteger();
+
+    Gate(ThreadLevel level) {
+        this.level = level;
+        ownerOnly = level.compareTo(ThreadLevel.FUNNELED) <= 0;
+    }
+
+    void enter() {
+        if (ownerOnly) {
+            requireOwner();
+            if (inside.getPlain() < 0) {
+                throw finished();
+            }
+            return;
+        }
+        int others = inside.getAndIncrement();
+        if (others < 0 || (others > 0 && level == ThreadLevel.SERIALIZED)) {
+            leave();
+            throw others < 0
+                    ? finished()
+                    : new WrongThreadException("another thread is in MPI, and its thread level is SERIALIZED");
+        }
+    }
+
+    void leave() {
+        if (!ownerOnly) {
+            inside.decrementAndGet();
+        }
+    }
+
+    void requireOwner() {
+        if (!owner.equals(Thread.currentThread())) {
+            throw new WrongThreadException("only thread '" + owner.getName() + "', which started MPI at the level "
+                    + level + ", may make this call");
+        }
+    }
+
+    void requireIdle() {
+        if (inside.get() > 0) {
+            throw stillInUse();
+        }
+    }
+
+    void shut() {
+        if (!inside.compareAndSet(0, SHUT)) {
+            throw stillInUse();
+        }
+    }
+
+    boolean isShut() {
+        return inside.get() < 0;
+    }
+
+    private static IllegalStateException finished() {
+        return new IllegalStateException("MPI has finished");
+    }
+
+    private static IllegalStateException stillInUse() {
+        return new IllegalStateException("another thread is still in MPI");
+    }
+}

@@ -1,0 +1,58 @@
+package dev.gatun.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** The checks that need no MPI. */
+class ArgumentsTest {
+    @Test
+    void aBufferMustHoldTheWholeSpanOfItsItems() {
+        Datatype column = Datatype.DOUBLE.vector(3, 1, 4);
+        assertThat(column)
+                .isEqualTo(Datatype.DOUBLE.vector(3, 1, 4))
+                .returns(24L, Datatype::size)
+                .returns(72L, Datatype::extent);
+        try (HostBuffer matrix = HostBuffer.allocate(96)) {
+            assertThat(matrix.slice(24, 1, column).address()).isEqualTo(matrix.address() + 24);
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> matrix.slice(32, 1, column))
+                    .withMessageContaining("DOUBLE.vector(3, 1, 4)");
+            assertThatIndexOutOfBoundsException().isThrownBy(() -> matrix.slice(0, 1L << 61, Datatype.LONG));
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> matrix.as(Datatype.INT).range(20, 5));
+        }
+        assertThatIndexOutOfBoundsException().isThrownBy(() -> Data.of(MemorySegment.ofArray(new double[8]), column));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> HostBuffer.wrapWithUncheckedLifetime(MemorySegment.ofArray(new int[1])));
+    }
+
+    @Test
+    void typesAndPartsThatMakeNoSenseAreRefused() {
+        int most = Integer.MAX_VALUE;
+        assertThatIllegalArgumentException().isThrownBy(() -> Datatype.INT.vector(2, 3, 2));
+        assertThatIllegalArgumentException().isThrownBy(() -> Datatype.LONG.vector(most, 1, most));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Datatype.INT.subarray(new int[] {4}, new int[] {2}, new int[] {3}));
+        assertThatIllegalArgumentException().isThrownBy(() -> Parts.of(most, 1, 1));
+        assertThatIllegalArgumentException().isThrownBy(() -> Parts.of(-1));
+        Parts overlapping = Parts.at(new int[] {2, 0, 2}, new int[] {1, 99, 0});
+        overlapping.check(Data.of(new int[3]), 3, false);
+        assertThatIllegalArgumentException().isThrownBy(() -> overlapping.check(Data.of(new int[3]), 3, true));
+    }
+
+    @Test
+    void theSerializedLevelAdmitsOneThreadAtATime() {
+        Gate gate = new Gate(ThreadLevel.SERIALIZED);
+        gate.enter();
+        assertThatThrownBy(CompletableFuture.runAsync(gate::enter)::join)
+                .hasCauseInstanceOf(WrongThreadException.class);
+        gate.leave();
+        CompletableFuture.runAsync(gate::enter).join();
+    }
+}

@@ -1,0 +1,121 @@
+package dev.gatun.mpi;
+
+import static dev.gatun.mpi.Data.IN_PLACE;
+import static dev.gatun.mpi.Data.NONE;
+
+import dev.gatun.mpi.Place.Doubles;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Every collective, plain and in place, with the last rank as the root. */
+final class CollectiveChecks {
+    private final Communicator all;
+    private final Place place;
+    private final int me;
+    private final int size;
+    private final int root;
+    private final boolean isRoot;
+
+    /** Rank r has r + 1 items. */
+    private final Parts growing;
+
+    CollectiveChecks(Communicator all, Place place) {
+        this.all = all;
+        this.place = place;
+        me = all.rank();
+        size = all.size();
+        root = size - 1;
+        isRoot = me == root;
+        growing = Parts.of(IntStream.rangeClosed(1, size).toArray());
+    }
+
+    private static double[] values(long count, IntToDoubleFunction value) {
+        return IntStream.range(0, (int) count).mapToDouble(value).toArray();
+    }
+
+    void run() {
+        Doubles news = place.of(me, 2 * me);
+        all.broadcast(news.data(), root);
+        news.expect(root, 2 * root);
+        for (boolean inPlace : new boolean[] {false, true}) {
+            reductions(inPlace);
+            gathers(inPlace);
+            scatters(inPlace);
+            allToAlls(inPlace);
+        }
+    }
+
+    private void reductions(boolean inPlace) {
+        Data from = inPlace ? IN_PLACE : place.data(me + 1);
+        Doubles sum = place.of(inPlace ? me + 1 : -1);
+        all.reduce(from, isRoot || inPlace ? sum.data() : NONE, Op.SUM, root);
+        sum.expect(isRoot ? (double) growing.span() : inPlace ? me + 1 : -1);
+        Doubles most = place.of(inPlace ? me + 1 : 99);
+        all.allReduce(from, most.data(), Op.MAX);
+        most.expect(size);
+        Doubles prefix = place.of(inPlace ? me + 1 : -1);
+        all.scan(from, prefix.data(), Op.SUM);
+        prefix.expect((me + 1) * (me + 2) / 2.0);
+    }
+
+    private void gathers(boolean inPlace) {
+        double[] whole = values(2L * size, i -> i);
+        double[] own = values(2L * size, i -> inPlace && i / 2 == me ? i : -1);
+        Data mine = place.data(2 * me, 2 * me + 1);
+        Doubles gathered = place.of(own);
+        all.gather(inPlace && isRoot ? IN_PLACE : mine, isRoot ? gathered.data() : NONE, root);
+        gathered.expect(isRoot ? whole : own);
+        gathered = place.of(own);
+        all.allGather(inPlace ? IN_PLACE : mine, gathered.data());
+        gathered.expect(whole);
+
+        whole = values(growing.span(), i -> i);
+        own = values(growing.span(), i -> inPlace && i >= growing.offset(me) && i <= growing.offset(me) + me ? i : -1);
+        mine = place.data(values(me + 1, i -> growing.offset(me) + i));
+        gathered = place.of(own);
+        all.gather(
+                inPlace && isRoot ? IN_PLACE : mine,
+                isRoot ? gathered.data() : NONE,
+                isRoot ? growing : Parts.NONE,
+                root);
+        gathered.expect(isRoot ? whole : own);
+        gathered = place.of(own);
+        all.allGather(inPlace ? IN_PLACE : mine, gathered.data(), growing);
+        gathered.expect(whole);
+    }
+
+    private void scatters(boolean inPlace) {
+        boolean keeps = inPlace && isRoot;
+        Doubles mine = place.of(-1, -1);
+        all.scatter(isRoot ? place.data(values(2L * size, i -> i)) : NONE, keeps ? IN_PLACE : mine.data(), root);
+        mine.expect(values(2, i -> keeps ? -1 : 2 * me + i));
+
+        Parts backwards = Parts.at(
+                IntStream.range(0, size).map(_ -> 1).toArray(),
+                IntStream.range(0, size).map(rank -> 2 * (root - rank)).toArray());
+        mine = place.of(-1);
+        all.scatter(
+                isRoot ? place.data(values(2L * size, i -> i)) : NONE,
+                isRoot ? backwards : Parts.NONE,
+                keeps ? IN_PLACE : mine.data(),
+                root);
+        mine.expect(keeps ? -1 : 2 * (root - me));
+    }
+
+    private void allToAlls(boolean inPlace) {
+        double[] out = values(size, to -> 10 * me + to);
+        Doubles in = place.of(inPlace ? out : new double[size]);
+        all.allToAll(inPlace ? IN_PLACE : place.data(out), in.data());
+        in.expect(values(size, from -> 10 * from + me));
+
+        // Ranks i and j swap i + j + 1 items.
+        Parts parts = Parts.of(IntStream.rangeClosed(me + 1, me + size).toArray());
+        int[] peers = IntStream.range(0, size)
+                .flatMap(peer -> IntStream.range(0, parts.count(peer)).map(_ -> peer))
+                .toArray();
+        out = values(peers.length, i -> 10 * me + peers[i]);
+        in = place.of(inPlace ? out : new double[peers.length]);
+        all.allToAll(inPlace ? IN_PLACE : place.data(out), inPlace ? Parts.NONE : parts, in.data(), parts);
+        in.expect(values(peers.length, i -> 10 * peers[i] + me));
+    }
+}

@@ -1,0 +1,114 @@
+package dev.gatun.mpi;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gatun.cuda.DeviceBuffer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** What would crash or corrupt a C program. Every rank makes the same mistakes, so none is left waiting. */
+final class MisuseChecks {
+    private MisuseChecks() {}
+
+    private static void refused(Class<? extends Throwable> type, String words, ThrowingCallable misuse) {
+        assertThatThrownBy(misuse).isInstanceOf(type).hasMessageContaining(words);
+    }
+
+    private static void badArgument(String words, ThrowingCallable misuse) {
+        refused(IllegalArgumentException.class, words, misuse);
+    }
+
+    static void arguments(Communicator all) {
+        Data one = Data.of(new double[1]);
+        Data each = Data.of(new double[all.size()]);
+        int me = all.rank();
+        badArgument("no rank -1", () -> all.receive(one, -1, 0));
+        badArgument("no rank ANY_SOURCE", () -> all.send(one, Communicator.ANY_SOURCE, 0));
+        badArgument("no rank 3", () -> all.broadcast(one, 3));
+        badArgument("a tag is from 0", () -> all.send(one, me, -5));
+        badArgument("not ANY_TAG", () -> all.send(one, me, Communicator.ANY_TAG));
+        badArgument("IN_PLACE cannot", () -> all.send(Data.IN_PLACE, me, 0));
+        badArgument(
+                "read-only",
+                () -> all.receive(Data.of(MemorySegment.ofArray(new int[1]).asReadOnly(), Datatype.INT), me, 0));
+        badArgument("cannot reduce 2 x DOUBLE into 1", () -> all.allReduce(Data.of(new double[2]), one, Op.SUM));
+        badArgument("BITWISE_OR is not defined for DOUBLE", () -> all.allReduce(1.0, Op.BITWISE_OR));
+        badArgument("share is 1 x DOUBLE on one side, and 2", () -> all.allGather(Data.of(new double[2]), each));
+        badArgument("1 x LONG on the other", () -> all.gather(Data.of(new long[1]), each, me));
+        badArgument("share is 1 x DOUBLE", () -> all.allToAll(Data.of(new double[2 * all.size()]), each));
+        badArgument("4 parts for", () -> all.allGather(one, each, Parts.of(1, 1, 1, 1)));
+        int[] twos = new int[all.size()];
+        Arrays.fill(twos, 2);
+        refused(
+                IndexOutOfBoundsException.class,
+                "the parts need",
+                () -> all.scatter(each, Parts.of(twos), Data.of(new double[2]), me));
+        Slice slice = Place.BUFFER.of(1, 2).slice();
+        badArgument("overlaps", () -> all.allReduce(slice, slice, Op.SUM));
+        badArgument("no rank 7", () -> all.startSendReceive(slice.range(0, 1), 7, 0, slice.range(1, 1), me, 0));
+
+        Request send = all.startSend(slice, me, 1);
+        all.probe(me, 1);
+        assertThatThrownBy(() -> all.receive(one, me, 1))
+                .isInstanceOf(MpiException.class)
+                .message()
+                .containsIgnoringCase("truncat");
+        send.await();
+        slice.buffer().close();
+        refused(IllegalStateException.class, "buffer is closed", () -> all.send(slice, me, 0));
+        try (HostBuffer huge = HostBuffer.allocate(1L << 31)) {
+            badArgument("more than MPI takes", () -> all.startSend(huge.whole(), me, 0));
+        }
+    }
+
+    static void foreignMemory(Mpi mpi) {
+        Communicator all = mpi.world();
+        Arena arena = Arena.ofConfined();
+        MemorySegment segment = arena.allocate(8);
+        Data lent = Data.of(segment, Datatype.LONG);
+        Slice wrapped = HostBuffer.wrapWithUncheckedLifetime(segment).whole();
+        try (PersistentRequest prepared = all.prepareSend(wrapped, Communicator.NO_RANK, 0)) {
+            prepared.start();
+            prepared.await();
+            arena.close();
+            refused(IllegalStateException.class, "arena", () -> all.broadcast(lent, 0));
+            refused(IllegalStateException.class, "arena", () -> all.startReceive(wrapped, 0, 0));
+            refused(IllegalStateException.class, "arena", prepared::start);
+        }
+        if (mpi.deviceSupport().isUnsafe()) {
+            badArgument(
+                    "would crash this MPI",
+                    () -> all.broadcast(
+                            DeviceBuffer.wrapWithUncheckedLifetime(4096, 8).whole(), 0));
+        }
+    }
+
+    private static CompletableFuture<Void> elsewhere(Runnable work) {
+        return CompletableFuture.runAsync(work, Thread.ofPlatform()::start);
+    }
+
+    static void threads(Mpi mpi) {
+        Communicator self = mpi.self();
+        assertThatThrownBy(elsewhere(mpi::finish)::join).hasCauseInstanceOf(WrongThreadException.class);
+        if (mpi.threadLevel() == ThreadLevel.FUNNELED) {
+            assertThatThrownBy(elsewhere(self::barrier)::join).hasCauseInstanceOf(WrongThreadException.class);
+            return;
+        }
+        elsewhere(self::barrier).join();
+        if (mpi.threadLevel() == ThreadLevel.MULTIPLE) {
+            Place.Doubles in = Place.BUFFER.of(0);
+            Place.Doubles out = Place.BUFFER.of(4);
+            var blocked = elsewhere(() -> self.sendReceive(out.data(), 0, 1, in.data(), 0, 2));
+            self.probe(0, 1);
+            refused(IllegalStateException.class, "acquired", in.slice().buffer()::close);
+            refused(IllegalStateException.class, "still in MPI", mpi::finish);
+            self.receive(Data.of(new double[1]), 0, 1);
+            self.send(Data.of(new double[] {6}), 0, 2);
+            blocked.join();
+            in.expect(6);
+        }
+    }
+}

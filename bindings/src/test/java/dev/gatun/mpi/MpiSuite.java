@@ -1,0 +1,84 @@
+package dev.gatun.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.gatun.generated.libc.LibcH;
+import dev.gatun.os.SignalGuard;
+import dev.gatun.testing.Gpu;
+import dev.gatun.ucx.Locality;
+import dev.gatun.ucx.MpiTransports;
+import dev.gatun.ucx.Ucx;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What each rank runs in {@link MpiTest}. It takes a thread level, and "host" or "device". A failed assertion aborts the job. */
+final class MpiSuite {
+    private MpiSuite() {}
+
+    public static void main(String[] args) {
+        boolean onDevice = args[1].equals("device");
+        Place buffers = onDevice ? Place.onDevice(Gpu.open()) : Place.BUFFER;
+        List<Long> handlers = signalHandlers();
+        Mpi mpi = Mpi.init(ThreadLevel.valueOf(args[0]));
+        Communicator world = mpi.world();
+        assertThat(signalHandlers()).isEqualTo(handlers);
+        assertThat(world.rank()).isEqualTo(Launch.current().rank());
+
+        for (Place place : onDevice ? List.of(buffers) : List.of(Place.ARRAY, Place.SEGMENT, buffers)) {
+            MessageChecks messages = new MessageChecks(world, place, buffers);
+            messages.blocking();
+            messages.nonBlocking();
+            messages.persistent();
+            messages.strided();
+            new CollectiveChecks(world, place).run();
+        }
+        TypeChecks.run(mpi);
+        GroupChecks.run(mpi);
+        MisuseChecks.arguments(world);
+        MisuseChecks.foreignMemory(mpi);
+        MisuseChecks.threads(mpi);
+        world.barrier();
+        MpiTransports transports = Ucx.transportsOf(mpi);
+        DeviceSupport support = mpi.deviceSupport();
+
+        Slice kept = Place.BUFFER.of(1).slice();
+        PersistentRequest outliving = world.prepareSend(kept, 0, 0);
+        mpi.finish();
+        mpi.finish();
+        assertThatIllegalStateException().isThrownBy(world::barrier).withMessage("MPI has finished");
+        assertThatIllegalStateException().isThrownBy(outliving::start);
+        assertThatIllegalStateException().isThrownBy(Mpi::init);
+        outliving.close();
+        kept.buffer().close();
+        if (world.rank() == 0) {
+            System.out.println(String.join(
+                    "\n",
+                    "passed " + world.size() + " " + mpi.threadLevel() + " "
+                            + mpi.abi().name() + " " + mpi.libraryPath(),
+                    "devices " + support,
+                    "lanes " + transports.lanes(Locality.INTRA_NODE),
+                    mpi.libraryVersion()));
+        }
+    }
+
+    private static List<Long> signalHandlers() {
+        MemorySegment action = Arena.ofAuto().allocate(SignalGuard.ACTION_BYTES, Long.BYTES);
+        return IntStream.of(
+                        LibcH.SIGSEGV(),
+                        LibcH.SIGBUS(),
+                        LibcH.SIGFPE(),
+                        LibcH.SIGILL(),
+                        LibcH.SIGHUP(),
+                        LibcH.SIGUSR1())
+                .mapToObj(signal -> {
+                    assertThat(LibcH.sigaction(signal, MemorySegment.NULL, action))
+                            .isZero();
+                    return action.get(ValueLayout.JAVA_LONG, 0);
+                })
+                .toList();
+    }
+}

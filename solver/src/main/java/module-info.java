@@ -1,0 +1,10 @@
+/** The solver. It ships as one jar on the class path; being a module holds it to the library's exported API. */
+module dev.gatun.solver {
+    requires com.fasterxml.jackson.core;
+    requires dev.gatun;
+    requires info.picocli;
+    requires java.desktop;
+    requires org.slf4j;
+    requires static jdk.incubator.vector;
+    requires static org.jspecify;
+}
