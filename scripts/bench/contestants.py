@@ -4,9 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parents[1] / "solver/target"
@@ -39,18 +41,23 @@ def output_of(*command: object) -> str:
     return done.stdout
 
 
-def compiled(build: Path, source: str, *compiler: str) -> Path:
-    program = build / Path(source).stem
+def compiled(build: Path, source: str, compiler: str, *flags: str, name: str = "") -> Path:
+    program = build / (name or Path(source).stem)
     if not program.exists():
-        output_of(*compiler, HERE / source, "-o", program)
+        output_of(compiler, HERE / source, *flags, "-o", program)
     return program
 
 
-def solver(device: str, size: int, steps: int, ranks: int = 1, threads: int | None = None) -> Contestant:
+def report_of(*arguments: object, launcher: Sequence[object] = (), java: Sequence[str] = ()) -> Any:
+    return json.loads(output_of(*launcher, JAVA, *java, "-jar", TARGET / "solver.jar", *arguments, "--report", "-"))
+
+
+def solver(
+    device: str, size: int, steps: int, *options: object, ranks: int = 1, java: Sequence[str] = ()
+) -> Contestant:
     def run() -> Sample:
         launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
-        flags = ["--device", device, "--size", size, "--steps", steps, *(["--threads", threads] if threads else [])]
-        report = json.loads(output_of(*launcher, JAVA, "-jar", TARGET / "solver.jar", *flags, "--report", "-"))
+        report = report_of("--device", device, "--size", size, "--steps", steps, *options, launcher=launcher, java=java)
         remark = f"{report['timing']['exchanges']} exchanges" if ranks > 1 else ""
         return Sample({"": report["timing"]["glups"]}, report["result"]["fingerprint"], remark)
 
@@ -61,6 +68,44 @@ def native_sweep(*command: object, solves: bool = True) -> Contestant:
     def run() -> Sample:
         glups, fingerprint = output_of(*command).split()
         return Sample({"": float(glups)}, fingerprint if solves else None)
+
+    return run
+
+
+def fft(size: int) -> Contestant:
+    return lambda: Sample({"": 1e3 * report_of("fft", size)["fft"]["threaded_seconds"]})
+
+
+def native_fft(program: Path, size: int) -> Contestant:
+    return lambda: Sample({"": float(output_of(program, size))})
+
+
+def writer(file: Path, size: int, *options: object) -> Contestant:
+    def run() -> Sample:
+        report = report_of("--device", "cpu", "--size", size, "--steps", 0, *options)
+        output_of("rm", "-r", file)
+        return Sample(
+            {"": report["timing"]["output_seconds"]}, remark=f"{report['peak_resident_bytes'] / 1e6:.0f} MB resident"
+        )
+
+    return run
+
+
+def dd(file: Path, byte_count: int) -> Contestant:
+    def run() -> Sample:
+        start = time.monotonic()
+        output_of("dd", "if=/dev/zero", f"of={file}", "bs=1M", f"count={byte_count}", "iflag=count_bytes", "conv=fsync")
+        seconds = time.monotonic() - start
+        file.unlink()
+        return Sample({"": seconds})
+
+    return run
+
+
+def native_basics(program: Path) -> Contestant:
+    def run() -> Sample:
+        lines = output_of(*HIDE_GPU, *MPIRUN, "-n", 2, program).splitlines()
+        return Sample({name: float(microseconds) for name, microseconds in map(str.split, lines)})
 
     return run
 
@@ -87,6 +132,16 @@ def jmh_exchange(build: Path, path: str, sizes: list[int], warm_up: str) -> Cont
         allocated = results[0]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
         medians = {f"{row['params']['bytes']} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
         return Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")
+
+    return run
+
+
+def jmh_basics(build: Path) -> Contestant:
+    def run() -> Sample:
+        results = json.loads(jmh(build, 2, "MpiBenchmark -wi 4 -w 1s -i 5 -r 100ms", gpu=False))
+        return Sample(
+            {row["benchmark"].split(".")[-1]: row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
+        )
 
     return run
 

@@ -1,32 +1,19 @@
 /* The baseline for the halo: the solver's exchange in C, call for call, between two ranks.
  * Usage: exchange_mpi BYTES... Prints each size and its microseconds an exchange. */
-#include <mpi.h>
+#include "batches.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { BATCH = 200, ITERATIONS = 5 };
-static const double ITERATION_SECONDS = 0.1;
-
-static double iteration(MPI_Request requests[2]) {
-  const double start = MPI_Wtime();
-  long exchanges = 0;
-  for (int more = 1; more; exchanges += BATCH) {
-    for (int i = 0; i < BATCH; i++) {
-      MPI_Start(&requests[0]);
-      MPI_Start(&requests[1]);
-      MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
-      MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
-    }
-    more = MPI_Wtime() - start < ITERATION_SECONDS;
-    MPI_Bcast(&more, 1, MPI_INT, 0, MPI_COMM_WORLD);
+static void exchange(void *state) {
+  MPI_Request *requests = state;
+  for (int i = 0; i < BATCH; i++) {
+    MPI_Start(&requests[0]);
+    MPI_Start(&requests[1]);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
   }
-  return 1e6 * (MPI_Wtime() - start) / exchanges;
-}
-
-static int ascending(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 int main(int argc, char **argv) {
@@ -43,11 +30,8 @@ int main(int argc, char **argv) {
     MPI_Request requests[2];
     MPI_Recv_init(buffer + bytes, bytes, MPI_BYTE, 1 - rank, 1, MPI_COMM_WORLD, &requests[0]);
     MPI_Send_init(buffer, bytes, MPI_BYTE, 1 - rank, 1, MPI_COMM_WORLD, &requests[1]);
-    double microseconds[ITERATIONS];
-    iteration(requests);
-    for (int i = 0; i < ITERATIONS; i++) microseconds[i] = iteration(requests);
-    qsort(microseconds, ITERATIONS, sizeof *microseconds, ascending);
-    if (rank == 0) printf("%zu %g\n", bytes, microseconds[ITERATIONS / 2]);
+    const double microseconds = median_microseconds(exchange, requests);
+    if (rank == 0) printf("%zu %g\n", bytes, microseconds);
     MPI_Request_free(&requests[0]);
     MPI_Request_free(&requests[1]);
     munmap(buffer, 2 * bytes);

@@ -5,7 +5,24 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from contestants import Contestant, Sample, compiled, jmh_exchange, jmh_share, native_exchange, native_sweep, solver
+from contestants import (
+    HERE,
+    Contestant,
+    Sample,
+    compiled,
+    dd,
+    fft,
+    jmh_basics,
+    jmh_exchange,
+    jmh_share,
+    native_basics,
+    native_exchange,
+    native_fft,
+    native_sweep,
+    output_of,
+    solver,
+    writer,
+)
 
 MESSAGE_BYTES = [8, 512, 4096, 32_768, 262_144, 4_194_304]
 EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
@@ -64,7 +81,10 @@ def cpu_races(build: Path) -> list[Race]:
         )
         for n, steps in [(8000, 200), (500, 20_000)]
     ]
-    split = {"2 ranks x 1 thread": solver("cpu", 8000, 200, 2, 1), "1 rank x 2 threads": solver("cpu", 8000, 200, 1, 2)}
+    split = {
+        "2 ranks x 1 thread": solver("cpu", 8000, 200, "--threads", 1, ranks=2),
+        "1 rank x 2 threads": solver("cpu", 8000, 200, "--threads", 2),
+    }
     return [*races, Race("N = 8000, 2 cores", "GLUP/s", split)]
 
 
@@ -97,6 +117,53 @@ def halo_races(build: Path) -> list[Race]:
     native = compiled(build, "exchange_mpi.c", "mpicc", "-O3")
     ours = jmh_exchange(build, "host", MESSAGE_BYTES, "-wi 3 -w 500ms")
     return [Race("host,", "us", {"Gatun": ours, "C": native_exchange(native, MESSAGE_BYTES)})]
+
+
+def library_races(build: Path) -> list[Race]:
+    native = compiled(build, "basics_mpi.c", "mpicc", "-O3")
+    return [Race("8 bytes,", "us", {"Gatun": jmh_basics(build), "C": native_basics(native)})]
+
+
+def fft_races(build: Path) -> list[Race]:
+    flags = ["-O3", "-march=native", "-fcx-limited-range", "-fopenmp", "-lm"]
+    plain = compiled(build, "fft_native.c", "gcc", *flags)
+    fftw = compiled(build, "fft_native.c", "gcc", *flags, "-DFFTW", "-lfftw3_omp", "-lfftw3", name="fftw")
+    n = 1 << 22
+    return [
+        Race("FFT of 2^22", "ms", {"Gatun": fft(n), "C + OpenMP": native_fft(plain, n), "FFTW": native_fft(fftw, n)})
+    ]
+
+
+def write_races(build: Path) -> list[Race]:
+    n = 16_000
+    contestants = {
+        ".npy": writer(build / "a.npy", n, "--output", build / "a.npy"),
+        ".vti": writer(build / "a.vti", n, "--output", build / "a.vti"),
+        "checkpoint": writer(build / "saved", n, "--checkpoint", build / "saved"),
+        "dd conv=fsync": dd(build / "zeros", 8 * (n + 2) ** 2),
+    }
+    return [Race("writing 2 GB", "s", contestants)]
+
+
+def tolerance_race(device: str, n: int, steps: int) -> Race:
+    checked = solver(device, n, steps, "--tolerance", 1e-300)
+    return Race(f"{device}, N = {n}", "GLUP/s", {"with --tolerance": checked, "without": solver(device, n, steps)})
+
+
+def compiler_races(build: Path) -> list[Race]:
+    """Their fingerprints must agree too."""
+    files = {compiler: build / f"{compiler}.ptx" for compiler in ["nvcc", "clang"]}
+    for compiler, file in files.items():
+        if not file.exists():
+            output_of(HERE.parent / "build-ptx", compiler, file)
+    return [
+        Race(
+            f"N = {n}",
+            "GLUP/s",
+            {name: solver("gpu", n, steps, java=[f"-Dgatun.ptx={file}"]) for name, file in files.items()},
+        )
+        for n, steps in [(20_000, 1000), (4096, 5000), (256, 50_000)]
+    ]
 
 
 def paths_races(build: Path) -> list[Race]:
