@@ -18,7 +18,7 @@ public final class Pi {
             double x = (strip + 0.5) / STRIPS;
             mine += 4 / (1 + x * x) / STRIPS;
         }
-        double pi = world.allReduce(mine, Op.SUM);
+        double pi = world.allReduceDouble(mine, Op.SUM);
         if (world.rank() == 0) {
             System.out.println("pi is about " + pi + ", by " + world.size() + " ranks");
         }

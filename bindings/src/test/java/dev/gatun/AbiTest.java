@@ -20,6 +20,7 @@ import dev.gatun.generated.ucx.ucp_context_attr;
 import dev.gatun.generated.ucx.ucp_ep_params;
 import dev.gatun.generated.ucx.ucp_params;
 import dev.gatun.generated.ucx.ucp_request_param_t;
+import dev.gatun.generated.ucx.ucp_tag_recv_info;
 import dev.gatun.mpi.Abi;
 import dev.gatun.os.SignalGuard;
 import dev.gatun.testing.Command;
@@ -98,6 +99,7 @@ class AbiTest {
                 "ucs_string_buffer_t")) {
             beliefs.put("sizeof(" + type + ") <= 512", 1L);
         }
+        struct("ucp_tag_recv_info_t", ucp_tag_recv_info.layout());
         beliefs.put("sizeof(ucs_status_t)", (long) Byte.BYTES);
         compare("gatun_ucx.h", stack.ucxHeaders());
     }

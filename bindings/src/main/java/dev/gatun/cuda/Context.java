@@ -8,17 +8,16 @@ import dev.gatun.internal.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
 
 /** An open GPU, for the thread that opened it. Closing it closes whatever was made from it. */
 public final class Context implements AutoCloseable {
-    /** The handle of the context that each thread last used. */
-    private static final ThreadLocal<long[]> CURRENT = ThreadLocal.withInitial(() -> new long[1]);
 
     private final MemorySegment handle;
     private final Device device;
-    private final int deviceHandle;
+
     private final Thread owner = Thread.currentThread();
     /** What must not outlive it, each with the way to close it. */
     private final SequencedMap<Object, Runnable> children = new LinkedHashMap<>();
@@ -30,7 +29,7 @@ public final class Context implements AutoCloseable {
             throw new IllegalStateException("a CUDA context needs a platform thread");
         }
         this.device = device;
-        this.deviceHandle = deviceHandle;
+
         handle = Results.pointer("cuDevicePrimaryCtxRetain", out -> CudaH.cuDevicePrimaryCtxRetain(out, deviceHandle));
         makeCurrent();
     }
@@ -106,7 +105,7 @@ public final class Context implements AutoCloseable {
     }
 
     /**
-     * Closes all that was made from it, and lets go of the GPU. Closing twice does nothing.
+     * Closes all that was made from it, even after a kernel has faulted. Closing twice does nothing. The primary context itself lasts as long as the process, since MPI may keep streams of its own in it.
      *
      * @throws IllegalStateException if a request still uses one of its buffers; nothing is closed then
      */
@@ -119,9 +118,18 @@ public final class Context implements AutoCloseable {
                     buffer.requireUnused();
                 }
             }
-            new ArrayList<>(children.reversed().values()).forEach(Runnable::run);
+            List<CudaException> failures = new ArrayList<>();
+            for (Runnable close : List.copyOf(children.reversed().values())) {
+                try {
+                    close.run();
+                } catch (CudaException e) {
+                    failures.add(e);
+                }
+            }
             closed = true;
-            check("cuDevicePrimaryCtxRelease", CudaH.cuDevicePrimaryCtxRelease_v2(deviceHandle));
+            if (!failures.isEmpty()) {
+                throw failures.getFirst();
+            }
         }
     }
 
@@ -150,18 +158,17 @@ public final class Context implements AutoCloseable {
         }
     }
 
-    /** Also makes it current, in case the thread has used another GPU since. */
+    /** Also makes it current, in case this or another library has used another GPU since. */
     void requireOwner() {
         if (!owner.equals(Thread.currentThread())) {
             throw new WrongThreadException("the CUDA context belongs to thread '" + owner.getName() + "'");
         }
-        if (!closed && CURRENT.get()[0] != handle.address()) {
+        if (!closed) {
             makeCurrent();
         }
     }
 
     private void makeCurrent() {
         check("cuCtxSetCurrent", CudaH.cuCtxSetCurrent(handle));
-        CURRENT.get()[0] = handle.address();
     }
 }

@@ -38,14 +38,17 @@ final class DeviceMemory extends Memory implements DeviceBuffer {
     }
 
     @Override
-    protected void free() {
-        if (context == null) {
-            arena.close();
-            return;
+    protected void detach() {
+        if (context != null) {
+            context.requireOwner();
         }
-        context.requireOwner();
         arena.close();
-        context.disown(this);
-        CudaException.check("cuMemFree", CudaH.cuMemFree_v2(start));
+    }
+
+    @Override
+    protected void free() {
+        if (context != null && context.disown(this)) {
+            CudaException.check("cuMemFree", CudaH.cuMemFree_v2(start));
+        }
     }
 }

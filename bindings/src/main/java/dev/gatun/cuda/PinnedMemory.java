@@ -32,10 +32,15 @@ final class PinnedMemory extends Memory implements PinnedBuffer {
     }
 
     @Override
-    protected void free() {
+    protected void detach() {
         context.requireOwner();
         arena.close();
-        context.disown(this);
-        CudaException.check("cuMemFreeHost", CudaH.cuMemFreeHost(start));
+    }
+
+    @Override
+    protected void free() {
+        if (context.disown(this)) {
+            CudaException.check("cuMemFreeHost", CudaH.cuMemFreeHost(start));
+        }
     }
 }

@@ -22,8 +22,11 @@ public abstract class Memory {
         throw new IllegalArgumentException("not one of the library's buffers: " + buffer.getClass());
     }
 
-    /** Gives the memory back. It may refuse by an exception, and then the buffer stays open. */
-    protected abstract void free();
+    /** Ends Java's access. It may refuse by an exception, and then the buffer stays open. */
+    protected abstract void detach();
+
+    /** Gives the memory back, if that is a step of its own. The buffer is closed even if this fails. */
+    protected void free() {}
 
     public final long byteSize() {
         return extent.byteSize();
@@ -65,8 +68,9 @@ public abstract class Memory {
     public final synchronized void close() {
         requireUnused();
         if (!closed) {
-            free();
+            detach();
             closed = true;
+            free();
         }
     }
 }

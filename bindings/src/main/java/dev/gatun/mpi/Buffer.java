@@ -20,9 +20,9 @@ public interface Buffer extends AutoCloseable {
         return as(Datatype.BYTE);
     }
 
-    /** This buffer as items of a type: as many as fit. */
+    /** This buffer as items of a type: as many as fit, as for {@link Data#of(java.lang.foreign.MemorySegment, Datatype)}. */
     default Slice as(Datatype type) {
-        return slice(0, Math.max(byteSize() > 0 ? 1 : 0, byteSize() / type.extent()), type);
+        return slice(0, type.itemsIn(byteSize()), type);
     }
 
     /** Some of its bytes. */
@@ -34,6 +34,7 @@ public interface Buffer extends AutoCloseable {
      * {@code count} items of a type, from a byte offset on.
      *
      * @throws IndexOutOfBoundsException if the buffer is too small for them
+     * @throws IllegalArgumentException if the offset would split a number
      */
     default Slice slice(long byteOffset, long count, Datatype type) {
         return new Slice(this, byteOffset, count, type);

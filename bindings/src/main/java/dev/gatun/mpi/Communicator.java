@@ -131,14 +131,14 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
     }
 
     /** Combines one number from each rank. */
-    public final double allReduce(double value, Op op) {
+    public final double allReduceDouble(double value, Op op) {
         double[] result = {value};
         allReduce(Data.IN_PLACE, Data.of(result), op);
         return result[0];
     }
 
     /** Combines one number from each rank. */
-    public final long allReduce(long value, Op op) {
+    public final long allReduceLong(long value, Op op) {
         long[] result = {value};
         allReduce(Data.IN_PLACE, Data.of(result), op);
         return result[0];

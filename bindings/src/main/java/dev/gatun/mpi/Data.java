@@ -29,10 +29,10 @@ public sealed interface Data permits Slice, Lent {
     /**
      * A segment, native or on the heap, as items of a type: as many as fit.
      *
-     * @throws IndexOutOfBoundsException if it holds only part of one
+     * @throws IndexOutOfBoundsException if not one fits, or it ends within an item of a predefined type
      */
     static Data of(MemorySegment segment, Datatype type) {
-        return new Lent(segment, Math.max(segment.byteSize() > 0 ? 1 : 0, segment.byteSize() / type.extent()), type);
+        return new Lent(segment, type.itemsIn(segment.byteSize()), type);
     }
 
     /** An array, as {@link Datatype#BYTE}. */

@@ -93,6 +93,7 @@ public final class Datatype {
     private final String name;
     private final long size;
     private final long extent;
+    private final long alignment;
 
     private Datatype(int index, String name, String nameInC, Kind kind, long size, long extent) {
         this.index = index;
@@ -102,6 +103,7 @@ public final class Datatype {
         this.size = size;
         this.extent = extent;
         derivation = null;
+        alignment = kind == Kind.COMPLEX || kind == Kind.PAIR ? extent / 2 : extent;
     }
 
     private Datatype(Derivation derivation, String how, long items, long span) {
@@ -110,6 +112,7 @@ public final class Datatype {
         index = base.index;
         nameInC = base.nameInC;
         kind = base.kind;
+        alignment = base.alignment;
         name = base.name + "." + how;
         size = product(base.size, items);
         extent = product(base.extent, span);
@@ -177,6 +180,11 @@ public final class Datatype {
         return extent;
     }
 
+    /** The items that some bytes make. Bytes left over from a predefined type count as one more, which then does not fit. */
+    long itemsIn(long bytes) {
+        return derivation == null || bytes < extent ? Math.ceilDiv(bytes, extent) : bytes / extent;
+    }
+
     /** The part of some memory that so many items take. */
     MemorySegment within(MemorySegment memory, long byteOffset, long count) {
         if (byteOffset < 0
@@ -185,6 +193,10 @@ public final class Datatype {
                 || count > (memory.byteSize() - byteOffset) / extent) {
             throw new IndexOutOfBoundsException(count + " x " + this + " (" + extent + " bytes each) from byte "
                     + byteOffset + " do not fit " + memory.byteSize() + " bytes");
+        }
+        if (byteOffset % alignment != 0) {
+            throw new IllegalArgumentException("a " + this + " cannot begin at byte " + byteOffset
+                    + ": offsets count bytes, and range() counts items");
         }
         return memory.asSlice(byteOffset, count * extent);
     }

@@ -58,13 +58,14 @@ final class Distributions {
     void gather(Data from, Data to, Parts parts, int root) {
         try (Frame frame = channel.enter()) {
             Data all = isRoot(root) ? checked(to, parts, true, from) : Data.NONE;
+            MemorySegment sent = isRoot(root) ? frame.readsUnlessInPlace(from) : frame.reads(from);
             frame.done(
                     "MPI_Gatherv",
                     calls.gatherv(
-                            isRoot(root) ? frame.readsUnlessInPlace(from) : frame.reads(from),
+                            sent,
                             count(from.count()),
                             frame.type(from),
-                            frame.writes(all),
+                            apart(frame, from, sent, Parts.NONE, all, parts),
                             frame.ints(parts.counts),
                             frame.ints(parts.offsets),
                             frame.type(all),
@@ -95,14 +96,17 @@ final class Distributions {
     void scatter(Data from, Parts parts, Data to, int root) {
         try (Frame frame = channel.enter()) {
             Data all = isRoot(root) ? checked(from, parts, false, to) : Data.NONE;
+            MemorySegment sent = frame.reads(all);
             frame.done(
                     "MPI_Scatterv",
                     calls.scatterv(
-                            frame.reads(all),
+                            sent,
                             frame.ints(parts.counts),
                             frame.ints(parts.offsets),
                             frame.type(all),
-                            keeps(to, root) ? channel.mpi.constants.inPlace : frame.writes(to),
+                            keeps(to, root)
+                                    ? channel.mpi.constants.inPlace
+                                    : apart(frame, all, sent, parts, to, Parts.NONE),
                             count(to.count()),
                             frame.type(to),
                             root,
@@ -128,13 +132,14 @@ final class Distributions {
 
     void allGather(Data from, Data to, Parts parts) {
         try (Frame frame = channel.enter()) {
+            MemorySegment sent = frame.readsUnlessInPlace(from);
             frame.done(
                     "MPI_Allgatherv",
                     calls.allgatherv(
-                            frame.readsUnlessInPlace(from),
+                            sent,
                             count(from.count()),
                             frame.type(from),
-                            frame.writes(checked(to, parts, true, from)),
+                            apart(frame, from, sent, Parts.NONE, checked(to, parts, true, from), parts),
                             frame.ints(parts.counts),
                             frame.ints(parts.offsets),
                             frame.type(to),
@@ -168,14 +173,15 @@ final class Distributions {
             }
             // MPI ignores them in place, but some read them all the same.
             Parts sentParts = isInPlace(from) ? toParts : fromParts;
+            MemorySegment sent = frame.readsUnlessInPlace(from);
             frame.done(
                     "MPI_Alltoallv",
                     calls.alltoallv(
-                            frame.readsUnlessInPlace(from),
+                            sent,
                             frame.ints(sentParts.counts),
                             frame.ints(sentParts.offsets),
                             frame.type(from),
-                            frame.writes(checked(to, toParts, true, own)),
+                            apart(frame, from, sent, fromParts, checked(to, toParts, true, own), toParts),
                             frame.ints(toParts.counts),
                             frame.ints(toParts.offsets),
                             frame.type(to),
@@ -194,6 +200,13 @@ final class Distributions {
     private static MemorySegment apart(Frame frame, Data from, MemorySegment sent, Data to) {
         MemorySegment received = frame.writes(to);
         Frame.requireApart(from, sent, to, received);
+        return received;
+    }
+
+    private static MemorySegment apart(
+            Frame frame, Data from, MemorySegment sent, Parts fromParts, Data to, Parts toParts) {
+        MemorySegment received = frame.writes(to, true);
+        Frame.requireApart(from, sent, fromParts, to, received, toParts);
         return received;
     }
 

@@ -3,6 +3,7 @@ package dev.gatun.mpi;
 import dev.gatun.internal.UcxLibrary;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -13,15 +14,24 @@ import java.util.concurrent.locks.LockSupport;
 final class Farewell {
     private static final Duration TIME_TO_LEAVE_MPI = Duration.ofMillis(250);
 
-    private Farewell() {}
+    /** Made at the start, so that a rank that leaves early cannot be matched with the program's own calls. */
+    private final Communicator all;
 
-    static void prepare(Mpi mpi) {
-        if (mpi.world().size() == 1
-                || !mpi.libraryVersion().matches("(?s)MPICH Version:\\s*(3|4\\.[01])\\D.*ch4:ucx.*")
-                || mpi.world().allReduce(mayUseTcp() ? 1 : 0, Op.MAX) == 0) {
-            return;
-        }
-        try (Communicator all = mpi.world().duplicate()) {
+    private Farewell(Communicator all) {
+        this.all = all;
+    }
+
+    static Optional<Farewell> ifNeeded(String version, Communicator world) {
+        return world.size() > 1 && version.matches("(?s)MPICH Version:\\s*(3|4\\.[01])\\D.*ch4:ucx.*")
+                ? Optional.of(new Farewell(world.duplicate()))
+                : Optional.empty();
+    }
+
+    void say() {
+        try (all) {
+            if (all.allReduceLong(mayUseTcp() ? 1 : 0, Op.MAX) == 0) {
+                return;
+            }
             for (int distance = 1; distance < all.size(); distance++) {
                 all.sendReceive(
                         Data.NONE,

@@ -1,5 +1,6 @@
 package dev.gatun.mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's stay in MPI: it checks each argument and turns it into what C takes. It is reused, so that a small call allocates no native memory. */
 final class Frame implements AutoCloseable {
+    static final Status FROM_NOBODY = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+
     private static final int SCRATCH_BYTES = 4096;
     private static final int ALIGNMENT = 16;
 
@@ -22,6 +25,7 @@ final class Frame implements AutoCloseable {
     private long used;
     private @Nullable Arena overflow;
     private @Nullable MemorySegment heap;
+    private @Nullable MemorySegment before;
     private MemorySegment copyOfHeap = MemorySegment.NULL;
 
     Frame(Engine mpi) {
@@ -37,8 +41,12 @@ final class Frame implements AutoCloseable {
         return memory.isNative() ? memory : copy(memory);
     }
 
-    /** What the call does not write keeps its value, on the heap too. */
     MemorySegment writes(Data data) {
+        return writes(data, data.type().derivation != null);
+    }
+
+    /** What the call does not write keeps its value. Where there are gaps, other threads may be writing them meanwhile. */
+    MemorySegment writes(Data data, boolean hasGaps) {
         MemorySegment memory = memoryOf(data);
         if (memory.isReadOnly()) {
             throw new IllegalArgumentException("cannot receive into a read-only segment");
@@ -48,6 +56,7 @@ final class Frame implements AutoCloseable {
         }
         heap = memory;
         copyOfHeap = copy(memory);
+        before = hasGaps ? copy(copyOfHeap) : null;
         return copyOfHeap;
     }
 
@@ -80,16 +89,30 @@ final class Frame implements AutoCloseable {
         };
     }
 
-    /** Strided types may interleave, so only plain ones can be told to collide. */
+    /** Strided types may interleave, so they can be told to collide only if they begin together. */
     static void requireApart(Data from, MemorySegment sent, Data to, MemorySegment received) {
         if (sent.address() < received.address() + received.byteSize()
                 && received.address() < sent.address() + sent.byteSize()
                 && from.count() > 0
                 && to.count() > 0
-                && from.type().derivation == null
-                && to.type().derivation == null) {
+                && (sent.address() == received.address()
+                        || (from.type().derivation == null && to.type().derivation == null))) {
             throw new IllegalArgumentException(
                     "what is sent overlaps what is received; a collective takes Data.IN_PLACE for that");
+        }
+    }
+
+    /** The same for a {@code v} form. A side with no parts is used whole. */
+    static void requireApart(
+            Data from, MemorySegment sent, Parts fromParts, Data to, MemorySegment received, Parts toParts) {
+        if (!isInPlace(from)
+                && !isInPlace(to)
+                && sent.asOverlappingSlice(received).isPresent()) {
+            for (MemorySegment out : fromParts.within(from, sent)) {
+                for (MemorySegment in : toParts.within(to, received)) {
+                    requireApart(from, out, to, in);
+                }
+            }
         }
     }
 
@@ -140,15 +163,28 @@ final class Frame implements AutoCloseable {
     void done(String call, int code) {
         mpi.check(call, code);
         if (heap != null) {
-            heap.copyFrom(copyOfHeap);
+            if (before == null) {
+                heap.copyFrom(copyOfHeap);
+            } else {
+                copyChanges(before, copyOfHeap, heap);
+            }
             heap = null;
+        }
+    }
+
+    private static void copyChanges(MemorySegment before, MemorySegment after, MemorySegment target) {
+        for (long at = 0; at < after.byteSize(); at++) {
+            byte value = after.get(JAVA_BYTE, at);
+            if (value != before.get(JAVA_BYTE, at)) {
+                target.set(JAVA_BYTE, at, value);
+            }
         }
     }
 
     Status read(MemorySegment filled) {
         int source = filled.get(JAVA_INT, mpi.constants.sourceOffset);
         if (source < 0) {
-            return new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+            return FROM_NOBODY;
         }
         mpi.check("MPI_Get_elements_x", mpi.calls.getElements(filled, mpi.handles.of(Datatype.BYTE), result));
         return new Status(source, filled.get(JAVA_INT, mpi.constants.tagOffset), resultAsLong());

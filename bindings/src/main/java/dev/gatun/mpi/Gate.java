@@ -13,6 +13,8 @@ final class Gate {
     /** The threads inside, or about {@link #SHUT}. Where only the owner may enter, it goes uncounted. */
     private final AtomicInteger inside = new AtomicInteger();
 
+    private final AtomicInteger pending = new AtomicInteger();
+
     Gate(ThreadLevel level) {
         this.level = level;
         ownerOnly = level.compareTo(ThreadLevel.FUNNELED) <= 0;
@@ -48,9 +50,20 @@ final class Gate {
         }
     }
 
+    void countPending(int change) {
+        if (ownerOnly) {
+            pending.setPlain(pending.getPlain() + change);
+        } else {
+            pending.addAndGet(change);
+        }
+    }
+
     void requireIdle() {
         if (inside.get() > 0) {
             throw stillInUse();
+        }
+        if (pending.get() > 0) {
+            throw new IllegalStateException(pending.get() + " request(s) are still pending: await them first");
         }
     }
 

@@ -22,7 +22,7 @@ final class HostMemory extends Memory implements HostBuffer {
     }
 
     @Override
-    protected void free() {
+    protected void detach() {
         free.run();
     }
 }

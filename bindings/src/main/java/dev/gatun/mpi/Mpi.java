@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
  *
  * {@snippet :
  * Mpi mpi = Mpi.init();
- * long ranks = mpi.world().allReduce(1, Op.SUM);
+ * long ranks = mpi.world().allReduceLong(1, Op.SUM);
  * mpi.finish();
  * }
  *
@@ -34,11 +34,13 @@ public final class Mpi {
     private final Engine engine;
     private final Communicator world;
     private final Communicator self;
+    private final Optional<Farewell> farewell;
 
     private Mpi(Engine engine) {
         this.engine = engine;
         world = new Communicator(engine, engine.constants.handle("COMM_WORLD"), false);
         self = new Communicator(engine, engine.constants.handle("COMM_SELF"), false);
+        farewell = Farewell.ifNeeded(engine.version, world);
     }
 
     /** As {@link #init(ThreadLevel)}, for this thread alone. */
@@ -180,7 +182,7 @@ public final class Mpi {
      * Leaves the job, as {@code MPI_Finalize}. Every rank must call it, from the thread that started MPI, once its requests
      * have completed; after a failure call {@link #abort} instead. Finishing twice does nothing.
      *
-     * @throws IllegalStateException if another thread is in MPI
+     * @throws IllegalStateException if a request is pending, or another thread is in MPI
      */
     public void finish() {
         engine.gate.requireOwner();
@@ -188,7 +190,7 @@ public final class Mpi {
             return;
         }
         engine.gate.requireIdle();
-        Farewell.prepare(this);
+        farewell.ifPresent(Farewell::say);
         engine.gate.shut();
         engine.handles.freeDerived();
         int code = engine.calls.finish();

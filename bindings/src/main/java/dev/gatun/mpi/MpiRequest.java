@@ -88,6 +88,7 @@ final class MpiRequest extends Transfer implements PersistentRequest {
         } else {
             make();
         }
+        mpi.gate.countPending(1);
     }
 
     private void make() {
@@ -126,7 +127,7 @@ final class MpiRequest extends Transfer implements PersistentRequest {
 
     @Override
     protected void askToCancel() {
-        if (receives && !cancelled) {
+        if (receives && !cancelled && !isFromNobody()) {
             mpi.check("MPI_Cancel", mpi.calls.cancel(handle));
             cancelled = true;
         }
@@ -138,12 +139,18 @@ final class MpiRequest extends Transfer implements PersistentRequest {
             if (isPending()) {
                 throw new IllegalStateException("the request is still pending: await it first");
             }
-            return hasStatus ? Optional.of(frame.read(status)) : Optional.empty();
+            return hasStatus ? Optional.of(isFromNobody() ? Frame.FROM_NOBODY : frame.read(status)) : Optional.empty();
         }
+    }
+
+    /** MPICH 4.0 leaves the status of such a receive unset, and refuses to cancel it. */
+    private boolean isFromNobody() {
+        return plan.peer() == mpi.constants.noRank;
     }
 
     @Override
     protected void ended() {
+        mpi.gate.countPending(-1);
         if (!persistent) {
             letGo();
         }

@@ -1,6 +1,9 @@
 package dev.gatun.mpi;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Which items of some {@link Data} are each rank's: the counts and displacements of a collective's {@code v} form. */
 public final class Parts {
@@ -67,6 +70,17 @@ public final class Parts {
     /** How many items it takes to hold all parts. */
     public long span() {
         return end;
+    }
+
+    /** The memory of each part that is not empty; with no parts, all of it. */
+    List<MemorySegment> within(Data data, MemorySegment memory) {
+        long extent = data.type().extent();
+        return counts.length == 0
+                ? List.of(memory)
+                : IntStream.range(0, counts.length)
+                        .filter(i -> counts[i] > 0)
+                        .mapToObj(i -> memory.asSlice(offsets[i] * extent, counts[i] * extent))
+                        .toList();
     }
 
     void check(Data data, int ranks, boolean written) {

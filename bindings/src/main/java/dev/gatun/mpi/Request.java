@@ -18,7 +18,7 @@ public interface Request {
     void cancel();
 
     /**
-     * The message that it last received by MPI. There is none for a send, or a receive that was cancelled or failed.
+     * The message that it last received. There is none for a send, or a receive that was cancelled or failed.
      *
      * @throws IllegalStateException if it is pending
      */

@@ -2,9 +2,11 @@ package dev.gatun.ucx;
 
 import dev.gatun.generated.ucx.UcxH;
 import dev.gatun.generated.ucx.ucp_request_param_t;
+import dev.gatun.generated.ucx.ucp_tag_recv_info;
 import dev.gatun.internal.Memory;
 import dev.gatun.internal.Structs;
 import dev.gatun.internal.Transfer;
+import dev.gatun.mpi.Communicator;
 import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.mpi.Slice;
 import dev.gatun.mpi.Status;
@@ -22,6 +24,9 @@ final class TagRequest extends Transfer implements PersistentRequest {
     private final long byteSize;
     private final long tag;
     private final MemorySegment params = Structs.zeroed(Arena.ofAuto());
+    private final MemorySegment info = Structs.zeroed(Arena.ofAuto());
+    private boolean received;
+
     /** UCX's request, or 0 if the transfer completed at once. */
     private long inFlight;
 
@@ -40,8 +45,10 @@ final class TagRequest extends Transfer implements PersistentRequest {
         this.data = MemorySegment.ofAddress(data.address());
         this.byteSize = data.byteSize();
         this.tag = tag;
-        // Saves UCX from asking the driver about every message.
-        ucp_request_param_t.op_attr_mask(params, UcxH.UCP_OP_ATTR_FIELD_MEMORY_TYPE());
+        // Saves UCX from asking the driver about every message. A receive that completed at once would not tell its
+        // length.
+        ucp_request_param_t.op_attr_mask(
+                params, UcxH.UCP_OP_ATTR_FIELD_MEMORY_TYPE() | (receives() ? UcxH.UCP_OP_ATTR_FLAG_NO_IMM_CMPL() : 0));
         ucp_request_param_t.memory_type(params, onDevice ? UcxH.UCS_MEMORY_TYPE_CUDA() : UcxH.UCS_MEMORY_TYPE_HOST());
     }
 
@@ -52,7 +59,8 @@ final class TagRequest extends Transfer implements PersistentRequest {
 
     @Override
     protected void begin() {
-        long result = endpoint.address() == 0
+        received = false;
+        long result = receives()
                 ? UcxH.ucp_tag_recv_nbx(worker.handle(), data, byteSize, tag, WHOLE_TAG, params)
                         .address()
                 : UcxH.ucp_tag_send_nbx(endpoint, data, byteSize, tag, params).address();
@@ -70,13 +78,16 @@ final class TagRequest extends Transfer implements PersistentRequest {
         int status;
         do {
             worker.progress();
-            status = UcxH.ucp_request_check_status(MemorySegment.ofAddress(inFlight));
+            status = receives()
+                    ? UcxH.ucp_tag_recv_request_test(MemorySegment.ofAddress(inFlight), info)
+                    : UcxH.ucp_request_check_status(MemorySegment.ofAddress(inFlight));
         } while (block && status == UcxH.UCS_INPROGRESS());
         if (status == UcxH.UCS_INPROGRESS()) {
             return false;
         }
         UcxH.ucp_request_free(MemorySegment.ofAddress(inFlight));
         inFlight = 0;
+        received = receives() && status == UcxH.UCS_OK();
         if (status != UcxH.UCS_ERR_CANCELED()) {
             UcxException.check(call(), status);
         }
@@ -85,7 +96,7 @@ final class TagRequest extends Transfer implements PersistentRequest {
 
     @Override
     protected void askToCancel() {
-        if (endpoint.address() == 0 && inFlight != 0) {
+        if (receives() && inFlight != 0) {
             UcxH.ucp_request_cancel(worker.handle(), MemorySegment.ofAddress(inFlight));
         }
     }
@@ -95,7 +106,9 @@ final class TagRequest extends Transfer implements PersistentRequest {
         if (isPending()) {
             throw new IllegalStateException("the request is still pending: await it first");
         }
-        return Optional.empty();
+        return received
+                ? Optional.of(new Status(Communicator.NO_RANK, Communicator.ANY_TAG, ucp_tag_recv_info.length(info)))
+                : Optional.empty();
     }
 
     @Override
@@ -106,7 +119,11 @@ final class TagRequest extends Transfer implements PersistentRequest {
         return worker.isClosed();
     }
 
+    private boolean receives() {
+        return endpoint.address() == 0;
+    }
+
     private String call() {
-        return endpoint.address() == 0 ? "ucp_tag_recv_nbx" : "ucp_tag_send_nbx";
+        return receives() ? "ucp_tag_recv_nbx" : "ucp_tag_send_nbx";
     }
 }

@@ -23,6 +23,9 @@ class ArgumentsTest {
             assertThatIndexOutOfBoundsException()
                     .isThrownBy(() -> matrix.slice(32, 1, column))
                     .withMessageContaining("DOUBLE.vector(3, 1, 4)");
+            assertThatIllegalArgumentException().isThrownBy(() -> matrix.slice(1, 1, column));
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> Data.of(matrix.segment().asSlice(0, 12), Datatype.DOUBLE));
             assertThatIndexOutOfBoundsException().isThrownBy(() -> matrix.slice(0, 1L << 61, Datatype.LONG));
             assertThatIndexOutOfBoundsException()
                     .isThrownBy(() -> matrix.as(Datatype.INT).range(20, 5));

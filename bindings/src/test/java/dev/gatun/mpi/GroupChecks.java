@@ -31,7 +31,7 @@ final class GroupChecks {
                 Communicator node = world.splitByNode()) {
             assertThat(alike.size()).isEqualTo((size + 1 - me % 2) / 2);
             assertThat(alike.rank()).isEqualTo(alike.size() - 1 - me / 2);
-            assertThat(node.allReduce(1, Op.SUM)).isEqualTo(size);
+            assertThat(node.allReduceLong(1, Op.SUM)).isEqualTo(size);
         }
         try (CartesianCommunicator line = world.cartesian(new int[] {0, 1}, new boolean[] {false, true});
                 CartesianCommunicator made = world.cartesian(new int[] {1, size}, new boolean[] {false, true});

@@ -86,6 +86,11 @@ final class MessageChecks {
         while (!exchange.test()) {}
         in.expect(left + 10, me + 10);
 
+        Request nobody = ring.startReceive(in.slice(), NO_RANK, 0);
+        nobody.cancel();
+        nobody.await();
+        assertThat(nobody.status()).contains(new Status(NO_RANK, ANY_TAG, 0));
+
         Request never = ring.startReceive(in.slice(), left, 99);
         never.cancel();
         never.await();

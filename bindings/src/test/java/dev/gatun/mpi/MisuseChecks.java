@@ -1,5 +1,6 @@
 package dev.gatun.mpi;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gatun.cuda.DeviceBuffer;
@@ -35,7 +36,7 @@ final class MisuseChecks {
                 "read-only",
                 () -> all.receive(Data.of(MemorySegment.ofArray(new int[1]).asReadOnly(), Datatype.INT), me, 0));
         badArgument("cannot reduce 2 x DOUBLE into 1", () -> all.allReduce(Data.of(new double[2]), one, Op.SUM));
-        badArgument("BITWISE_OR is not defined for DOUBLE", () -> all.allReduce(1.0, Op.BITWISE_OR));
+        badArgument("BITWISE_OR is not defined for DOUBLE", () -> all.allReduceDouble(1.0, Op.BITWISE_OR));
         badArgument("share is 1 x DOUBLE on one side, and 2", () -> all.allGather(Data.of(new double[2]), each));
         badArgument("1 x LONG on the other", () -> all.gather(Data.of(new long[1]), each, me));
         badArgument("share is 1 x DOUBLE", () -> all.allToAll(Data.of(new double[2 * all.size()]), each));
@@ -49,6 +50,11 @@ final class MisuseChecks {
         Slice slice = Place.BUFFER.of(1, 2).slice();
         badArgument("overlaps", () -> all.allReduce(slice, slice, Op.SUM));
         badArgument("no rank 7", () -> all.startSendReceive(slice.range(0, 1), 7, 0, slice.range(1, 1), me, 0));
+
+        Slice shares = Place.BUFFER.of(new double[2 * all.size()]).slice();
+        Parts pairs = Parts.of(twos);
+        badArgument("overlaps", () -> all.allToAll(shares, pairs, shares, pairs));
+        badArgument("overlaps", () -> all.allGather(shares.range(0, 2), shares, pairs));
 
         Request send = all.startSend(slice, me, 1);
         all.probe(me, 1);
@@ -78,6 +84,10 @@ final class MisuseChecks {
             refused(IllegalStateException.class, "arena", () -> all.startReceive(wrapped, 0, 0));
             refused(IllegalStateException.class, "arena", prepared::start);
         }
+        Request pending = all.startReceive(Place.BUFFER.of(0).slice(), all.rank(), 0);
+        refused(IllegalStateException.class, "1 request(s) are still pending", mpi::finish);
+        pending.cancel();
+        pending.await();
         if (mpi.deviceSupport().isUnsafe()) {
             badArgument(
                     "would crash this MPI",
@@ -99,16 +109,30 @@ final class MisuseChecks {
         }
         elsewhere(self::barrier).join();
         if (mpi.threadLevel() == ThreadLevel.MULTIPLE) {
-            Place.Doubles in = Place.BUFFER.of(0);
-            Place.Doubles out = Place.BUFFER.of(4);
-            var blocked = elsewhere(() -> self.sendReceive(out.data(), 0, 1, in.data(), 0, 2));
-            self.probe(0, 1);
-            refused(IllegalStateException.class, "acquired", in.slice().buffer()::close);
-            refused(IllegalStateException.class, "still in MPI", mpi::finish);
-            self.receive(Data.of(new double[1]), 0, 1);
-            self.send(Data.of(new double[] {6}), 0, 2);
-            blocked.join();
-            in.expect(6);
+            Place.Doubles in = Place.BUFFER.of(0, 0);
+            whileAThreadReceives(mpi.world(), in.data(), () -> {
+                refused(IllegalStateException.class, "acquired", in.slice().buffer()::close);
+                refused(IllegalStateException.class, "still in MPI", mpi::finish);
+            });
+            in.expect(1, 2);
+            double[] cells = new double[3];
+            whileAThreadReceives(
+                    mpi.world(),
+                    Data.of(MemorySegment.ofArray(cells), Datatype.DOUBLE.vector(2, 1, 2)),
+                    () -> cells[1] = 5);
+            assertThat(cells).containsExactly(1, 5, 2);
         }
+    }
+
+    /** Between two ranks: in MPICH 4.0, a thread can sleep through a message from its own rank. */
+    private static void whileAThreadReceives(Communicator pair, Data into, Runnable work) {
+        int peer = 1 - pair.rank();
+        var blocked = elsewhere(() -> pair.sendReceive(Data.NONE, peer, 1, into, peer, 2));
+        pair.receive(Data.NONE, peer, 1);
+        pair.barrier();
+        work.run();
+        pair.barrier();
+        pair.send(Data.of(new double[] {1, 2}), peer, 2);
+        blocked.join();
     }
 }

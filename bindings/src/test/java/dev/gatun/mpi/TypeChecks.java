@@ -43,7 +43,7 @@ final class TypeChecks {
                 .entrySet()
                 .stream()
                 .sorted(Map.Entry.comparingByKey())
-                .forEach(op -> assertThat(all.allReduce(5 + 7L * all.rank(), op.getKey()))
+                .forEach(op -> assertThat(all.allReduceLong(5 + 7L * all.rank(), op.getKey()))
                         .as("%s", op.getKey())
                         .isEqualTo(LongStream.range(0, all.size())
                                 .map(rank -> 5 + 7 * rank)
@@ -56,7 +56,7 @@ final class TypeChecks {
                     .as("%s", op)
                     .isEqualTo(op == Op.LOGICAL_OR || all.size() < (op == Op.LOGICAL_AND ? 3 : 2));
         }
-        assertThat(all.allReduce(0.5, Op.SUM)).isEqualTo(0.5 * all.size());
+        assertThat(all.allReduceDouble(0.5, Op.SUM)).isEqualTo(0.5 * all.size());
     }
 
     private static void integers(Communicator all, boolean signsAll) {

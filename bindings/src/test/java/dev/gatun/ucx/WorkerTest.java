@@ -41,11 +41,17 @@ class WorkerTest {
             receive.start();
             receive.cancel();
             receive.await();
+            assertThat(receive.status()).isEmpty();
             receive.start();
             assertThat(receive.test()).isFalse();
             send.start();
             Request.awaitAll(List.of(receive, send));
             assertThat(buffer.segment().get(JAVA_LONG, 8)).isEqualTo(42);
+            send.start();
+            worker.progress();
+            receive.start();
+            Request.awaitAll(List.of(receive, send));
+            assertThat(receive.status().orElseThrow().byteCount()).isEqualTo(8);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> self.prepareSend(buffer.as(Datatype.LONG.vector(2, 1, 2)), 0));
             assertThatIllegalArgumentException()

@@ -191,6 +191,15 @@ public class UcxH extends UcxH$shared {
     public static int UCP_OP_ATTR_FIELD_MEMORY_TYPE() {
         return UCP_OP_ATTR_FIELD_MEMORY_TYPE;
     }
+    private static final int UCP_OP_ATTR_FLAG_NO_IMM_CMPL = (int)65536L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.UCP_OP_ATTR_FLAG_NO_IMM_CMPL = 65536
+     * }
+     */
+    public static int UCP_OP_ATTR_FLAG_NO_IMM_CMPL() {
+        return UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
+    }
 
     private static class ucp_config_read {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -1224,6 +1233,67 @@ public class UcxH extends UcxH$shared {
                 traceDowncall("ucp_request_check_status", request);
             }
             return (byte)mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ucp_tag_recv_request_test {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            UcxH.C_CHAR,
+            UcxH.C_POINTER,
+            UcxH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ucp_tag_recv_request_test");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_tag_recv_request_test(void *request, ucp_tag_recv_info_t *info)
+     * }
+     */
+    public static FunctionDescriptor ucp_tag_recv_request_test$descriptor() {
+        return ucp_tag_recv_request_test.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_tag_recv_request_test(void *request, ucp_tag_recv_info_t *info)
+     * }
+     */
+    public static MethodHandle ucp_tag_recv_request_test$handle() {
+        return ucp_tag_recv_request_test.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * ucs_status_t ucp_tag_recv_request_test(void *request, ucp_tag_recv_info_t *info)
+     * }
+     */
+    public static MemorySegment ucp_tag_recv_request_test$address() {
+        return ucp_tag_recv_request_test.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * ucs_status_t ucp_tag_recv_request_test(void *request, ucp_tag_recv_info_t *info)
+     * }
+     */
+    public static byte ucp_tag_recv_request_test(MemorySegment request, MemorySegment info) {
+        var mh$ = ucp_tag_recv_request_test.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ucp_tag_recv_request_test", request, info);
+            }
+            return (byte)mh$.invokeExact(request, info);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The folder of one run's checkpoints, held by rank 0. It keeps the newest two, and touches no file but its own. */
 public final class Folder implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("step-(0|[1-9]\\d{0,17})\\.ckpt");
-    private static final int KEPT = 2;
+    public static final int KEPT = 2;
 
     private final Path path;
     private final FileChannel lock;
@@ -33,11 +33,9 @@ public final class Folder implements AutoCloseable {
                 lock.close();
                 throw failure(ExitCode.BAD_INPUT, "another run is using it");
             }
-            for (String name : names()) {
-                if (WholeFile.isDraft(name)) {
-                    Files.deleteIfExists(path.resolve(name));
-                }
-            }
+            WholeFile.clearDrafts(
+                    path,
+                    file -> NAME.matcher(String.valueOf(file.getFileName())).matches());
         } catch (FileAlreadyExistsException _) {
             throw failure(ExitCode.BAD_INPUT, "it is not a directory");
         } catch (IOException e) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 record Speed(double rate, String unit) {
     static Optional<Speed> of(Report report) {
         return report.timing()
+                .filter(timing -> timing.glups() > 0)
                 .map(timing -> new Speed(timing.glups(), "GLUP/s"))
                 .or(() ->
                         report.fft().map(fft -> new Speed(1 / fft.threadedSeconds(), "transforms/s of " + fft.size())))

@@ -18,9 +18,9 @@ public final class DiskSpace {
             FileStore disk = Files.getFileStore(WholeFile.followLinks(file).resolveSibling("."));
             double needed = claimed.merge(disk, (double) bytes, Double::sum);
             // Some file systems give no size at all.
-            if (disk.getTotalSpace() > 0 && needed > disk.getUnallocatedSpace()) {
+            if (disk.getTotalSpace() > 0 && needed > disk.getUsableSpace()) {
                 throw Failure.badInput("cannot write " + file + ": no space: this run needs " + Text.bytes(needed)
-                        + " on its disk, and " + Text.bytes((double) disk.getUnallocatedSpace()) + " is free");
+                        + " on its disk, and " + Text.bytes((double) disk.getUsableSpace()) + " is free");
             }
         } catch (IOException _) {
             // Not knowing is no reason to refuse.

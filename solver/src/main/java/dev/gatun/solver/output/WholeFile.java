@@ -20,6 +20,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A file that appears whole or not at all: it is written as a draft beside its place, synced, and renamed. */
 public final class WholeFile {
@@ -34,6 +37,10 @@ public final class WholeFile {
     public interface Lines {
         void writeTo(Writer text) throws IOException;
     }
+
+    private static final Pattern DRAFT = Pattern.compile("\\.(.+)\\.gatun-\\p{XDigit}+\\.part");
+    private static final int MAX_STEM_BYTES = 220;
+    private static final int MAX_LINKS = 40;
 
     /** A draft may be as large as the field, so one that Ctrl-C or SIGTERM interrupts must not stay to fill the quota. */
     private static final Set<Path> OPEN_DRAFTS = ConcurrentHashMap.newKeySet();
@@ -56,7 +63,9 @@ public final class WholeFile {
     public WholeFile(Path name, long token) {
         this.name = name;
         target = followLinks(name);
-        draft = target.resolveSibling(".gatun-" + Long.toHexString(token) + ".part");
+        String stem = String.valueOf(target.getFileName());
+        draft = target.resolveSibling("." + (stem.getBytes(UTF_8).length > MAX_STEM_BYTES ? "long" : stem) + ".gatun-"
+                + Long.toHexString(token) + ".part");
     }
 
     public static long newToken() {
@@ -64,14 +73,32 @@ public final class WholeFile {
     }
 
     public static boolean isDraft(String fileName) {
-        return fileName.matches("\\.gatun-\\p{XDigit}+\\.part");
+        return DRAFT.matcher(fileName).matches();
     }
 
+    /** Removes what killed runs left half written in a folder, of the files that are this run's. */
+    public static void clearDrafts(Path folder, Predicate<Path> isOwn) {
+        for (String fileName : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+            Matcher parts = DRAFT.matcher(fileName);
+            if (parts.matches() && isOwn.test(folder.resolve(parts.group(1)))) {
+                var _ = folder.resolve(fileName).toFile().delete();
+            }
+        }
+    }
+
+    /** Where a name leads, even by a link to a file that is not there yet. */
     public static Path followLinks(Path name) {
+        Path path = name.toAbsolutePath();
         try {
-            return name.toRealPath();
+            if (Files.exists(path)) {
+                return path.toRealPath();
+            }
+            for (int hops = 0; hops < MAX_LINKS && Files.isSymbolicLink(path); hops++) {
+                path = path.resolveSibling(Files.readSymbolicLink(path));
+            }
+            return path.resolveSibling(".").toRealPath().resolve(path.getFileName());
         } catch (IOException _) {
-            return name.toAbsolutePath();
+            return path;
         }
     }
 

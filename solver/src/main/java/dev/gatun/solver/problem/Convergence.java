@@ -21,6 +21,12 @@ public record Convergence(Optional<Double> tolerance, Grid grid, long lastStep) 
         return Math.min(lastStep, (step / interval + 1) * interval);
     }
 
+    /** With a tolerance, the last step is only a bound: by 2 N^2 steps the error has lost four digits. */
+    public long likelySteps() {
+        long side = Math.min(grid.rows(), grid.columns());
+        return tolerance.isEmpty() ? lastStep : Math.min(lastStep, Math.max(INTERVAL, 2 * side * side));
+    }
+
     public boolean checksAt(long step) {
         return step > 0 && nextCheck(step - 1) == step;
     }

@@ -62,7 +62,7 @@ public record Report(
      *
      * @param steps counted from the start, earlier runs included
      * @param change the largest in the last step, if it was measured
-     * @param stopped why it ended early, at a checkpoint
+     * @param stopped why it ended early
      */
     public record Result(
             long steps,

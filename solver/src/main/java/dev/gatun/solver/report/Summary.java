@@ -41,8 +41,8 @@ public final class Summary {
         result.stopped()
                 .ifPresent(why -> lines.add(Folded.line(
                         "stopped",
-                        "at step " + result.steps() + " of " + problem.steps() + " (" + why
-                                + "), with a checkpoint: go on by --resume")));
+                        "at step " + result.steps() + " of " + problem.steps() + " (" + why + ")"
+                                + (why.equals("failed-write") ? "" : ", with a checkpoint: go on by --resume"))));
         return lines.toString();
     }
 

@@ -10,9 +10,9 @@ import dev.gatun.solver.problem.Settings;
 import dev.gatun.solver.problem.StoredField;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -32,26 +32,28 @@ record Assignment(Problem problem, Optional<StoredField> stored) {
         return new Assignment(problem, options.initial().map(NpyHeader::read));
     }
 
-    /** An output may replace the initial field, which carries a run on; any other overlap would destroy something. */
+    /** Without checkpoints, a final output may replace the initial field, which carries a run on. Any other overlap would destroy something. */
     private static void requireDistinctFiles(SolveOptions options, ReportTarget report) {
-        Set<Path> taken = new HashSet<>();
+        List<Path> files = new ArrayList<>(options.outputs());
         Stream.of(
-                        options.input().stream(),
-                        options.outputs().stream(),
-                        options.animation().stream(),
-                        report.name().stream(),
-                        options
-                                .initial()
+                        options.animation(),
+                        report.name(),
+                        options.input(),
+                        options.initial()
                                 .filter(file -> options.checkpointing().isPresent()
-                                        || report.name().equals(Optional.of(file)))
-                                .stream())
-                .flatMap(files -> files)
-                .filter(file -> !Files.exists(file) || Files.isRegularFile(file))
-                .forEach(file -> {
-                    if (!taken.add(WholeFile.followLinks(file).normalize())) {
-                        throw Failure.badInput(file + " is named twice, and one use would destroy the other");
-                    }
-                });
+                                        || !options.outputs().contains(file)))
+                .flatMap(Optional::stream)
+                .forEach(files::add);
+        files.removeIf(file -> Files.exists(file) && !Files.isRegularFile(file));
+        for (int i = 0; i < files.size(); i++) {
+            for (int j = 0; j < files.size(); j++) {
+                if (i != j && FieldOutput.covers(files.get(i), WholeFile.followLinks(files.get(j)))) {
+                    throw Failure.badInput(files.get(j) + " is named twice"
+                            + (files.get(i).equals(files.get(j)) ? "" : ", also as " + files.get(i))
+                            + ", and one use would destroy the other");
+                }
+            }
+        }
     }
 
     Grid grid() {

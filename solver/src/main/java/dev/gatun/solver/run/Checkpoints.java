@@ -59,8 +59,12 @@ final class Checkpoints implements AutoCloseable {
         return layout.end();
     }
 
-    void claim(DiskSpace space) {
-        space.claim(options.folder().resolve("step-N.ckpt"), bytes());
+    /** Those that are kept, and one more that is being written. */
+    void claim(DiskSpace space, long lastStep) {
+        long saves = options.every().map(every -> Math.ceilDiv(lastStep, every)).orElse(1L);
+        space.claim(
+                options.folder().resolve("step-N.ckpt"),
+                bytes() * Math.max(1, Math.min(saves, Folder.KEPT + 1L - found.size())));
     }
 
     long nextDue(Position position) {

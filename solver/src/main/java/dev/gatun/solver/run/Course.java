@@ -24,6 +24,7 @@ final class Course {
     private final Outputs outputs;
     private final Optional<Safety> safety;
     private final long firstStep;
+    private final List<Team.AgreedFailure> failures = new ArrayList<>();
     private Position position;
     private Optional<Stop> stop = Optional.empty();
     private long solveNanos;
@@ -48,20 +49,23 @@ final class Course {
     }
 
     void run() {
-        if (firstStep == 0 && !isOver()) {
-            writing(() -> outputs.snapshotIfDue(sweep, 0));
+        if (!isOver()) {
+            record(false);
         }
         try (Progress progress = Progress.onErrorStream(convergence.lastStep() - firstStep, (double)
                         convergence.grid().cells())
                 .from(firstStep)) {
             team.barrier();
-            while (!isOver() && stop.isEmpty()) {
+            while (!isOver() && stop.isEmpty() && failures.isEmpty()) {
                 leg(progress);
             }
         }
+        if (failures.isEmpty()) {
+            finish();
+        }
     }
 
-    private boolean isOver() {
+    boolean isOver() {
         return position.step() == convergence.lastStep() || convergence.isReached(position.change());
     }
 
@@ -82,17 +86,36 @@ final class Course {
         if (isOver()) {
             return;
         }
-        writing(() -> outputs.snapshotIfDue(sweep, position.step()));
-        safety.ifPresent(kept -> {
-            stop = kept.lookout().afterLeg(position.step() - from, computeNanos, System.nanoTime() - start);
-            if (stop.isPresent() || position.step() == checkpoint) {
-                kept.lookout()
-                        .saved(writing(() -> {
-                                    outputs.publish();
-                                    kept.checkpoints().save(sweep, kept.start(), position);
-                                })
-                                / 1e9);
+        stop = safety.flatMap(
+                kept -> kept.lookout().afterLeg(position.step() - from, computeNanos, outputs.isDue(position.step())));
+        if (stop.isEmpty()) {
+            record(position.step() == checkpoint);
+        }
+    }
+
+    /** A snapshot that fails ends the run, but not before the work so far is safe. */
+    private void record(boolean withCheckpoint) {
+        try {
+            if (outputs.isDue(position.step())) {
+                long nanos = writing(() -> outputs.snapshot(sweep, position.step()));
+                safety.ifPresent(kept -> kept.lookout().tookSnapshot(nanos / 1e9));
             }
+            if (withCheckpoint) {
+                writing(outputs::publish);
+            }
+        } catch (Team.AgreedFailure failure) {
+            failures.add(failure);
+        }
+        if (withCheckpoint || !failures.isEmpty()) {
+            save();
+        }
+    }
+
+    private void save() {
+        safety.ifPresent(kept -> {
+            long start = System.nanoTime();
+            attempt(() -> kept.checkpoints().save(sweep, kept.start(), position));
+            kept.lookout().saved((System.nanoTime() - start) / 1e9);
         });
     }
 
@@ -115,22 +138,23 @@ final class Course {
         position = new Position(position.step() + steps, change);
     }
 
-    /** Writes what a finished solve leaves. It tries every file, and returns the failures. */
-    List<Team.AgreedFailure> finish() {
-        List<Runnable> work = new ArrayList<>();
-        if (stop.isEmpty()) {
-            // The checkpoint first: with it, anything that fails later costs only a --resume.
-            safety.ifPresent(kept -> work.add(() -> kept.checkpoints().save(sweep, kept.start(), position)));
-            work.addAll(outputs.finishers(sweep, position.step()));
+    /** The checkpoint comes first: with it, anything that fails later costs only a --resume. Every file is tried. */
+    private void finish() {
+        save();
+        (stop.isPresent() ? List.<Runnable>of(outputs::publish) : outputs.finishers(sweep, position.step()))
+                .forEach(this::attempt);
+    }
+
+    private void attempt(Runnable file) {
+        try {
+            writing(file);
+        } catch (Team.AgreedFailure failure) {
+            failures.add(failure);
         }
-        List<Team.AgreedFailure> failures = new ArrayList<>();
-        for (Runnable file : work) {
-            try {
-                writing(file);
-            } catch (Team.AgreedFailure failure) {
-                failures.add(failure);
-            }
-        }
+    }
+
+    /** The writes that failed. */
+    List<Team.AgreedFailure> failures() {
         return failures;
     }
 

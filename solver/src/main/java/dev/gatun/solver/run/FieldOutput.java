@@ -13,6 +13,8 @@ import dev.gatun.solver.sweep.Sweep;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One {@code --output}: a file, or with {@code {step}} in its name a series of them. */
 record FieldOutput(Team team, Path name, Format format, long lastStep) {
@@ -32,6 +34,14 @@ record FieldOutput(Team team, Path name, Format format, long lastStep) {
             SharedFile.checkWritable(team, output.file(lastStep));
         }
         return output;
+    }
+
+    /** Whether an output of this name may write a file, given by where it really is. */
+    static boolean covers(Path name, Path file) {
+        String pattern = Arrays.stream(WholeFile.followLinks(name).toString().split(Pattern.quote(STEP), -1))
+                .map(Pattern::quote)
+                .collect(Collectors.joining("(\\d+|\\{step})"));
+        return file.toString().matches(pattern);
     }
 
     boolean isSeries() {

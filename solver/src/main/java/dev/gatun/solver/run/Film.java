@@ -5,7 +5,6 @@ import dev.gatun.solver.Failure;
 import dev.gatun.solver.output.WholeFile;
 import dev.gatun.solver.picture.Animation;
 import dev.gatun.solver.picture.HeatMap;
-import dev.gatun.solver.problem.Problem;
 import dev.gatun.solver.problem.Range;
 import dev.gatun.solver.problem.Start;
 import dev.gatun.solver.sweep.Sweep;
@@ -29,10 +28,12 @@ final class Film implements AutoCloseable {
     private final Team team;
     private final Path file;
     private final WholeFile scratch;
+    private final long interval;
     private @Nullable Animation animation;
 
     /** Refuses now what could not be written later. */
-    Film(Team team, Path file, Problem problem) {
+    Film(Team team, Path file, long likelySteps, long interval) {
+        this.interval = interval;
         this.team = team;
         this.file = file;
         scratch = new WholeFile(file);
@@ -40,9 +41,9 @@ final class Film implements AutoCloseable {
             if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".gif")) {
                 throw Failure.badInput(file + ": --animation needs a name that ends in .gif");
             }
-            if (problem.steps() / problem.snapshotInterval() > MAX_FRAMES) {
+            if (likelySteps / interval > MAX_FRAMES) {
                 throw Failure.badInput(file + ": an animation has at most " + MAX_FRAMES
-                        + " frames: raise print_interval to " + Math.ceilDiv(problem.steps(), MAX_FRAMES) + " or more");
+                        + " frames: raise print_interval to " + Math.ceilDiv(likelySteps, MAX_FRAMES) + " or more");
             }
         });
         Pictures.checkWritable(team, file);
@@ -60,6 +61,15 @@ final class Film implements AutoCloseable {
                 }
             }
         }));
+    }
+
+    /** A run with a tolerance may go on for longer than was likely. */
+    void addSnapshot(Sweep sweep, long step, Range range) {
+        if (step / interval <= MAX_FRAMES) {
+            addFrame(sweep, step, range);
+        } else if (step / interval == MAX_FRAMES + 1) {
+            team.console().warn(file + " is full, and gets only the last frame from here on");
+        }
     }
 
     void addFrame(Sweep sweep, long step, Range range) {

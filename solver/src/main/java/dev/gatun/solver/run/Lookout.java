@@ -15,6 +15,7 @@ final class Lookout {
     private final long checkpointBytes;
     private final int depth;
     private long legSteps;
+    private double snapshotSeconds;
     private Optional<Double> saveSeconds = Optional.empty();
 
     Lookout(Team team, Optional<Deadline> deadline, long checkpointBytes, int depth) {
@@ -34,11 +35,15 @@ final class Lookout {
         saveSeconds = Optional.of(seconds);
     }
 
-    /** Whether to stop, now that a leg has taken so long to compute, and so long with its snapshots. */
-    Optional<Stop> afterLeg(long steps, long computeNanos, long wholeNanos) {
+    void tookSnapshot(double seconds) {
+        snapshotSeconds = Math.max(snapshotSeconds, seconds);
+    }
+
+    /** Whether to stop, now that a leg has taken so long. A snapshot that is due is then left to the resumed run. */
+    Optional<Stop> afterLeg(long steps, long computeNanos, boolean snapshotIsDue) {
         double stepSeconds = Math.max(1, team.max(computeNanos)) / 1e9 / steps;
         legSteps = Math.clamp((long) (LEG_SECONDS / stepSeconds) / depth, 1, MAX_GROWTH * legSteps / depth) * depth;
-        double nextSeconds = legSteps * stepSeconds + (wholeNanos - computeNanos) / 1e9;
+        double nextSeconds = legSteps * stepSeconds + (snapshotIsDue ? snapshotSeconds : 0);
         // One clock decides.
         boolean late = team.isRoot()
                 && deadline.filter(end -> end.isNear(Instant.now(), nextSeconds, saveSeconds, checkpointBytes))

@@ -1,6 +1,7 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.solver.output.DiskSpace;
+import dev.gatun.solver.problem.Convergence;
 import dev.gatun.solver.problem.Grid;
 import dev.gatun.solver.problem.Problem;
 import dev.gatun.solver.problem.Range;
@@ -22,10 +23,11 @@ final class Outputs implements AutoCloseable {
         fields = options.outputs().stream()
                 .map(name -> FieldOutput.prepare(team, name, grid, problem.steps()))
                 .toList();
-        film = options.animation().map(file -> new Film(team, file, problem));
-        interval = film.isPresent() || fields.stream().anyMatch(FieldOutput::isSeries)
-                ? problem.snapshotInterval()
+        Convergence convergence = new Convergence(options.tolerance(), grid, problem.steps());
+        interval = options.animation().isPresent() || fields.stream().anyMatch(FieldOutput::isSeries)
+                ? problem.snapshotInterval(convergence.likelySteps())
                 : Long.MAX_VALUE;
+        film = options.animation().map(file -> new Film(team, file, convergence.likelySteps(), interval));
     }
 
     /** Claims room for one file of each output. How many a series gets to is not known yet. */
@@ -42,11 +44,13 @@ final class Outputs implements AutoCloseable {
         return position.nextMultiple(interval);
     }
 
-    void snapshotIfDue(Sweep sweep, long step) {
-        if (step % interval == 0) {
-            fields.stream().filter(FieldOutput::isSeries).forEach(output -> output.write(sweep, step, starting));
-            film.ifPresent(frames -> frames.addFrame(sweep, step, starting));
-        }
+    boolean isDue(long step) {
+        return interval != Long.MAX_VALUE && step % interval == 0;
+    }
+
+    void snapshot(Sweep sweep, long step) {
+        fields.stream().filter(FieldOutput::isSeries).forEach(output -> output.write(sweep, step, starting));
+        film.ifPresent(frames -> frames.addSnapshot(sweep, step, starting));
     }
 
     /** Makes the snapshots so far outlive the process. */

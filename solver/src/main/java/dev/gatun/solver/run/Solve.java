@@ -101,7 +101,7 @@ public final class Solve {
                         loaded.start()));
         Course course = new Course(team, sweep, stepper, convergence, storage.outputs(), safety, from);
         course.run();
-        List<Team.AgreedFailure> failures = course.finish();
+        List<Team.AgreedFailure> failures = course.failures();
 
         Position end = course.position();
         var result = new Report.Result(
@@ -110,7 +110,10 @@ public final class Solve {
                 resumed.map(Position::step),
                 end.change(),
                 options.tolerance().map(_ -> convergence.isReached(end.change())),
-                course.stop().map(Text::name));
+                course.stop()
+                        .filter(_ -> failures.isEmpty())
+                        .map(Text::name)
+                        .or(() -> Optional.of("failed-write").filter(_ -> !course.isOver())));
         var solved = new Report.Solved(
                 Report.Posed.of(loaded.start(), assignment.problem(), options.tolerance()),
                 engine.device(),

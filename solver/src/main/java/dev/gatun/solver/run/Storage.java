@@ -1,8 +1,10 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.solver.output.DiskSpace;
+import dev.gatun.solver.output.WholeFile;
 import dev.gatun.solver.problem.Grid;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** All that a solve will write, checked before it begins. */
 record Storage(Outputs outputs, Optional<Checkpoints> checkpoints) implements AutoCloseable {
@@ -12,9 +14,14 @@ record Storage(Outputs outputs, Optional<Checkpoints> checkpoints) implements Au
         Optional<Checkpoints> checkpoints = options.checkpointing().map(asked -> new Checkpoints(team, asked, grid));
         Outputs outputs = new Outputs(team, options, assignment.problem(), grid);
         team.onRoot(() -> {
+            // Holding the checkpoints' folder shows that the run that left these drafts is over.
+            Stream.concat(options.outputs().stream(), options.animation().stream())
+                    .filter(_ -> checkpoints.isPresent())
+                    .forEach(name -> WholeFile.clearDrafts(
+                            WholeFile.followLinks(name).resolveSibling(""), file -> FieldOutput.covers(name, file)));
             DiskSpace space = new DiskSpace();
             outputs.claim(space, grid);
-            checkpoints.ifPresent(kept -> kept.claim(space));
+            checkpoints.ifPresent(kept -> kept.claim(space, assignment.problem().steps()));
         });
         return new Storage(outputs, checkpoints);
     }

@@ -68,6 +68,7 @@ class FailureIT {
             --output no/a.npy         | cannot write no/a.npy: no such file or directory
             --output a.npy --report a.npy | a.npy is named twice
             --output a.dat --size 2000 | .dat is text, for at most
+            --initial a7.npy --output a{step}.npy | a7.npy is named twice, also as
             --animation a.png         | ends in .gif
             --resume                  | --resume needs --checkpoint DIR
             --checkpoint /dev/null    | cannot keep checkpoints in /dev/null

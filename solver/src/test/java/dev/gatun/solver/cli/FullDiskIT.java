@@ -68,17 +68,46 @@ class FullDiskIT {
     }
 
     @Test
-    void aCheckpointThatFailsLeavesTheOneBefore() throws IOException {
-        assertThat(onDiskOf("800k", "--checkpoint", "saved", "--checkpoint-every", 10)
+    void aCheckpointThatFailsLeavesTheOnesBefore() throws IOException {
+        assertThat(onDiskOf(
+                                "2400k",
+                                "--checkpoint",
+                                "saved",
+                                "--checkpoint-every",
+                                10,
+                                "--output",
+                                "s{step}.npy",
+                                "--print-interval",
+                                25)
                         .expect(1)
                         .err())
-                .containsOnlyOnce("cannot write saved/step-20.ckpt: No space left on device");
-        assertThat(folder.resolve("saved").toFile().list()).containsExactlyInAnyOrder(".lock", "step-10.ckpt");
-        assertThat(Command.of(Solver.quick(Reference.UNEVEN.flags(), "--checkpoint", "saved", "--resume"))
+                .containsOnlyOnce("cannot write saved/step-30.ckpt: No space left on device");
+        assertThat(folder.resolve("saved").toFile().list())
+                .containsExactlyInAnyOrder(".lock", "step-10.ckpt", "step-20.ckpt");
+        assertResumesAt(20);
+    }
+
+    @Test
+    void aSnapshotThatFailsLeavesACheckpointElsewhere() throws IOException {
+        assertThat(onDiskOf("1200k", "--checkpoint", "../saved", "--output", "s{step}.npy", "--print-interval", 7)
+                        .expect(1)
+                        .out())
+                .contains("at step 14 of 101 (failed-write)");
+        Files.createFile(folder.resolve(".s014.npy.gatun-1f.part"));
+        Files.createFile(folder.resolve(".other.npy.gatun-1f.part"));
+        assertResumesAt(14, "--output", "s{step}.npy", "--print-interval", 7);
+        assertThat(folder.toFile().list())
+                .contains("s014.npy", ".other.npy.gatun-1f.part")
+                .doesNotContain(".s014.npy.gatun-1f.part");
+    }
+
+    private void assertResumesAt(int step, Object... args) {
+        assertThat(Command.of(Solver.quick(
+                                Reference.UNEVEN.flags(), "--checkpoint", "saved", "--resume", List.of(args)))
                         .in(folder)
                         .run()
                         .expect(0)
                         .out())
-                .contains("resumed at 10", Reference.UNEVEN.fingerprint());
+                .contains("resumed at " + step, Reference.UNEVEN.fingerprint());
     }
 }

@@ -11,6 +11,8 @@ import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
 import dev.gatun.testing.Slurm;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -139,6 +141,15 @@ class OutputIT {
                         .expect(0)
                         .out())
                 .contains("converged    no: the last step");
+    }
+
+    @Test
+    void aLinkToAFileThatIsNotThereYetIsFollowed() throws IOException {
+        Path link = Files.createSymbolicLink(
+                folder.resolve("u.npy"),
+                Files.createDirectory(folder.resolve("scratch")).resolve("u.npy"));
+        solve(1, Solver.EXAMPLE, "--output", "u.npy").expect(0);
+        assertThat(link).isSymbolicLink().hasSize(128 + 12 * 12 * 8);
     }
 
     @Test

@@ -12,7 +12,14 @@ class ScheduleTest {
     @ParameterizedTest
     @CsvSource({"0, 1", "50, 1", "51, 2", "250, 5", "1000, 20", "100000, 2000", "1000000000000000, 20000000000000"})
     void snapshotsComeAtARoundInterval(long steps, long interval) {
-        assertThat(new Problem(Optional.empty(), steps, 0).snapshotInterval()).isEqualTo(interval);
+        assertThat(new Problem(Optional.empty(), steps, 0).snapshotInterval(steps))
+                .isEqualTo(interval);
+    }
+
+    @Test
+    void aToleranceMakesAHugeLastStepUnlikely() {
+        assertThat(new Convergence(Optional.of(1.0), new Grid(50, 900), 100_000_000).likelySteps())
+                .isEqualTo(5000);
     }
 
     @Test
