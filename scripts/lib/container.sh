@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# How a rank enters the site's image, under Apptainer or Singularity.
+
+container_engine() {
+  command -v apptainer || command -v singularity ||
+    fault "there is no apptainer or singularity on the PATH: add its module to the site file"
+}
+
+# Sites can switch off the passing of ordinary variables, and LD_LIBRARY_PATH never gets through.
+pass_into_container() {
+  local name
+  for name; do
+    [[ -z ${!name+set} ]] || export "APPTAINERENV_$name=${!name}" "SINGULARITYENV_$name=${!name}"
+  done
+}
+
+is_system_folder() { [[ $1 =~ ^/(usr/?)?(lib(64)?(/.*)?)?$ ]]; }
+
+# The host MPI's install, and those of the libraries that it and its plugins may load.
+host_mpi_folders() {
+  local folder
+  {
+    dirname "$GATUN_LIBMPI"
+    ldd "$GATUN_LIBMPI" | sed -n 's|.* => \(/.*\)/[^/]* (0x.*|\1|p'
+    tr : '\n' <<<"${LD_LIBRARY_PATH:-}"
+  } | while read -r folder; do
+    [[ $folder == /* && -d $folder ]] || continue
+    folder=$(realpath --no-symlinks "$folder")
+    is_system_folder "$folder" && continue
+    # The whole install, for its settings and help texts.
+    [[ ! $folder =~ ^(/.+)/lib(64)?(/release)?$ ]] || folder=${BASH_REMATCH[1]}
+    echo "$folder"
+  done | sort -u
+}
+
+# container_command [FOLDER]...: sets `container` to the words that run a program in the image, those folders bound.
+container_command() {
+  local engine folder folders=("$PWD" "$@") names
+  need_image
+  engine=$(container_engine)
+  if [[ ${site[use_host_mpi]} == yes ]]; then
+    name_host_library
+    if is_system_folder "$(dirname "$GATUN_LIBMPI")"; then
+      fault "$GATUN_LIBMPI is among the host's system libraries, which cannot be bound over the image's:" \
+        "load an MPI module, or set use_host_mpi = no"
+    fi
+    mapfile -t -O "${#folders[@]}" folders < <(host_mpi_folders)
+    pass_into_container GATUN_LIBMPI OPAL_PREFIX PMIX_PREFIX
+    # --nv puts the driver in the last folder.
+    LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/.singularity.d/libs pass_into_container LD_LIBRARY_PATH
+    container=("$engine" exec)
+  else
+    container=(env -u GATUN_LIBMPI -u GATUN_LIBUCP -u OPAL_PREFIX -u PMIX_PREFIX "$engine" exec)
+  fi
+  mapfile -t names < <(transport_variables)
+  pass_into_container "${names[@]}" SLURM_JOB_END_TIME
+  if ((site[gpus_per_node] > 0)) || [[ -e /dev/nvidiactl ]]; then
+    container+=(--nv)
+  fi
+  while read -r folder; do
+    [[ $folder != *[,:]* ]] || refuse "cannot bind $folder into a container: its name has a comma or a colon"
+    [[ $folder == / ]] || container+=(--bind "$folder")
+  done < <(printf '%s\n' "${folders[@]}" | sort -u)
+  container+=(--pwd "$PWD")
+  add_options container container_options
+  container+=("${site[image]}")
+}

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Builds `rank`, the command that a launcher starts for each rank, for the Slurm routes and run-on-hosts.
+# shellcheck source=scripts/lib/site.sh
+. "$(dirname "${BASH_SOURCE[0]}")/site.sh"
+# shellcheck source=scripts/lib/transports.sh
+. "$root/scripts/lib/transports.sh"
+# shellcheck source=scripts/lib/host-mpi.sh
+. "$root/scripts/lib/host-mpi.sh"
+# shellcheck source=scripts/lib/container.sh
+. "$root/scripts/lib/container.sh"
+
+# What starts the solver, and what that runs inside.
+solver=() container=() profiler=()
+
+is_bundle() { [[ -x $root/bin/gatun ]]; }
+
+# Loads the site's software, or the bundle's where it stands in for the site's.
+load_software() {
+  enter_site
+  if is_bundle && [[ ${site[use_host_mpi]} == no ]]; then
+    # shellcheck source=scripts/packaged/env.sh
+    . "$root/env.sh"
+  fi
+}
+
+use_infiniband() {
+  need_cards
+  infiniband_transports
+  export_opal_prefix
+}
+
+use_site_transports() {
+  if [[ ${site[infiniband]} == yes ]]; then use_infiniband; else default_transports; fi
+}
+
+is_java25() { [[ $("$1" -fullversion 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)); }
+
+use_native_solver() {
+  local java solver_jar=${GATUN_JAR:-$jar}
+  if is_bundle; then
+    [[ ${site[use_host_mpi]} == no ]] || name_host_library
+    solver=("$root/bin/gatun")
+    return
+  fi
+  [[ -f $solver_jar ]] || fault "there is no $solver_jar: build it with 'scripts/run --version', or set GATUN_JAR"
+  java=$(command -v java) || true
+  if ! is_java25 "$java"; then
+    java=${JAVA_HOME:-}/bin/java
+    is_java25 "$java" || { need_jdk && java=$JAVA_HOME/bin/java; }
+  fi
+  solver=("$java" -jar "$solver_jar")
+}
+
+# use_container_solver [FOLDER_TO_BIND]...
+use_container_solver() {
+  container_command "$@"
+  solver=(/opt/gatun/bin/gatun)
+}
+
+# has_option NAME ARGUMENT...
+has_option() {
+  local argument
+  for argument in "${@:2}"; do
+    [[ $argument != "$1" && $argument != "$1"=* ]] || return 0
+  done
+  return 1
+}
+
+# The settings travel as arguments, since no two launchers forward variables alike and ssh forwards none.
+# Starting with env also stops Open MPI 4's mpirun from rewriting the arguments of a program named java.
+# rank_command WORLD_SIZE SOLVER_ARGUMENT...
+rank_command() {
+  local name cards
+  rank=(env)
+  for name in PATH LD_LIBRARY_PATH OPAL_PREFIX PMIX_PREFIX SLURM_JOB_END_TIME $(transport_variables) \
+    $(compgen -e | grep -E '^(GATUN|APPTAINERENV|SINGULARITYENV)_'); do
+    [[ -z ${!name+set} ]] || rank+=("$name=${!name}")
+  done
+  read -ra cards <<<"${site[net_devices]}"
+  ((${#cards[@]} == 0)) || rank+=("$root/scripts/lib/pin-card" "${cards[*]}")
+  rank+=("${container[@]}" "${profiler[@]}" "${solver[@]}" "${@:2}")
+  [[ ${2:-} == fft ]] || has_option --expect-ranks "${@:2}" || rank+=(--expect-ranks "$1")
+}
+
+# mpirun_command WORLD_SIZE: sets `launcher` to the MPI's own.
+mpirun_command() {
+  have mpiexec || fault "there is no mpiexec on the PATH: add MPI's module to the site file"
+  # By its full name, from which Open MPI tells other hosts where it is installed.
+  launcher=("$(command -v mpiexec)" -n "$1")
+  case $(launcher_family) in
+    # By default it would confine each rank's threads to one core.
+    openmpi) [[ ${site[launcher_options]} == *bind-to* || ${site[launcher_options]} == *PE=* ]] ||
+      launcher+=(--bind-to none) ;;
+    intel) export_defaults I_MPI_JOB_SIGNAL_PROPAGATION=enable ;;
+  esac
+  add_options launcher launcher_options
+}
