@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# The Java half of a bundle: a trimmed runtime, and an archive of the classes that start-up loads.
+
+# java.desktop writes images, jdk.unsupported takes signals, and JMH and JUnit need the last three.
+runtime_modules=java.base,jdk.incubator.vector,java.desktop,jdk.unsupported,java.logging,java.management,jdk.management
+
+# pack_jre FOLDER
+pack_jre() {
+  local said
+  said=$("$JAVA_HOME/bin/jlink" --add-modules "$runtime_modules" --strip-java-debug-attributes --no-header-files \
+    --no-man-pages --output "$1" 2>&1) ||
+    die "jlink failed: $said"$'\n'"Set JAVA_HOME to a JDK 25 that can link a runtime, such as Eclipse Temurin; conda-forge's cannot."
+  # Windows, fonts and sound; and the certificates of the machine that packed it.
+  rm -f "$1"/lib/lib{awt_xawt,jawt,splashscreen,fontmanager,freetype,jsound}.so "$1/lib/security/cacerts"
+  strip --strip-unneeded "$1/lib/server/libjvm.so"
+}
+
+# A plain class archive, not an AOT cache: that holds machine code for the CPU that made it, and gains little more.
+# archive_classes BUNDLE SCRATCH [LAUNCHER_WORD]...
+archive_classes() {
+  local bundle=$1 scratch=$2
+  (
+    cd "$scratch"
+    # The trial run stays on this machine, even if it is packed inside a Slurm job.
+    env -i PATH="$PATH" HOME="$scratch" UCX_TLS=self,sm OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+      PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe timeout 300 "${@:3}" \
+      env 'JDK_JAVA_OPTIONS=-XX:DumpLoadedClassList=%p.classes -Dgatun.cpu.sweep=vector' \
+      "$bundle/bin/gatun" --size 100 --steps 100 --device cpu --output field.npy --report report.json || exit
+    # A list numbers its classes, so two cannot be joined. Rank 0's is the longest.
+    local lists
+    mapfile -t lists < <(ls -S ./*.classes)
+    # All of Gatun's own are added, for the paths that only a GPU takes.
+    { cat "${lists[0]}" && "$JAVA_HOME/bin/jar" --list --file "$bundle/solver.jar" | sed -n 's/^\(dev\/.*\)\.class$/\1/p'; } >classes
+    "$bundle/jre/bin/java" -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile="$bundle/solver.jsa" \
+      -cp "$bundle/solver.jar"
+  ) >"$scratch/log" 2>&1 </dev/null || die "the bundle failed its trial run: $(tail -n 40 "$scratch/log")"
+}

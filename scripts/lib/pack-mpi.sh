@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Cuts one of conda-forge's MPIs down to what a job loads, a tenth of its install.
+
+# conda_mpi NAME: installs it in $tools/runtime-NAME.
+conda_mpi() {
+  # UCX built for CUDA 12 loads on every driver that the solver's PTX does.
+  local common=(cuda-version=12 cuda-cudart)
+  case $1 in
+    # This libxml2 is the build without ICU, which alone would be a fifth of the bundle.
+    openmpi) conda_env runtime-openmpi openmpi=5.0.11 ucx=1.22.0 'libxml2-16=*=hbdfff7e*' "${common[@]}" ;;
+    mpich) conda_env runtime-mpich mpich=5.0 ucx=1.22.0 "${common[@]}" ;;
+    mvapich) conda_env runtime-mvapich mvapich=4.1 ucx=1.19 "${common[@]}" ;;
+  esac
+}
+
+needed_libraries() { readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]$/\1/p'; }
+
+# copy_binary FROM TO FILE: with the libraries that it needs, where FROM has them. The host has libc and the driver.
+copy_binary() {
+  local library
+  [[ -f $1/$3 && ! -e $2/$3 ]] || return 0
+  mkdir -p "$(dirname "$2/$3")"
+  strip --strip-unneeded -o "$2/$3" "$1/$3"
+  for library in $(needed_libraries "$1/$3"); do
+    copy_binary "$1" "$2" "lib/$library"
+  done
+}
+
+# copy_licences FROM TO
+copy_licences() {
+  local package
+  sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$1"/conda-meta/*.json | while read -r package; do
+    [[ ! -d $package/info/licenses ]] || cp -RL "$package/info/licenses" "$2/${package##*/}"
+  done
+}
+
+# pack_mpi NAME FOLDER
+pack_mpi() {
+  local from=$tools/runtime-$1 to=$2 file soname
+  conda_mpi "$1" || die "could not install $1"
+  soname=$(readelf --dynamic "$from/lib/libmpi.so" | sed -n 's/.*(SONAME).*\[\(.*\)\]$/\1/p')
+  for file in "$from"/{lib/"$soname",lib/ucx/libuc[mt]_*.so.0,lib/{openmpi,pmix}/*mca_*.so} \
+    "$from"/bin/{mpiexec,prte,prted,hydra_pmi_proxy,ompi_info,ucx_info}; do
+    # GPU-initiated RDMA, which MPI does not use, is larger than the rest of UCX.
+    [[ $file == *_gda.* ]] || copy_binary "$from" "$to" "${file#"$from"/}"
+  done
+  ln -s "$soname" "$to/lib/libmpi.so"
+  ln -s mpiexec "$to/bin/mpirun"
+  [[ ! -f $to/bin/prte ]] || ln -s prte "$to/bin/prterun"
+  mkdir -p "$to"/{etc,share/licenses}
+  for file in "$from"/{etc/{ucx,*-mca-params.conf,prte-default-hostfile},share/{openmpi,pmix,prte}}; do
+    [[ ! -e $file ]] || cp -RL "$file" "$to/${file#"$from"/}"
+  done
+  copy_licences "$from" "$to/share/licenses"
+}
