@@ -1,5 +1,9 @@
 # shellcheck shell=bash
 # How a rank enters the site's image, under Apptainer or Singularity.
+# shellcheck source=scripts/lib/host-mpi.sh
+. "$(dirname "${BASH_SOURCE[0]}")/host-mpi.sh"
+
+container_variables=()
 
 container_engine() {
   command -v apptainer || command -v singularity ||
@@ -10,11 +14,25 @@ container_engine() {
 pass_into_container() {
   local name
   for name; do
-    [[ -z ${!name+set} ]] || export "APPTAINERENV_$name=${!name}" "SINGULARITYENV_$name=${!name}"
+    [[ -n ${!name+set} ]] || continue
+    export "APPTAINERENV_$name=${!name}" "SINGULARITYENV_$name=${!name}"
+    container_variables+=({APPTAINER,SINGULARITY}"ENV_$name")
   done
 }
 
-is_system_folder() { [[ $1 =~ ^/(usr/?)?(lib(64)?(/.*)?)?$ ]]; }
+# One that would hide the image's own files if it were bound.
+is_system_folder() { [[ $1 =~ ^/(usr|var|opt|((usr/)?(s?bin|lib|lib64)|etc|dev|proc|sys|opt/gatun)(/.*)?)?$ ]]; }
+
+# The folders of the arguments that are paths.
+folders_named() {
+  local path
+  for path; do
+    [[ $path != --*=* ]] || path=${path#*=}
+    [[ $path == */* ]] || continue
+    [[ -d $path ]] || path=$(dirname -- "$path")
+    [[ ! -d $path ]] || realpath --no-symlinks -- "$path"
+  done
+}
 
 # The host MPI's install, and those of the libraries that it and its plugins may load.
 host_mpi_folders() {
@@ -33,10 +51,12 @@ host_mpi_folders() {
   done | sort -u
 }
 
-# container_command [FOLDER]...: sets `container` to the words that run a program in the image, those folders bound.
+# container_command [ARGUMENT]...: sets `container` to the words that run a program in the image, where it can
+# reach the working directory and any paths among the arguments.
 container_command() {
-  local engine folder folders=("$PWD" "$@") names
+  local engine folder folders names
   need_image
+  mapfile -t folders < <(folders_named "$PWD" "$@")
   engine=$(container_engine)
   if [[ ${site[use_host_mpi]} == yes ]]; then
     name_host_library
@@ -48,10 +68,11 @@ container_command() {
     pass_into_container GATUN_LIBMPI OPAL_PREFIX PMIX_PREFIX
     # --nv puts the driver in the last folder.
     LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/.singularity.d/libs pass_into_container LD_LIBRARY_PATH
-    container=("$engine" exec)
+    container=()
   else
-    container=(env -u GATUN_LIBMPI -u GATUN_LIBUCP -u OPAL_PREFIX -u PMIX_PREFIX "$engine" exec)
+    container=(env -u GATUN_LIBMPI -u GATUN_LIBUCP -u OPAL_PREFIX -u PMIX_PREFIX)
   fi
+  container+=("$root/scripts/lib/enter-container" "$engine")
   mapfile -t names < <(transport_variables)
   pass_into_container "${names[@]}" SLURM_JOB_END_TIME
   if ((site[gpus_per_node] > 0)) || [[ -e /dev/nvidiactl ]]; then
@@ -59,7 +80,7 @@ container_command() {
   fi
   while read -r folder; do
     [[ $folder != *[,:]* ]] || refuse "cannot bind $folder into a container: its name has a comma or a colon"
-    [[ $folder == / ]] || container+=(--bind "$folder")
+    is_system_folder "$folder" || container+=(--bind "$folder")
   done < <(printf '%s\n' "${folders[@]}" | sort -u)
   container+=(--pwd "$PWD")
   add_options container container_options

@@ -1,5 +1,9 @@
 # shellcheck shell=bash
 # What the MPI on the PATH is, and where it lives.
+# shellcheck source=scripts/lib/site.sh
+. "$(dirname "${BASH_SOURCE[0]}")/site.sh"
+# shellcheck source=scripts/lib/transports.sh
+. "$root/scripts/lib/transports.sh"
 
 # family_of VERSION_TEXT: openmpi, intel or mpich, which stands for its derivatives too.
 family_of() {
@@ -29,12 +33,12 @@ host_mpi_prefix() {
 
 # Sets GATUN_LIBMPI, which also tells a bundle or an image to leave its own MPI alone.
 name_host_library() {
-  local prefix library names=(libmpi.so.12 libmpich.so.12)
+  local prefix name library names=(libmpi.so.12 libmpich.so.12)
   [[ -z ${GATUN_LIBMPI:-} ]] || return 0
   prefix=$(host_mpi_prefix) || fault "use_host_mpi = yes, but there is no mpiexec on the PATH: load MPI's module"
   [[ $(launcher_family) != openmpi ]] || names=(libmpi.so.40)
-  for library in "${names[@]}"; do
-    for library in "$prefix"/{lib,lib64,lib/release,lib/"$HOSTTYPE"-linux-gnu}/"$library"; do
+  for name in "${names[@]}"; do
+    for library in "$prefix"/{lib,lib64,lib/release,lib/"$HOSTTYPE"-linux-gnu}/"$name"; do
       [[ ! -f $library ]] || { export GATUN_LIBMPI=$library; return; }
     done
   done

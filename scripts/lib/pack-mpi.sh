@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Cuts one of conda-forge's MPIs down to what a job loads, a tenth of its install.
+# shellcheck source=scripts/lib/tools.sh
+. "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
 # conda_mpi NAME: installs it in $tools/runtime-NAME.
 conda_mpi() {

@@ -1,13 +1,7 @@
 # shellcheck shell=bash
 # Builds `rank`, the command that a launcher starts for each rank, for the Slurm routes and run-on-hosts.
-# shellcheck source=scripts/lib/site.sh
-. "$(dirname "${BASH_SOURCE[0]}")/site.sh"
-# shellcheck source=scripts/lib/transports.sh
-. "$root/scripts/lib/transports.sh"
-# shellcheck source=scripts/lib/host-mpi.sh
-. "$root/scripts/lib/host-mpi.sh"
 # shellcheck source=scripts/lib/container.sh
-. "$root/scripts/lib/container.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/container.sh"
 
 # What starts the solver, and what that runs inside.
 solver=() container=() profiler=()
@@ -20,6 +14,8 @@ load_software() {
   if is_bundle && [[ ${site[use_host_mpi]} == no ]]; then
     # shellcheck source=scripts/packaged/env.sh
     . "$root/env.sh"
+  elif [[ ${GATUN_LIBMPI:-} == "$root"/mpi/* ]]; then
+    refuse "$site_file says use_host_mpi = yes, but the bundle's env.sh has put its own MPI first: use a new shell"
   fi
 }
 
@@ -51,7 +47,7 @@ use_native_solver() {
   solver=("$java" -jar "$solver_jar")
 }
 
-# use_container_solver [FOLDER_TO_BIND]...
+# use_container_solver [ARGUMENT]...: paths among them are bound.
 use_container_solver() {
   container_command "$@"
   solver=(/opt/gatun/bin/gatun)
@@ -72,8 +68,8 @@ has_option() {
 rank_command() {
   local name cards
   rank=(env)
-  for name in PATH LD_LIBRARY_PATH OPAL_PREFIX PMIX_PREFIX SLURM_JOB_END_TIME $(transport_variables) \
-    $(compgen -e | grep -E '^(GATUN|APPTAINERENV|SINGULARITYENV)_'); do
+  for name in PATH LD_LIBRARY_PATH OPAL_PREFIX PMIX_PREFIX SLURM_JOB_END_TIME "${!GATUN_@}" \
+    $(transport_variables) "${container_variables[@]}"; do
     [[ -z ${!name+set} ]] || rank+=("$name=${!name}")
   done
   read -ra cards <<<"${site[net_devices]}"

@@ -72,9 +72,10 @@ read_site() {
 
 # add_options ARRAY KEY: appends that key's words.
 add_options() {
+  local -n array=$1
   local words
   read -ra words <<<"${site[$2]}"
-  eval "$1+=(\"\${words[@]}\")"
+  array+=("${words[@]}")
 }
 
 need_image() {
@@ -87,13 +88,16 @@ need_cards() {
     refuse "$site_file names no InfiniBand card: add one, such as 'net_devices = mlx5_0:1' (ibv_devinfo lists them)"
 }
 
-load_modules() {
+# Only a login shell is sure to have it.
+find_module_command() {
   local init
-  # Only a login shell is sure to have the module command.
   for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/{modules,lmod,z00_lmod}.sh; do
     # shellcheck disable=SC1090
     have module || [[ ! -f $init ]] || . "$init"
   done
+}
+
+load_modules() {
   have module || { say "there is no module command on $HOSTNAME"; return 1; }
   module load "$@"
 }
@@ -106,6 +110,7 @@ enter_site() {
   local step
   # Sites' scripts are seldom written for these.
   set +eu +o pipefail
+  ((${#site_steps[@]} == 0)) || find_module_command
   for step in "${site_steps[@]}"; do
     run_site_step >&2 || fault "$site_file:${step%% *}: this line failed on $HOSTNAME"
   done

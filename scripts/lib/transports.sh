@@ -29,10 +29,13 @@ infiniband_transports() {
   default_transports
 }
 
-# conda-forge's Open MPI ships with CUDA switched off. An Open MPI built without CUDA aborts on this.
+# For conda-forge's MPIs, which the bundle and the images hold.
 packaged_transports() {
   default_transports
+  # Its Open MPI ships with CUDA switched off. One built without CUDA would abort on this.
   export_defaults OMPI_MCA_opal_cuda_support=1
+  # Its PMIx lacks munge, and says so at length on every rank if Slurm offers it.
+  export_defaults PMIX_MCA_psec=^munge
 }
 
 # The names of the variables in force that steer a transport, whoever set them.
