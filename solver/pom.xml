@@ -13,6 +13,7 @@
 
   <properties>
     <main.class>dev.gatun.solver.cli.Main</main.class>
+    <excludedGroups>routes</excludedGroups>
   </properties>
 
   <dependencies>
@@ -98,4 +99,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For scripts/test, which installs what these tests need. -->
+    <profile>
+      <id>routes</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <failIfNoTests>true</failIfNoTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
