@@ -11,7 +11,8 @@ conda_mpi() {
     # This libxml2 is the build without ICU, which alone would be a fifth of the bundle.
     openmpi) conda_env runtime-openmpi openmpi=5.0.11 ucx=1.22.0 'libxml2-16=*=hbdfff7e*' "${common[@]}" ;;
     mpich) conda_env runtime-mpich mpich=5.0 ucx=1.22.0 "${common[@]}" ;;
-    mvapich) conda_env runtime-mvapich mvapich=4.1 ucx=1.19 "${common[@]}" ;;
+    # It carries a UCX of its own, with no CUDA modules.
+    mvapich) conda_env runtime-mvapich mvapich=4.1 ;;
   esac
 }
 

@@ -33,6 +33,9 @@ use_private_buildah() {
   export CONTAINERS_STORAGE_CONF=$store/storage.conf BUILDAH_ISOLATION=chroot GATUN_ENGINE=buildah
 }
 
+# A build that fails leaves its earlier stages mounted.
+remove_containers() { buildah rm --all >/dev/null; }
+
 make_stand_in_images() {
   local container files maven_home
   container=$(buildah from scratch)
@@ -69,7 +72,7 @@ need_route_stacks() {
   need_bare_root
   use_private_buildah
   # Each run builds from nothing, and the last one's layers would only pile up.
-  buildah rm --all >/dev/null
+  remove_containers
   buildah rmi --all --force >/dev/null
   make_stand_in_images >/dev/null
 }

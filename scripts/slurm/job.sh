@@ -81,6 +81,8 @@ run_passing_signals() {
     interrupted='' status=0
     wait "$child" || status=$?
   done
+  # Requeueing sends SIGTERM too.
+  trap '' USR1 TERM
   return "$status"
 }
 

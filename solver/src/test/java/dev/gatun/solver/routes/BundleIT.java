@@ -71,6 +71,18 @@ class BundleIT {
     }
 
     @Test
+    void itsJavaWritesPicturesAndTakesSignals() {
+        Outcome outcome = onABareHost("""
+                        cd /tmp
+                        /mnt/bin/gatun /mnt/examples/jacobian.in --output f.png --animation f.gif --checkpoint saved >&2
+                        head -c 4 f.png f.gif
+                        """).expect(0);
+
+        assertThat(outcome.out()).contains("PNG", "GIF8");
+        assertThat(outcome.err()).doesNotContain("warning");
+    }
+
+    @Test
     void theCudaModulesLackNothingButTheDriver() {
         Outcome outcome = onABareHost("ldd /mnt/mpi/lib/ucx/*cuda* /mnt/mpi/lib/openmpi/*cuda*")
                 .expect(0);
