@@ -29,6 +29,8 @@ folders_named() {
   for path; do
     [[ $path != --*=* ]] || path=${path#*=}
     [[ $path == */* ]] || continue
+    # A path that climbs out of a folder needs that folder too.
+    [[ $path != */../* ]] || folders_named "${path%/../*}/"
     [[ -d $path ]] || path=$(dirname -- "$path")
     [[ ! -d $path ]] || realpath --no-symlinks -- "$path"
   done
