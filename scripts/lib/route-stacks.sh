@@ -10,8 +10,8 @@ need_bare_root() {
   [[ -d $tools/bare-root ]] && return
   release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $release" "Component: main" | sed -n 1p)
-  [[ -n $mirror ]] || die "apt knows no mirror for $release: run apt-get update"
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" "Component: main" | sed -n 1p)
+  [[ -n $mirror ]] || die "apt knows no mirror for $release"
   say "installing a minimal $release in $tools/bare-root"
   rm -rf "$tools/bare-root.new"
   unshare --mount mmdebstrap --variant=apt "$release" "$tools/bare-root.new" "$mirror" >"$tools/bare-root.log" 2>&1 ||
