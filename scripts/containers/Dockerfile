@@ -13,7 +13,7 @@ COPY pom.xml ./
 COPY .mvn .mvn
 COPY bindings bindings
 COPY solver solver
-RUN mvn --batch-mode --quiet -DskipTests --projects solver --also-make package && uname -m >builder-arch
+RUN mvn --batch-mode --quiet -DskipTests -Dmaven.javadoc.skip --projects solver --also-make package && uname -m >builder-arch
 
 FROM $JDK AS bundle
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
