@@ -62,7 +62,7 @@ need_route_stacks() {
   debian_packages openmpi-bin openssh-client mpich slurm-wlm munge libpmix-dev libpmi2-0 iproute2 environment-modules \
     binutils buildah mmdebstrap ca-certificates || die "the route tests need Debian's packages"
   conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
-  conda_env impi impi_rt=2021.17
+  need_intel_mpi
   conda_env apptainer apptainer=1.4.5
   conda_env micromamba micromamba
   # Debian's package would start a server on the host.

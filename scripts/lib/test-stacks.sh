@@ -22,6 +22,8 @@ debian_packages() {
     die "apt-get failed: $(tail -n 20 "$tools/apt.log")"
 }
 
+need_intel_mpi() { conda_env impi impi_rt=2021.17; }
+
 need_test_stacks() {
   { have gcc && have g++; } || debian_packages gcc g++ libc6-dev || die "the tests need gcc and g++"
   have mvn || debian_packages maven || true
@@ -36,6 +38,6 @@ need_test_stacks() {
   need_cuda
   need_nvtx
   need_mpich5
-  conda_env intelmpi impi_rt=2021
+  need_intel_mpi
   conda_env cudart13 cuda-cudart=13.0
 }

@@ -18,7 +18,8 @@ final class LibrarySearch {
     static final String OVERRIDE = "GATUN_LIBMPI";
 
     private static final List<String> OPEN_MPI_NAMES = List.of("libmpi.so.40");
-    private static final List<String> MPICH_NAMES = List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
+    private static final List<String> MPICH_NAMES =
+            List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12", "libmpi.so.0");
     private static final String STANDARD_NAME = "libmpi_abi.so.1";
     private static final List<String> LIBRARY_FOLDERS = List.of("lib", "lib64", "lib/release", "lib/" + multiarch());
     private static final List<String> PREFIX_VARIABLES =

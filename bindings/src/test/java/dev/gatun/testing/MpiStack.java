@@ -13,7 +13,7 @@ public enum MpiStack {
     OPEN_MPI_5("openmpi5", "", "Open MPI v5"),
     MPICH_4("mpich4", "mpich", "MPICH Version:"),
     MPICH_5_STANDARD_ABI("mpich5", "", "MPICH Version:"),
-    INTEL_MPI("intelmpi", "", "Intel(R) MPI Library 2021");
+    INTEL_MPI("impi", "", "Intel(R) MPI Library 2021");
 
     public static final Map<String, String> OPEN_MPI_OVER_UCX =
             Map.of("OMPI_MCA_pml", "ucx", "OMPI_MCA_pml_ucx_tls", "any", "OMPI_MCA_pml_ucx_devices", "any");

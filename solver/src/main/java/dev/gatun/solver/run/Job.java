@@ -1,5 +1,6 @@
 package dev.gatun.solver.run;
 
+import dev.gatun.cuda.CudaException;
 import dev.gatun.mpi.Launch;
 import dev.gatun.mpi.Mpi;
 import dev.gatun.mpi.MpiException;
@@ -7,6 +8,7 @@ import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.Waits;
 import dev.gatun.solver.host.Host;
+import dev.gatun.ucx.UcxException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -72,6 +74,9 @@ public final class Job {
         } catch (Failure failure) {
             new Console(true).error(where + failure.getMessage());
             code = failure.exitCode();
+        } catch (MpiException | CudaException | UcxException e) {
+            // The library's words say it all, and a trace from each rank would bury the findings above it.
+            new Console(true).error(where + e.getMessage());
         } catch (RuntimeException | Error e) {
             new Console(true).error(where + e);
             e.printStackTrace(System.err);
