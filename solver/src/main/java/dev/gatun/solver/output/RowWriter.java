@@ -3,8 +3,6 @@ package dev.gatun.solver.output;
 import dev.gatun.solver.problem.Block;
 import dev.gatun.solver.problem.Rows;
 import dev.gatun.solver.sweep.Sweep;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -27,7 +25,8 @@ public final class RowWriter {
         Rows mine = block.rowsWithRing();
         long rowBytes = block.rowBytes();
         int bandRows = Math.clamp(BAND_BYTES / rowBytes, 1, mine.count());
-        try (Arena arena = Arena.ofConfined()) {
+        try (Arena arena = Arena.ofConfined();
+                WriteBehind file = new WriteBehind(channel)) {
             MemorySegment band = arena.allocate(bandRows == 1 ? 0 : bandRows * rowBytes);
             sweep.read(mine, (row, cells) -> {
                 observer.visit(row, cells);
@@ -41,17 +40,9 @@ public final class RowWriter {
                     long place = order == Order.TOP_FIRST
                             ? block.fieldRow(row - index)
                             : block.grid().rows() + 1 - block.fieldRow(row);
-                    put(channel, count > 1 ? band.asSlice(0, count * rowBytes) : cells, offset + place * rowBytes);
+                    file.write(count > 1 ? band.asSlice(0, count * rowBytes) : cells, offset + place * rowBytes);
                 }
             });
-        }
-    }
-
-    private static void put(FileChannel channel, MemorySegment rows, long position) {
-        try {
-            WholeFile.writeFully(channel, rows.asByteBuffer(), position);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }
