@@ -1,6 +1,6 @@
 /**
- * MPI, CUDA and UCX from Java, with no native code of its own. Start with {@link dev.gatun.mpi.Mpi}, and run with {@code
- * --enable-native-access=dev.gatun}, or {@code =ALL-UNNAMED} on the class path.
+ * MPI, CUDA and UCX from Java, with no native code of its own. Start with {@link dev.gatun.mpi.Mpi}, and run with
+ * {@code --enable-native-access=dev.gatun}, or {@code =ALL-UNNAMED} on the class path.
  */
 @SuppressWarnings("module") // The solver's module is built after this one.
 module dev.gatun {

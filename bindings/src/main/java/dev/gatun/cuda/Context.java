@@ -105,7 +105,8 @@ public final class Context implements AutoCloseable {
     }
 
     /**
-     * Closes all that was made from it, even after a kernel has faulted. Closing twice does nothing. The primary context itself lasts as long as the process, since MPI may keep streams of its own in it.
+     * Closes all that was made from it, even after a kernel has faulted. Closing twice does nothing. The primary
+     * context itself lasts as long as the process, since MPI may keep streams of its own in it.
      *
      * @throws IllegalStateException if a request still uses one of its buffers; nothing is closed then
      */

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 public final class Cuda {
     private Cuda() {}
 
-    /** Whether the kernel shows an NVIDIA driver, or WSL a GPU. It is far quicker to ask than {@link #load} is to fail. */
+    /**
+     * Whether the kernel shows an NVIDIA driver, or WSL a GPU. It is far quicker to ask than {@link #load} is to fail.
+     */
     public static boolean isDriverPresent() {
         return Stream.of("/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg", "/dev/nvgpu")
                 .anyMatch(path -> Files.exists(Path.of(path)));

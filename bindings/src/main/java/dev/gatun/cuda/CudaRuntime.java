@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
-/** The CUDA toolkit's runtime library, libcudart 12 or 13. Nothing else in this package needs it. It works in the same primary contexts as {@link Device#open}, and so do the CUDA libraries built on it. */
+/**
+ * The CUDA toolkit's runtime library, libcudart 12 or 13. Nothing else in this package needs it. It works in the same
+ * primary contexts as {@link Device#open}, and so do the CUDA libraries built on it.
+ */
 public final class CudaRuntime {
     private final Path path;
 
@@ -87,7 +90,10 @@ public final class CudaRuntime {
         }
     }
 
-    /** Lets a context's kernels and copies reach another GPU's memory, and tells whether they can. Asking again does no harm. */
+    /**
+     * Lets a context's kernels and copies reach another GPU's memory, and tells whether they can. Asking again does no
+     * harm.
+     */
     public boolean enablePeerAccess(Context context, Device peer) {
         context.requireUsable();
         try (Arena arena = Arena.ofConfined()) {

@@ -29,8 +29,9 @@ public final class Kernel {
     /**
      * Fixes the shape and arguments of a run that can then be queued any number of times.
      *
-     * @param arguments for a number, the Java primitive of the same size and kind; for a pointer, a device or pinned {@link
-     *     Buffer} or a {@link Slice} of one; for a struct, a {@link MemorySegment} with its bytes. Another GPU's memory needs {@link CudaRuntime#enablePeerAccess}, which is not checked
+     * @param arguments for a number, the Java primitive of the same size and kind; for a pointer, a device or pinned
+     *     {@link Buffer} or a {@link Slice} of one; for a struct, a {@link MemorySegment} with its bytes. Another GPU's
+     *     memory needs {@link CudaRuntime#enablePeerAccess}, which is not checked
      * @throws IllegalArgumentException if they are not what the PTX declares
      */
     public KernelCall prepare(Dim3 grid, Dim3 block, Object... arguments) {

@@ -3,8 +3,8 @@ package dev.gatun.internal;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What every buffer is. Its segment's scope keeps it alive during a call, and a count of holds between calls. The segment
- * of device memory must only ever be passed as a pointer.
+ * What every buffer is. Its segment's scope keeps it alive during a call, and a count of holds between calls. The
+ * segment of device memory must only ever be passed as a pointer.
  */
 public abstract class Memory {
     private final MemorySegment extent;

@@ -1,6 +1,9 @@
 package dev.gatun.internal;
 
-/** The life of a request, whichever library carries it. It holds its buffer until it is closed, and using it allocates nothing. */
+/**
+ * The life of a request, whichever library carries it. It holds its buffer until it is closed, and using it allocates
+ * nothing.
+ */
 public abstract class Transfer {
     private final Memory buffer;
     private boolean pending;
@@ -18,7 +21,10 @@ public abstract class Transfer {
 
     protected abstract void begin();
 
-    /** Moves a started transfer along, to its end if {@code block}, and tells whether it has completed. If it throws, it has. */
+    /**
+     * Moves a started transfer along, to its end if {@code block}, and tells whether it has completed. If it throws, it
+     * has.
+     */
     protected abstract boolean complete(boolean block);
 
     protected abstract void askToCancel();

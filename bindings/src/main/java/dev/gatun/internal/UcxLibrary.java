@@ -85,7 +85,10 @@ public final class UcxLibrary {
                 && !"off".equalsIgnoreCase(System.getenv("GATUN_UCX_INSPECT"));
     }
 
-    /** Empty if they differ or cannot be asked. If they cannot be read, one of our own stands in, which gets the same settings and modules. */
+    /**
+     * Empty if they differ or cannot be asked. If they cannot be read, one of our own stands in, which gets the same
+     * settings and modules.
+     */
     public Optional<Boolean> othersKnowCuda() {
         List<Optional<Boolean>> answers = isReadable()
                 ? ObjectTree.knowCuda(ownContexts).stream().distinct().toList()

@@ -20,7 +20,10 @@ public interface Buffer extends AutoCloseable {
         return as(Datatype.BYTE);
     }
 
-    /** This buffer as items of a type: as many as fit, as for {@link Data#of(java.lang.foreign.MemorySegment, Datatype)}. */
+    /**
+     * This buffer as items of a type: as many as fit, as for
+     * {@link Data#of(java.lang.foreign.MemorySegment, Datatype)}.
+     */
     default Slice as(Datatype type) {
         return slice(0, type.itemsIn(byteSize()), type);
     }

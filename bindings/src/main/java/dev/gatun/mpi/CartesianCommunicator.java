@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 /** Ranks on a grid, numbered row by row as MPI's standard fixes it: the last dimension runs fastest. */
 public final class CartesianCommunicator extends Communicator {
     /**
-     * A rank's partners when every rank passes something the same way. Past an edge that does not wrap, it is {@link #NO_RANK}.
+     * A rank's partners when every rank passes something the same way. Past an edge that does not wrap, it is
+     * {@link #NO_RANK}.
      *
      * @param source whom it receives from
      * @param destination whom it sends to

@@ -7,9 +7,9 @@ import java.util.function.ToIntFunction;
 /**
  * A group of ranks that exchange messages.
  *
- * <p>Counts come from the {@link Data}. Every rank must call each collective, in the same order. In those that share items
- * out evenly, the whole must be exactly {@link #size} times a rank's share. An argument that only the root uses is ignored on
- * the others, which may pass {@link Data#NONE} and {@link Parts#NONE}.
+ * <p>Counts come from the {@link Data}. Every rank must call each collective, in the same order. In those that share
+ * items out evenly, the whole must be exactly {@link #size} times a rank's share. An argument that only the root uses
+ * is ignored on the others, which may pass {@link Data#NONE} and {@link Parts#NONE}.
  */
 public sealed class Communicator implements AutoCloseable permits CartesianCommunicator {
     // Far from -1, so that rank - 1 on rank 0 is refused, not taken for one of these.
@@ -120,12 +120,18 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
         distributions.broadcast(data, root);
     }
 
-    /** Combines all ranks' {@code from}, item by item, into the root's {@code to}. On any rank, {@code from} may be {@link Data#IN_PLACE} to give its {@code to}. */
+    /**
+     * Combines all ranks' {@code from}, item by item, into the root's {@code to}. On any rank, {@code from} may be
+     * {@link Data#IN_PLACE} to give its {@code to}.
+     */
     public final void reduce(Data from, Data to, Op op, int root) {
         reductions.reduce(from, to, op, root);
     }
 
-    /** Combines all ranks' {@code from}, item by item, into every rank's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    /**
+     * Combines all ranks' {@code from}, item by item, into every rank's {@code to}. On all ranks or none, {@code from}
+     * is {@link Data#IN_PLACE}.
+     */
     public final void allReduce(Data from, Data to, Op op) {
         reductions.allReduce(from, to, op);
     }
@@ -149,7 +155,10 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
         reductions.scan(from, to, op);
     }
 
-    /** Lines all ranks' {@code from} up in the root's {@code to}. The root's may be {@link Data#IN_PLACE}, if its share is there already. */
+    /**
+     * Lines all ranks' {@code from} up in the root's {@code to}. The root's may be {@link Data#IN_PLACE}, if its share
+     * is there already.
+     */
     public final void gather(Data from, Data to, int root) {
         distributions.gather(from, to, root);
     }
@@ -159,7 +168,10 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
         distributions.gather(from, to, toParts, root);
     }
 
-    /** Deals the root's {@code from} out to all ranks' {@code to}. The root's may be {@link Data#IN_PLACE}, to leave its share where it is. */
+    /**
+     * Deals the root's {@code from} out to all ranks' {@code to}. The root's may be {@link Data#IN_PLACE}, to leave its
+     * share where it is.
+     */
     public final void scatter(Data from, Data to, int root) {
         distributions.scatter(from, to, root);
     }
@@ -169,7 +181,10 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
         distributions.scatter(from, fromParts, to, root);
     }
 
-    /** Lines all ranks' {@code from} up in every rank's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    /**
+     * Lines all ranks' {@code from} up in every rank's {@code to}. On all ranks or none, {@code from} is
+     * {@link Data#IN_PLACE}.
+     */
     public final void allGather(Data from, Data to) {
         distributions.allGather(from, to);
     }
@@ -179,12 +194,18 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
         distributions.allGather(from, to, toParts);
     }
 
-    /** Share j of rank i's {@code from} becomes share i of rank j's {@code to}. On all ranks or none, {@code from} is {@link Data#IN_PLACE}. */
+    /**
+     * Share j of rank i's {@code from} becomes share i of rank j's {@code to}. On all ranks or none, {@code from} is
+     * {@link Data#IN_PLACE}.
+     */
     public final void allToAll(Data from, Data to) {
         distributions.allToAll(from, to);
     }
 
-    /** As {@link #allToAll(Data, Data)}, with shares that differ: {@code MPI_Alltoallv}. In place, {@code fromParts} is ignored. */
+    /**
+     * As {@link #allToAll(Data, Data)}, with shares that differ: {@code MPI_Alltoallv}. In place, {@code fromParts} is
+     * ignored.
+     */
     public final void allToAll(Data from, Parts fromParts, Data to, Parts toParts) {
         distributions.allToAll(from, fromParts, to, toParts);
     }
@@ -247,8 +268,8 @@ public sealed class Communicator implements AutoCloseable permits CartesianCommu
     }
 
     /**
-     * Frees a communicator that was made from another. Requests that are pending on it complete as usual. For {@link Mpi#world}
-     * and {@link Mpi#self}, and a second time, it does nothing.
+     * Frees a communicator that was made from another. Requests that are pending on it complete as usual. For
+     * {@link Mpi#world} and {@link Mpi#self}, and a second time, it does nothing.
      */
     @Override
     public final void close() {

@@ -5,7 +5,10 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
-/** The values that differ between ABIs. They are read by their C names from what jextract generated, so that no table is kept by hand. */
+/**
+ * The values that differ between ABIs. They are read by their C names from what jextract generated, so that no table is
+ * kept by hand.
+ */
 final class Constants {
     /** Room for a status under any ABI. */
     static final int STATUS_BYTES = 32;

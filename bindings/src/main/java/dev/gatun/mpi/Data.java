@@ -3,8 +3,8 @@ package dev.gatun.mpi;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What a blocking call sends or fills: C's pointer, count and datatype in one. It is a {@link Slice} of a buffer, or an array
- * or a segment lent for the call. The heap may move, so an array is copied on its way; native memory is not.
+ * What a blocking call sends or fills: C's pointer, count and datatype in one. It is a {@link Slice} of a buffer, or an
+ * array or a segment lent for the call. The heap may move, so an array is copied on its way; native memory is not.
  */
 public sealed interface Data permits Slice, Lent {
     /** {@code MPI_IN_PLACE}. Each collective says where it may stand. */

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of an item. It is a plain value: MPI's own type is made when it is first used and kept until the job ends, so
- * there is nothing to commit or free.
+ * The type of an item. It is a plain value: MPI's own type is made when it is first used and kept until the job ends,
+ * so there is nothing to commit or free.
  */
 public final class Datatype {
     /** Which operations a predefined type takes. */
@@ -119,8 +119,8 @@ public final class Datatype {
     }
 
     /**
-     * Blocks of this type at even distances, as {@code MPI_Type_vector}. A column of a row-major matrix is {@code vector(rows,
-     * 1, columns)}.
+     * Blocks of this type at even distances, as {@code MPI_Type_vector}. A column of a row-major matrix is
+     * {@code vector(rows, 1, columns)}.
      *
      * @param stride the items from one block's start to the next's; at least {@code blockLength}
      */
@@ -180,7 +180,10 @@ public final class Datatype {
         return extent;
     }
 
-    /** The items that some bytes make. Bytes left over from a predefined type count as one more, which then does not fit. */
+    /**
+     * The items that some bytes make. Bytes left over from a predefined type count as one more, which then does not
+     * fit.
+     */
     long itemsIn(long bytes) {
         return derivation == null || bytes < extent ? Math.ceilDiv(bytes, extent) : bytes / extent;
     }

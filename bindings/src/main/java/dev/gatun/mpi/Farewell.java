@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Keeps MPICH before 4.2 from hanging in MPI_Finalize over UCX's TCP. There a rank waits until each peer that it has sent
- * to acknowledges, and then enters a PMI barrier, where it acknowledges nothing more. So none may get that far before all
- * have asked it: each must owe every other an answer, and none may answer from an earlier call.
+ * Keeps MPICH before 4.2 from hanging in MPI_Finalize over UCX's TCP. There a rank waits until each peer that it has
+ * sent to acknowledges, and then enters a PMI barrier, where it acknowledges nothing more. So none may get that far
+ * before all have asked it: each must owe every other an answer, and none may answer from an earlier call.
  */
 final class Farewell {
     private static final Duration TIME_TO_LEAVE_MPI = Duration.ofMillis(250);

@@ -8,7 +8,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's stay in MPI: it checks each argument and turns it into what C takes. It is reused, so that a small call allocates no native memory. */
+/**
+ * One thread's stay in MPI: it checks each argument and turns it into what C takes. It is reused, so that a small call
+ * allocates no native memory.
+ */
 final class Frame implements AutoCloseable {
     static final Status FROM_NOBODY = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
 
@@ -45,7 +48,9 @@ final class Frame implements AutoCloseable {
         return writes(data, data.type().derivation != null);
     }
 
-    /** What the call does not write keeps its value. Where there are gaps, other threads may be writing them meanwhile. */
+    /**
+     * What the call does not write keeps its value. Where there are gaps, other threads may be writing them meanwhile.
+     */
     MemorySegment writes(Data data, boolean hasGaps) {
         MemorySegment memory = memoryOf(data);
         if (memory.isReadOnly()) {

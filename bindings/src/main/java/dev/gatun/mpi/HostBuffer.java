@@ -16,8 +16,8 @@ public interface HostBuffer extends Buffer {
     }
 
     /**
-     * Treats native memory of the caller's as a buffer. A call refuses it once its arena is closed, but nothing keeps that
-     * from happening while a request is pending, and that would be a crash.
+     * Treats native memory of the caller's as a buffer. A call refuses it once its arena is closed, but nothing keeps
+     * that from happening while a request is pending, and that would be a crash.
      *
      * @throws IllegalArgumentException if the segment is on the heap or read-only
      */

@@ -49,8 +49,8 @@ public final class Mpi {
     }
 
     /**
-     * Loads the library that belongs to the launcher, or the one that {@code GATUN_LIBMPI} names, and joins the job. It may be
-     * granted a lower level than it asks for: see {@link #threadLevel}.
+     * Loads the library that belongs to the launcher, or the one that {@code GATUN_LIBMPI} names, and joins the job. It
+     * may be granted a lower level than it asks for: see {@link #threadLevel}.
      *
      * @throws MpiException if no library loads; the message lists every place tried
      * @throws IllegalStateException on a second call, or on a virtual thread
@@ -179,8 +179,8 @@ public final class Mpi {
     }
 
     /**
-     * Leaves the job, as {@code MPI_Finalize}. Every rank must call it, from the thread that started MPI, once its requests
-     * have completed; after a failure call {@link #abort} instead. Finishing twice does nothing.
+     * Leaves the job, as {@code MPI_Finalize}. Every rank must call it, from the thread that started MPI, once its
+     * requests have completed; after a failure call {@link #abort} instead. Finishing twice does nothing.
      *
      * @throws IllegalStateException if a request is pending, or another thread is in MPI
      */

@@ -8,7 +8,10 @@ public enum Op {
     SUM("SUM"),
     /** Their product. */
     PRODUCT("PROD"),
-    /** The least of integers or reals. It is refused for an unsigned type where MPI would get that wrong, as MPICH 4.0 does. */
+    /**
+     * The least of integers or reals. It is refused for an unsigned type where MPI would get that wrong, as MPICH 4.0
+     * does.
+     */
     MIN("MIN"),
     /** The greatest. */
     MAX("MAX"),
@@ -24,7 +27,9 @@ public enum Op {
     BITWISE_OR("BOR"),
     /** Their {@code ^}. */
     BITWISE_XOR("BXOR"),
-    /** Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the least value, and of those with the least location. */
+    /**
+     * Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the least value, and of those with the least location.
+     */
     MIN_LOCATION("MINLOC"),
     /** The one with the greatest value, and of those with the least location. */
     MAX_LOCATION("MAXLOC");

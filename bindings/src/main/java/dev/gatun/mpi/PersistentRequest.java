@@ -1,6 +1,9 @@
 package dev.gatun.mpi;
 
-/** A transfer that is prepared once and started any number of times, with no allocation. It keeps its buffer open until it is closed. */
+/**
+ * A transfer that is prepared once and started any number of times, with no allocation. It keeps its buffer open until
+ * it is closed.
+ */
 public interface PersistentRequest extends Request, AutoCloseable {
     /**
      * Starts the transfer.

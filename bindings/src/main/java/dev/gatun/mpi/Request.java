@@ -3,7 +3,10 @@ package dev.gatun.mpi;
 import java.util.List;
 import java.util.Optional;
 
-/** A transfer that goes on while the program does. Until it has completed, its memory must not be touched, and cannot be freed. */
+/**
+ * A transfer that goes on while the program does. Until it has completed, its memory must not be touched, and cannot be
+ * freed.
+ */
 public interface Request {
     /** Waits until it has completed. If it is not pending, this does nothing. */
     void await();
@@ -14,7 +17,10 @@ public interface Request {
     /** Whether it has been started, and not yet seen to complete by {@link #await} or {@link #test}. */
     boolean isPending();
 
-    /** Asks for a pending receive to be given up, if its message has not begun to arrive. It must still be awaited. A send goes on. */
+    /**
+     * Asks for a pending receive to be given up, if its message has not begun to arrive. It must still be awaited. A
+     * send goes on.
+     */
     void cancel();
 
     /**

@@ -4,7 +4,10 @@ import dev.gatun.internal.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
-/** Items of one type within a buffer, which live as long as it does. Only a slice can be handed to a call that does not block. */
+/**
+ * Items of one type within a buffer, which live as long as it does. Only a slice can be handed to a call that does not
+ * block.
+ */
 public final class Slice implements Data {
     private final Buffer buffer;
     private final Memory memory;

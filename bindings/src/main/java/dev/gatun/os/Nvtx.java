@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A named range on a profiler's timeline. With no profiler attached, the JIT compiles it to nothing.
  *
- * <p>NVTX is a handshake and no library: a profiler names its own in a variable, and fills in tables of functions that the
- * program offers. So the ranges need no CUDA toolkit, in a container or anywhere.
+ * <p>NVTX is a handshake and no library: a profiler names its own in a variable, and fills in tables of functions that
+ * the program offers. So the ranges need no CUDA toolkit, in a container or anywhere.
  */
 public final class Nvtx {
     private record Profiler(MemorySegment push, MemorySegment pop) {}

@@ -9,7 +9,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads what ucp_ep_print_info writes. The text is no stable interface, so a line that is not understood is skipped. */
+/**
+ * Reads what ucp_ep_print_info writes. The text is no stable interface, so a line that is not understood is skipped.
+ */
 final class EndpointText {
     private static final Pattern LANE = Pattern.compile("lane\\[\\d+]: +\\d+:(\\w+/\\S+)\\.\\d+ md\\[");
     private static final Pattern LOCALITY = Pattern.compile("^# \\|.* (self|intra-node|inter-node) cfg#");

@@ -9,8 +9,8 @@ import java.util.StringJoiner;
  *
  * @param layer what carries its messages, such as {@code pml ucx} or {@code pml ob1}, if the library shows it
  * @param ucxVersion present if that is UCX
- * @param contexts UCX's contexts that have endpoints. With more than one, MPI's cannot be told from a collectives library's.
- *     There are none before UCX 1.11, after 1.x, or with {@code GATUN_UCX_INSPECT=off}.
+ * @param contexts UCX's contexts that have endpoints. With more than one, MPI's cannot be told from a collectives
+ *     library's. There are none before UCX 1.11, after 1.x, or with {@code GATUN_UCX_INSPECT=off}.
  */
 public record MpiTransports(Optional<String> layer, Optional<String> ucxVersion, List<UcxContext> contexts) {
     /** The lanes to peers in one place, each once. An old UCX leaves other nodes' as {@link Locality#UNKNOWN}. */

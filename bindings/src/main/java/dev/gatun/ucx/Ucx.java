@@ -24,8 +24,8 @@ public final class Ucx {
     }
 
     /**
-     * Reads which transports this rank's MPI has selected, from its own endpoints. It involves no other rank. Call it after
-     * some traffic, since MPI connects lazily, and while no other thread is in MPI.
+     * Reads which transports this rank's MPI has selected, from its own endpoints. It involves no other rank. Call it
+     * after some traffic, since MPI connects lazily, and while no other thread is in MPI.
      */
     public static MpiTransports transportsOf(Mpi mpi) {
         Optional<UcxLibrary> ucx = mpi.usesUcx() ? UcxLibrary.loaded() : Optional.empty();
@@ -41,7 +41,8 @@ public final class Ucx {
     }
 
     /**
-     * The libucp that is already loaded, as MPI's is, or else the one that {@code GATUN_LIBUCP} names or the dynamic linker finds.
+     * The libucp that is already loaded, as MPI's is, or else the one that {@code GATUN_LIBUCP} names or the dynamic
+     * linker finds.
      *
      * @throws UcxException if there is none
      */
@@ -79,7 +80,9 @@ public final class Ucx {
         }
     }
 
-    /** Whether UCX knows CUDA memory as MPI has set it up, or else as a new context would; empty if that cannot be told. */
+    /**
+     * Whether UCX knows CUDA memory as MPI has set it up, or else as a new context would; empty if that cannot be told.
+     */
     public Optional<Boolean> knowsCuda() {
         return library.othersKnowCuda();
     }

@@ -75,7 +75,10 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Prepares a receive of the message with this tag, from any endpoint. Its status gives the length, but no source or tag. */
+    /**
+     * Prepares a receive of the message with this tag, from any endpoint. Its status gives the length, but no source or
+     * tag.
+     */
     public PersistentRequest prepareReceive(Slice data, long tag) {
         return new TagRequest(this, MemorySegment.NULL, data, tag);
     }

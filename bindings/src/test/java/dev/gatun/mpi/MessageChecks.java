@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Messages around a ring, which with one rank is to itself. {@code buffers} is where calls that do not block have their data. */
+/**
+ * Messages around a ring, which with one rank is to itself. {@code buffers} is where calls that do not block have their
+ * data.
+ */
 final class MessageChecks {
     private final Communicator ring;
     private final Place place;

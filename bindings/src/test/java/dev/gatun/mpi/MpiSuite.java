@@ -15,7 +15,10 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What each rank runs in {@link MpiTest}. It takes a thread level, and "host" or "device". A failed assertion aborts the job. */
+/**
+ * What each rank runs in {@link MpiTest}. It takes a thread level, and "host" or "device". A failed assertion aborts
+ * the job.
+ */
 final class MpiSuite {
     private MpiSuite() {}
 

@@ -32,7 +32,9 @@ public final class Workers implements AutoCloseable {
             unfinished = new AtomicInteger(size);
         }
 
-        /** Starts at the same task in every batch, whose rows are then in this core's cache, and goes on to any left. */
+        /**
+         * Starts at the same task in every batch, whose rows are then in this core's cache, and goes on to any left.
+         */
         void work(int worker, int workers, Runnable between) {
             int size = taken.length();
             for (int i = 0; i < size; i++) {

@@ -26,7 +26,9 @@ public record Header(Start start, long step, Optional<Double> change, String che
     public static final int BYTES = 4096;
     private static final int VERSION = 1;
 
-    /** Every version begins so, and ends its header with the CRC: a later version can then be told from a damaged one. */
+    /**
+     * Every version begins so, and ends its header with the CRC: a later version can then be told from a damaged one.
+     */
     private static final Pattern LAYOUT = Pattern.compile("(?s)gatun checkpoint (\\d{1,9})\n(.*)");
 
     private static final int CRC_BYTES = 9;

@@ -9,7 +9,9 @@ import java.util.Set;
 public final class Diagnosis {
     private Diagnosis() {}
 
-    /** Whether {@code gpu-isolated} holds: it is needed sooner than the rest, since trying CUDA IPC would then abort. */
+    /**
+     * Whether {@code gpu-isolated} holds: it is needed sooner than the rest, since trying CUDA IPC would then abort.
+     */
     public static boolean areGpusIsolated(Observations seen) {
         Case job = new Case(seen);
         GpuPathRules.apply(job);

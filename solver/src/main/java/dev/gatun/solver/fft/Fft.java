@@ -5,7 +5,8 @@ import java.util.stream.Stream;
 
 /**
  * Cooley and Tukey's transform, of complex numbers stored as re, im pairs. The samples are taken as a nearly square
- * matrix, whose columns and then rows are transformed a few at a time in the cache: memory is crossed twice, not log N times.
+ * matrix, whose columns and then rows are transformed a few at a time in the cache: memory is crossed twice, not log N
+ * times.
  */
 public final class Fft {
     /** Twice this many doubles still fit an array. */

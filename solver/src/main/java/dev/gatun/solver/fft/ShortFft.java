@@ -70,7 +70,10 @@ final class ShortFft {
         }
     }
 
-    /** Joins each four transforms of {@code length} into one. In bit-reversed order the second takes the squared twiddle. */
+    /**
+     * Joins each four transforms of {@code length} into one. In bit-reversed order the second takes the squared
+     * twiddle.
+     */
     private void joinFours(double[] x, int length) {
         int quarter = 2 * length;
         for (int k = 0; k < length; k++) {

@@ -112,7 +112,9 @@ public final class UcxLinks implements Carrier, AutoCloseable {
         return worker.prepareReceive(data, peer);
     }
 
-    /** A neighbour may still need this worker to acknowledge its message, so it runs until they say that they do not. */
+    /**
+     * A neighbour may still need this worker to acknowledge its message, so it runs until they say that they do not.
+     */
     @Override
     public void settle() {
         waits.enter(Waits.Call.collective("the end of a UCX exchange"));

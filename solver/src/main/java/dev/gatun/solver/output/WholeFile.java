@@ -42,7 +42,9 @@ public final class WholeFile {
     private static final int MAX_STEM_BYTES = 220;
     private static final int MAX_LINKS = 40;
 
-    /** A draft may be as large as the field, so one that Ctrl-C or SIGTERM interrupts must not stay to fill the quota. */
+    /**
+     * A draft may be as large as the field, so one that Ctrl-C or SIGTERM interrupts must not stay to fill the quota.
+     */
     private static final Set<Path> OPEN_DRAFTS = ConcurrentHashMap.newKeySet();
 
     static {

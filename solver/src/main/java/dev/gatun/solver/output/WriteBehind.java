@@ -7,7 +7,9 @@ import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Has the disk work while more is being written. Left alone, the kernel would hold gigabytes back until the final sync. */
+/**
+ * Has the disk work while more is being written. Left alone, the kernel would hold gigabytes back until the final sync.
+ */
 final class WriteBehind implements AutoCloseable {
     private static final long BYTES_BETWEEN_SYNCS = 64 << 20;
 

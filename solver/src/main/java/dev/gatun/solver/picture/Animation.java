@@ -19,7 +19,10 @@ import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.FileImageOutputStream;
 import org.w3c.dom.Element;
 
-/** A looping GIF that grows in a scratch file. Each frame's comment names its problem and step, for a resumed run to go on from. */
+/**
+ * A looping GIF that grows in a scratch file. Each frame's comment names its problem and step, for a resumed run to go
+ * on from.
+ */
 public final class Animation implements AutoCloseable {
     private static final String METADATA = "javax_imageio_gif_image_1.0";
     private static final String FRAME_HUNDREDTHS = "10";

@@ -12,7 +12,10 @@ import java.util.Set;
 final class Localities {
     private Localities() {}
 
-    /** The endpoints with their localities. One that stands for several, on this node and off it, appears twice. {@code reached} is where messages are known to have gone. */
+    /**
+     * The endpoints with their localities. One that stands for several, on this node and off it, appears twice.
+     * {@code reached} is where messages are known to have gone.
+     */
     static List<EndpointInfo> place(
             List<EndpointInfo> endpoints, int localPeers, int remotePeers, Set<Locality> reached) {
         List<EndpointInfo> placed = new ArrayList<>();

@@ -106,7 +106,9 @@ public final class NodeProbe {
                 .findFirst();
     }
 
-    /** Asked of the kernel, since sysfs may show another network namespace's. Like UCX, it skips those with no address. */
+    /**
+     * Asked of the kernel, since sysfs may show another network namespace's. Like UCX, it skips those with no address.
+     */
     private static List<Port> ipPorts() {
         List<Port> ports = new ArrayList<>();
         try {

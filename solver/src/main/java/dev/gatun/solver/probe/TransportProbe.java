@@ -37,7 +37,10 @@ public final class TransportProbe {
         return me.ucx().isPresent() && contexts.isEmpty();
     }
 
-    /** {@code own} are our own endpoints, by peer: the halo's if its path is UCX, and the stand-ins for MPI's. MPI has carried messages to {@code neighbours}. */
+    /**
+     * {@code own} are our own endpoints, by peer: the halo's if its path is UCX, and the stand-ins for MPI's. MPI has
+     * carried messages to {@code neighbours}.
+     */
     public Transports describe(Report.Halo halo, Map<Integer, EndpointInfo> own, List<Integer> neighbours) {
         List<Link> ownLinks = own.entrySet().stream()
                 .map(entry ->

@@ -3,7 +3,10 @@ package dev.gatun.solver.problem;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 
-/** A checksum of a whole field, ring included, at the speed of memory. Ranks' shares add up, however the rows are divided. */
+/**
+ * A checksum of a whole field, ring included, at the speed of memory. Ranks' shares add up, however the rows are
+ * divided.
+ */
 public final class RowChecksum {
     private final CRC32C crc = new CRC32C();
     private long sum;

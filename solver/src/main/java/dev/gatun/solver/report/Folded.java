@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lines under one label, with the ranks that say the same folded together: a large job prints no more than a small one. */
+/**
+ * Lines under one label, with the ranks that say the same folded together: a large job prints no more than a small one.
+ */
 public final class Folded {
     public static final int LABEL_WIDTH = 13;
     private static final int MAX_LINES = 4;

@@ -37,7 +37,8 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
      *
      * @param cpus those that it may run on, as in "0-3,8"
      * @param numaNodes those that these CPUs belong to
-     * @param namespaces the user, pid and ipc namespaces' ids, and other-user if another local task is known to be in another
+     * @param namespaces the user, pid and ipc namespaces' ids, and other-user if another local task is known to be in
+     *     another
      * @param memlockBytes empty if unlimited
      * @param rdmaAccessible whether /dev/infiniband has a verbs device
      * @param peerMemory whether a GPUDirect kernel module is loaded

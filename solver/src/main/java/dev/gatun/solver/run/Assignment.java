@@ -32,7 +32,10 @@ record Assignment(Problem problem, Optional<StoredField> stored) {
         return new Assignment(problem, options.initial().map(NpyHeader::read));
     }
 
-    /** Without checkpoints, a final output may replace the initial field, which carries a run on. Any other overlap would destroy something. */
+    /**
+     * Without checkpoints, a final output may replace the initial field, which carries a run on. Any other overlap
+     * would destroy something.
+     */
     private static void requireDistinctFiles(SolveOptions options, ReportTarget report) {
         List<Path> files = new ArrayList<>(options.outputs());
         Stream.of(

@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes a solve to its end, in legs that stop at each snapshot, check of convergence and checkpoint. It keeps the clock. */
+/**
+ * Takes a solve to its end, in legs that stop at each snapshot, check of convergence and checkpoint. It keeps the
+ * clock.
+ */
 final class Course {
     /** What a run with {@code --checkpoint} has. */
     record Safety(Checkpoints checkpoints, Lookout lookout, Start start) {}

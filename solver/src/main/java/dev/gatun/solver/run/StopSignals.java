@@ -10,7 +10,10 @@ public final class StopSignals {
 
     private StopSignals() {}
 
-    /** Call it early: until then, either signal ends the process. By reflection, since javac will not keep quiet about sun.misc. */
+    /**
+     * Call it early: until then, either signal ends the process. By reflection, since javac will not keep quiet about
+     * sun.misc.
+     */
     public static void listen(Console console) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");

@@ -9,9 +9,9 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * Arithmetic on rows stored so that each vector lane holds a stretch of its own: in a row of n vectors, lane l of vector
- * v is cell l * n + v. A cell's side neighbours are then the same lane of the vectors beside it, so that every load is
- * aligned and none is repeated. A row has a spare vector on either side. Rows are named by their byte offsets.
+ * Arithmetic on rows stored so that each vector lane holds a stretch of its own: in a row of n vectors, lane l of
+ * vector v is cell l * n + v. A cell's side neighbours are then the same lane of the vectors beside it, so that every
+ * load is aligned and none is repeated. A row has a spare vector on either side. Rows are named by their byte offsets.
  */
 final class StripedRows {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;

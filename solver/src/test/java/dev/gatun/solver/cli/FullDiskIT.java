@@ -20,7 +20,9 @@ class FullDiskIT {
     @TempDir
     Path folder;
 
-    /** Runs two ranks on a tmpfs that starts with a file old.npy, and copies what it ends with into the test's folder. */
+    /**
+     * Runs two ranks on a tmpfs that starts with a file old.npy, and copies what it ends with into the test's folder.
+     */
     private Outcome onDiskOf(String size, Object... args) throws IOException {
         String script = "mount -t tmpfs -o size=" + size
                 + " tmpfs disk && cd disk && echo earlier > old.npy && \"$@\"; code=$?; cp -r . ..; exit $code";

@@ -22,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs that are killed, warned or out of time, and then resumed. Each asks for endless steps, so that none ends by itself first. */
+/**
+ * Runs that are killed, warned or out of time, and then resumed. Each asks for endless steps, so that none ends by
+ * itself first.
+ */
 class InterruptionIT {
     private static final List<Object> PROBLEM = List.of("--size", 400, "--device", "cpu");
     private static final String UNDER_WAY = "messages of";

@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import picocli.CommandLine.ParseResult;
 
-/** Solves all reference problems in one launch, which is far quicker than a launch for each. It takes the device and the halo path. */
+/**
+ * Solves all reference problems in one launch, which is far quicker than a launch for each. It takes the device and the
+ * halo path.
+ */
 final class ReferenceRuns {
     private ReferenceRuns() {}
 

@@ -64,7 +64,9 @@ public final class Scenario {
                 .collect(Collectors.joining(",", "[", "]"));
     }
 
-    /** $R is the rank, $W the world's size, $N the node, $L the local rank, $O the other local rank and $C its cores. */
+    /**
+     * $R is the rank, $W the world's size, $N the node, $L the local rank, $O the other local rank and $C its cores.
+     */
     private String fill(String template, int rank) {
         return template.replace("$R", "" + rank)
                 .replace("$W", "" + ranks)
