@@ -102,13 +102,17 @@ public abstract class Transfer {
         }
         enter();
         try {
-            if (pending) {
-                throw new IllegalStateException("the request is still pending: await it first");
-            }
+            requireNotPending();
             free();
             letGo();
         } finally {
             leave();
+        }
+    }
+
+    protected final void requireNotPending() {
+        if (pending) {
+            throw new IllegalStateException("the request is still pending: await it first");
         }
     }
 

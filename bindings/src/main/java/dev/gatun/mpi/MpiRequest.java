@@ -136,9 +136,7 @@ final class MpiRequest extends Transfer implements PersistentRequest {
     @Override
     public Optional<Status> status() {
         try (Frame frame = mpi.enter()) {
-            if (isPending()) {
-                throw new IllegalStateException("the request is still pending: await it first");
-            }
+            requireNotPending();
             return hasStatus ? Optional.of(isFromNobody() ? Frame.FROM_NOBODY : frame.read(status)) : Optional.empty();
         }
     }

@@ -103,9 +103,7 @@ final class TagRequest extends Transfer implements PersistentRequest {
 
     @Override
     public Optional<Status> status() {
-        if (isPending()) {
-            throw new IllegalStateException("the request is still pending: await it first");
-        }
+        requireNotPending();
         return received
                 ? Optional.of(new Status(Communicator.NO_RANK, Communicator.ANY_TAG, ucp_tag_recv_info.length(info)))
                 : Optional.empty();
