@@ -72,6 +72,10 @@
           <configuration>
             <!-- Tests run on the class path, as the solver does. -->
             <useModulePath>false</useModulePath>
+            <compilerArgs>
+              <!-- Linking an invokedynamic for each string concatenation slows start-up. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>

@@ -28,7 +28,7 @@
               <compileSourceRoots>${project.basedir}/src/generated/java</compileSourceRoots>
               <proc>none</proc>
               <!-- On a rebuild, javac finds module-info.class in its output and wants what that requires. -->
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>--module-path=${settings.localRepository}/org/jspecify/jspecify/${jspecify.version}/jspecify-${jspecify.version}.jar</arg>
               </compilerArgs>
             </configuration>

@@ -27,11 +27,22 @@ record GpuAccess(Optional<GpuKernels> kernels, RankFacts.Cuda facts) {
             if (devices.isEmpty()) {
                 return none(cuda, "the driver shows no GPU");
             }
-            Device device = devices.get(launch.localRank().orElse(launch.rank()) % devices.size());
+            Device device = pick(devices, launch);
             return new GpuAccess(Optional.of(new GpuKernels(device.open())), CudaProbe.ready(cuda.get(), device));
         } catch (CudaException e) {
             return none(cuda, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Has the driver start and make the context, which is most of what {@link #open} would wait for. */
+    static void wake(Launch launch) {
+        if (Cuda.isDriverPresent()) {
+            pick(Cuda.load().devices(), launch).open().close();
+        }
+    }
+
+    private static Device pick(List<Device> devices, Launch launch) {
+        return devices.get(launch.localRank().orElse(launch.rank()) % devices.size());
     }
 
     private static GpuAccess none(Optional<Cuda> cuda, String obstacle) {

@@ -8,11 +8,11 @@ import dev.gatun.solver.diagnosis.Fault;
 import dev.gatun.solver.probe.Guard;
 import dev.gatun.solver.probe.MpiProbe;
 import dev.gatun.solver.probe.NodeProbe;
-import dev.gatun.solver.probe.ProcessProbe;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.FindingsText;
 import dev.gatun.solver.report.Observations;
 import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.run.HeadStart.Surroundings;
 import dev.gatun.solver.sweep.GpuKernels;
 import java.util.HashMap;
 import java.util.List;
@@ -37,19 +37,6 @@ public record Session(
         List<Finding> announced) {
     /** By rank: a number for its node, and the cores that it has to itself. */
     public record Layout(List<Integer> nodes, List<Integer> cores, boolean gpusIsolated) {}
-
-    /** The facts that depend on no option. Loading the class observes them, once, on whichever thread comes first. */
-    private static final class Surroundings {
-        static final RankFacts.Start START = ProcessProbe.observe(Launch.current());
-        static final RankFacts.Node NODE = NodeProbe.observe(!Launch.current().isAlone());
-    }
-
-    /** Gets on with observing the node while the command line is being read. */
-    public static void lookAround() {
-        Thread.ofPlatform().daemon().start(() -> {
-            var _ = Surroundings.NODE;
-        });
-    }
 
     public static ExitCode run(Launch launch, SharedOptions options, Function<Session, ExitCode> work) {
         GpuAccess gpu = GpuAccess.open(options.device(), launch);
