@@ -3,13 +3,11 @@ package dev.gatun.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.gatun.testing.Command;
 import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
 import example.GpuRing;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -56,19 +54,20 @@ class MpiTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void theSuitePassesOnDeviceBuffers(int ranks) {
-        Gpu.assumePresent();
-        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks));
-        words.addAll(Project.quickJava(MpiSuite.class, "FUNNELED", "device"));
-        assertThat(Command.of(words).run().expect(0).out()).contains("passed " + ranks, "devices SAFE");
+        assertThat(Gpu.launch(ranks, Project.quickJava(MpiSuite.class, "FUNNELED", "device"))
+                        .run()
+                        .expect(0)
+                        .out())
+                .contains("passed " + ranks, "devices SAFE");
     }
 
     @Tag(Gpu.TAG)
     @Test
     void theGpuExampleRuns() {
-        Gpu.assumePresent();
-        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "2"));
-        words.addAll(Project.quickJava(GpuRing.class));
-        assertThat(Command.of(words).run().expect(0).out())
+        assertThat(Gpu.launch(2, Project.quickJava(GpuRing.class))
+                        .run()
+                        .expect(0)
+                        .out())
                 .contains("rank 0 got up to 1255", "rank 1 got up to 255", "cuda_ipc/cuda");
     }
 

@@ -2,6 +2,7 @@ package dev.gatun.solver.run;
 
 import dev.gatun.solver.Failure;
 import dev.gatun.solver.output.WholeFile;
+import dev.gatun.solver.problem.Convergence;
 import dev.gatun.solver.problem.Grid;
 import dev.gatun.solver.problem.InputFile;
 import dev.gatun.solver.problem.NpyHeader;
@@ -57,6 +58,10 @@ record Assignment(Problem problem, Optional<StoredField> stored) {
                 }
             }
         }
+    }
+
+    Convergence convergence(SolveOptions options) {
+        return new Convergence(options.tolerance(), grid(), problem.steps());
     }
 
     Grid grid() {

@@ -1,7 +1,6 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.solver.output.DiskSpace;
-import dev.gatun.solver.problem.Convergence;
 import dev.gatun.solver.problem.Grid;
 import dev.gatun.solver.problem.Problem;
 import dev.gatun.solver.problem.Range;
@@ -19,15 +18,16 @@ final class Outputs implements AutoCloseable {
     private Range starting = Range.EMPTY;
 
     /** Refuses now what could not be written later. */
-    Outputs(Team team, SolveOptions options, Problem problem, Grid grid) {
+    Outputs(Team team, SolveOptions options, Assignment assignment) {
+        Problem problem = assignment.problem();
         fields = options.outputs().stream()
-                .map(name -> FieldOutput.prepare(team, name, grid, problem.steps()))
+                .map(name -> FieldOutput.prepare(team, name, assignment.grid(), problem.steps()))
                 .toList();
-        Convergence convergence = new Convergence(options.tolerance(), grid, problem.steps());
+        long likelySteps = assignment.convergence(options).likelySteps();
         interval = options.animation().isPresent() || fields.stream().anyMatch(FieldOutput::isSeries)
-                ? problem.snapshotInterval(convergence.likelySteps())
+                ? problem.snapshotInterval(likelySteps)
                 : Long.MAX_VALUE;
-        film = options.animation().map(file -> new Film(team, file, convergence.likelySteps(), interval));
+        film = options.animation().map(file -> new Film(team, file, likelySteps, interval));
     }
 
     /** Claims room for one file of each output. How many a series gets to is not known yet. */

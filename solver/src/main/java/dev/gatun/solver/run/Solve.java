@@ -89,7 +89,7 @@ public final class Solve {
         stepper.fillGhostRows();
         engine.ready().join();
 
-        Convergence convergence = new Convergence(options.tolerance(), assignment.grid(), steps);
+        Convergence convergence = assignment.convergence(options);
         Optional<Course.Safety> safety = storage.checkpoints()
                 .map(checkpoints -> new Course.Safety(
                         checkpoints,

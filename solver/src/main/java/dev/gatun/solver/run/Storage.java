@@ -12,7 +12,7 @@ record Storage(Outputs outputs, Optional<Checkpoints> checkpoints) implements Au
         Grid grid = assignment.grid();
         // The checkpoints' folder first: it is made if need be, and outputs may lie in it.
         Optional<Checkpoints> checkpoints = options.checkpointing().map(asked -> new Checkpoints(team, asked, grid));
-        Outputs outputs = new Outputs(team, options, assignment.problem(), grid);
+        Outputs outputs = new Outputs(team, options, assignment);
         team.onRoot(() -> {
             // Holding the checkpoints' folder shows that the run that left these drafts is over.
             Stream.concat(options.outputs().stream(), options.animation().stream())

@@ -38,10 +38,10 @@ class GpuSolveIT {
     @Test
     void twoRanksWriteTheFileThatTheCpuWrites(@TempDir Path folder) {
         List<String> flags = List.of("--size", "3001", "--steps", "27");
-        List<String> onGpu = Solver.with(flags, "--device", "gpu", "--output", "gpu.npy");
-        onGpu.addAll(0, List.of("mpirun", "-n", "2"));
-
-        Command.of(onGpu).in(folder).run().expect(0);
+        Gpu.launch(2, Solver.with(flags, "--device", "gpu", "--output", "gpu.npy"))
+                .in(folder)
+                .run()
+                .expect(0);
         Command.of(Solver.with(flags, "--device", "cpu", "--output", "cpu.npy"))
                 .in(folder)
                 .run()
@@ -54,8 +54,8 @@ class GpuSolveIT {
     void withoutCudaTransportsItStagesAndSaysWhy() {
         Reference reference = Reference.LARGE.getFirst();
         List<String> command = Solver.with(reference.flags());
-        command.addAll(0, List.of("mpirun", "-n", "2"));
-        var outcome = Command.of(command)
+
+        var outcome = Gpu.launch(2, command)
                 .env(MpiStack.OPEN_MPI_OVER_UCX)
                 .env("UCX_TLS", "self,sm")
                 .run()
@@ -65,7 +65,7 @@ class GpuSolveIT {
         assertThat(outcome.err()).contains("ucx-no-cuda", "export UCX_TLS=self,sm,cuda_copy,cuda_ipc");
 
         command.addAll(List.of("--halo", "device"));
-        assertThat(Command.of(command)
+        assertThat(Gpu.launch(2, command)
                         .env(MpiStack.OPEN_MPI_OVER_UCX)
                         .env("UCX_TLS", "self,sm")
                         .run()

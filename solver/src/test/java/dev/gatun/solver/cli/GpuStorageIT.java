@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.Solver;
 import dev.gatun.solver.report.Report;
-import dev.gatun.testing.Command;
 import dev.gatun.testing.Gpu;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,9 +26,8 @@ class GpuStorageIT {
     }
 
     private Report.Result solve(String device, int ranks, Object... args) {
-        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks, "env"));
-        words.addAll(Solver.with("--device", device, "--report", "-", List.of(args)));
-        return Solver.report(Command.of(words).in(folder).run().expect(0))
+        List<String> command = Solver.with("--device", device, "--report", "-", List.of(args));
+        return Solver.report(Gpu.launch(ranks, command).in(folder).run().expect(0))
                 .result()
                 .orElseThrow();
     }

@@ -5,17 +5,16 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.run.DeviceChoice;
-import dev.gatun.testing.Command;
 import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ReferenceIT {
@@ -36,22 +35,12 @@ class ReferenceIT {
 
     @Tag(Gpu.TAG)
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvSource({
-        "1, auto",
-        "2, auto",
-        "2, staged",
-        "2, device",
-        "2, ucx",
-        "3, staged",
-        "3, device",
-        "3, ucx"
-    })
+    @CsvSource({"1, auto", "2, auto", "2, staged", "2, device", "2, ucx", "3, staged", "3, device", "3, ucx"})
     void onTheGpu(int ranks, String halo) {
-        Gpu.assumePresent();
-        List<String> words = new ArrayList<>(List.of("mpirun", "-n", "" + ranks));
-        words.addAll(Project.java(ReferenceRuns.class, "gpu", halo));
-
-        assertAllMatch(Command.of(words).run().expect(0), DeviceChoice.GPU, ranks, "ptx sweep");
+        Outcome outcome = Gpu.launch(ranks, Project.java(ReferenceRuns.class, "gpu", halo))
+                .run()
+                .expect(0);
+        assertAllMatch(outcome, DeviceChoice.GPU, ranks, "ptx sweep");
     }
 
     private static void assertAllMatch(Outcome outcome, DeviceChoice device, int ranks, String sweep) {

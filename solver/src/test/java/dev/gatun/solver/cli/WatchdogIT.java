@@ -50,11 +50,11 @@ class WatchdogIT {
     void aSolveUnderWayOnlyGetsAWarningAndCarriesOn() {
         try (Command.Running job =
                 MpiStack.OPEN_MPI_4.launch(2, Solver.with(ENDLESS)).start()) {
-            String pid = Long.toString(
-                    job.awaitError("GLUP/s").descendantWith("PMIX_RANK=1").pid());
-            Command.of("sh", "-c", "kill -STOP " + pid).run().expect(0);
-            job.awaitError("in MPI_Wait (halo exchange) for rank 1. Likely cause: rank 1 (pid " + pid + ") is stopped");
-            Command.of("sh", "-c", "kill -CONT " + pid).run().expect(0);
+            ProcessHandle rank = job.awaitError("GLUP/s").descendantWith("PMIX_RANK=1");
+            Command.signal(rank, "STOP");
+            job.awaitError(
+                    "in MPI_Wait (halo exchange) for rank 1. Likely cause: rank 1 (pid " + rank.pid() + ") is stopped");
+            Command.signal(rank, "CONT");
 
             job.awaitError("would end the job).\nstep ");
         }
@@ -65,15 +65,7 @@ class WatchdogIT {
         try (Command.Running job = MpiStack.MPICH_4
                 .launch(2, Solver.with(ENDLESS, "--abort-on-hang"))
                 .start()) {
-            Command.of(
-                            "sh",
-                            "-c",
-                            "kill -STOP "
-                                    + job.awaitError("GLUP/s")
-                                            .descendantWith("PMI_RANK=1")
-                                            .pid())
-                    .run()
-                    .expect(0);
+            Command.signal(job.awaitError("GLUP/s").descendantWith("PMI_RANK=1"), "STOP");
 
             assertThat(job.await().expectFailure().err()).contains("(halo exchange) for rank 1", "Ending the job");
         }
