@@ -46,6 +46,7 @@ public final class Cuda {
      * @throws CudaException if the driver cannot start, as when there is no GPU
      */
     public List<Device> devices() {
+        EarlyLinking.start();
         CudaException.check("cuInit", CudaH.cuInit(0));
         return IntStream.range(0, Results.integer("cuDeviceGetCount", CudaH::cuDeviceGetCount))
                 .mapToObj(Device::new)

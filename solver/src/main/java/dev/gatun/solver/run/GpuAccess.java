@@ -35,9 +35,9 @@ record GpuAccess(Optional<GpuKernels> kernels, RankFacts.Cuda facts) {
     }
 
     /** Has the driver start and make the context, which is most of what {@link #open} would wait for. */
-    static void wake(Launch launch) {
+    static void wake() {
         if (Cuda.isDriverPresent()) {
-            pick(Cuda.load().devices(), launch).open().close();
+            pick(Cuda.load().devices(), Launch.current()).open().close();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.gatun.solver.run;
 
+import dev.gatun.cuda.Cuda;
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.probe.NodeProbe;
 import dev.gatun.solver.probe.ProcessProbe;
@@ -16,16 +17,21 @@ public final class HeadStart implements AutoCloseable {
         private Surroundings() {}
     }
 
+    /** The main one, these two, and the one that links CUDA. */
+    private static final int BUSY_THREADS = 4;
+
     private final CompletableFuture<?> gpu;
 
     public HeadStart(boolean withGpu) {
         gpu = withGpu
                 ? CompletableFuture.runAsync(
-                        () -> GpuAccess.wake(Launch.current()),
-                        Thread.ofPlatform().daemon()::start)
+                        GpuAccess::wake, Thread.ofPlatform().daemon()::start)
                 : CompletableFuture.completedFuture(true);
         Thread.ofPlatform().daemon().start(() -> {
             var _ = Surroundings.NODE;
+            if (withGpu && Cuda.isDriverPresent() && Runtime.getRuntime().availableProcessors() >= BUSY_THREADS) {
+                ClassPreloader.run();
+            }
         });
     }
 
