@@ -37,6 +37,8 @@ final class NetworkRules {
     private static final String INSTALL_VERBS =
             "apt-get install libibverbs1 ibverbs-providers  # in the image; then check with ucx_info -d";
 
+    private static final String LOOPBACK = "lo";
+
     private NetworkRules() {}
 
     static void apply(Case job) {
@@ -171,12 +173,25 @@ final class NetworkRules {
         List<String> upNames = up.stream().map(Port::name).toList();
         List<String> missing =
                 named.stream().filter(name -> !upNames.contains(name)).toList();
-        if (missing.isEmpty()) {
+        boolean needed = job.spansNodes() && (job.isBeforeMpi() || rank.ucx().isPresent());
+        List<String> usable = named.stream()
+                .filter(upNames::contains)
+                .filter(name -> !(needed && name.equals(LOOPBACK)))
+                .toList();
+        boolean stranded = needed && !named.isEmpty() && usable.isEmpty();
+        if (missing.isEmpty() && !stranded) {
             return;
         }
-        boolean down = rank.node().ports().stream().anyMatch(port -> port.name().equals(missing.getFirst()));
+        String fault = missing.isEmpty()
+                ? "only the loopback device, which reaches no other node"
+                : String.join(", ", missing)
+                        + (rank.node().ports().stream()
+                                        .anyMatch(port -> port.name().equals(missing.getFirst()))
+                                ? ", which is down"
+                                : ", which the node lacks");
+
         List<String> better = Stream.of(
-                        named.stream().filter(upNames::contains).toList(),
+                        usable,
                         up.stream()
                                 .filter(port -> port.kind() != Port.Kind.IP)
                                 .map(Port::name)
@@ -186,14 +201,9 @@ final class NetworkRules {
                 .orElse(List.of());
         job.find(
                 Fault.NET_DEVICE_MISSING,
-                missing.size() == named.size()
-                                && job.spansNodes()
-                                && (job.isBeforeMpi() || rank.ucx().isPresent())
-                        ? ERROR
-                        : WARNING,
+                stranded ? ERROR : WARNING,
                 rank,
-                "UCX_NET_DEVICES=" + setting + " names " + String.join(", ", missing)
-                        + (down ? ", which is down" : ", which the node lacks") + "; it has "
+                "UCX_NET_DEVICES=" + setting + " names " + fault + "; it has "
                         + String.join(", ", upNames.stream().limit(8).toList()),
                 better.isEmpty() ? "unset UCX_NET_DEVICES" : Shell.export("UCX_NET_DEVICES", String.join(",", better)));
     }

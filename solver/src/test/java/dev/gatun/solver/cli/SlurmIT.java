@@ -59,6 +59,18 @@ class SlurmIT {
     }
 
     @Test
+    void theLoopbackDeviceAloneIsNamedBeforeUcxFailsOnIt() {
+        Outcome outcome = Slurm.srun("pmix", solve())
+                .env(MpiStack.OPEN_MPI_OVER_UCX)
+                .env("UCX_NET_DEVICES", "lo")
+                .run()
+                .expectFailure();
+
+        assertThat(outcome.err())
+                .contains("error        net-device-missing", "only the loopback device", "unset UCX_NET_DEVICES");
+    }
+
+    @Test
     void theCauseIsPrintedEvenIfMpiInitAborts() {
         Outcome outcome = Slurm.srun("none", solve())
                 .env("GATUN_LIBMPI", MpiStack.OPEN_MPI_4.library().toString())

@@ -140,6 +140,12 @@ class RulesTest {
                     "mlx5_7:1, which the node lacks",
                     "export UCX_NET_DEVICES=mlx5_0:1,mlx5_1:1"),
             new Fires(
+                    "error net-device-missing",
+                    "facts.*.node.ports=[{'name': 'lo', 'kind': 'ip', 'up': true}]; env.UCX_NET_DEVICES='lo'; env.SLURM_STEP_NUM_NODES='2';"
+                            + BEFORE_MPI,
+                    "only the loopback device",
+                    "unset UCX_NET_DEVICES"),
+            new Fires(
                     "warning net-device-missing",
                     "facts.0.node.ports.1.up=false; facts.0.mpi.ucx.net_devices='mlx5_0:1,mlx5_1:1'",
                     "which is down",
