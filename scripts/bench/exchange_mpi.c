@@ -11,8 +11,8 @@ static void exchange(void *state) {
   for (int i = 0; i < BATCH; i++) {
     MPI_Start(&requests[0]);
     MPI_Start(&requests[1]);
-    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
     MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
   }
 }
 

@@ -41,8 +41,9 @@ final class Messages implements AutoCloseable {
         return true;
     }
 
+    /** Sends first: a small one is done at once, so that costs nothing while the answer is on its way. */
     void await() {
-        for (int i = 0; i < requests.length; i++) {
+        for (int i = requests.length - 1; i >= 0; i--) {
             waits.enter(calls[i]);
             requests[i].await();
         }
