@@ -25,6 +25,7 @@ from contestants import (
 )
 
 MESSAGE_BYTES = [8, 512, 4096, 32_768, 262_144, 4_194_304]
+TOLERANCE_RUNS = [(20_000, 8000), (4096, 100_000), (1024, 1_500_000), (256, 5_000_000)]
 EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
 
 

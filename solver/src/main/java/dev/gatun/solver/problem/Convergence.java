@@ -4,8 +4,11 @@ import java.util.Optional;
 
 /** When a solve looks at its change, and when that is small enough. It depends on nothing but the problem. */
 public record Convergence(Optional<Double> tolerance, Grid grid, long lastStep) {
-    /** A check costs two passes over memory, which is about twenty time-blocked steps. */
-    private static final long INTERVAL = 1000;
+    /** On a GPU a check costs as much as 40 to 60 steps of a large grid, and up to 170 of one that is quickly done. */
+    private static final long LARGE_INTERVAL = 2000;
+
+    private static final long INTERVAL = 5000;
+    private static final long LARGE_CELLS = 10_000_000;
 
     /** A small grid may converge before the first of those, and checking it sooner costs no time to speak of. */
     private static final long EARLY_INTERVAL = 100;
@@ -17,14 +20,18 @@ public record Convergence(Optional<Double> tolerance, Grid grid, long lastStep) 
         if (tolerance.isEmpty()) {
             return Long.MAX_VALUE;
         }
-        long interval = step < INTERVAL && grid.cells() <= SMALL_CELLS ? EARLY_INTERVAL : INTERVAL;
+        long interval = step < interval() && grid.cells() <= SMALL_CELLS ? EARLY_INTERVAL : interval();
         return Math.min(lastStep, (step / interval + 1) * interval);
+    }
+
+    private long interval() {
+        return grid.cells() > LARGE_CELLS ? LARGE_INTERVAL : INTERVAL;
     }
 
     /** With a tolerance, the last step is only a bound: by 2 N^2 steps the error has lost four digits. */
     public long likelySteps() {
         long side = Math.min(grid.rows(), grid.columns());
-        return tolerance.isEmpty() ? lastStep : Math.min(lastStep, Math.max(INTERVAL, 2 * side * side));
+        return tolerance.isEmpty() ? lastStep : Math.min(lastStep, Math.max(10 * EARLY_INTERVAL, 2 * side * side));
     }
 
     public boolean checksAt(long step) {

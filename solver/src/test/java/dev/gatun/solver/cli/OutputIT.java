@@ -128,8 +128,8 @@ class OutputIT {
                 .contains(result);
         assertThat(Python.run(folder, """
                 u = plate(40, 100, 0.5)
-                for step in range(1000, 10**6, 1000):
-                    before = after(u, 999)
+                for step in range(100, 5000, 100):
+                    before = after(u, 99)
                     u = after(before, 1)
                     if abs(u - before).max() < 1e-5:
                         print(step, abs(u - before).max().view('i8'))

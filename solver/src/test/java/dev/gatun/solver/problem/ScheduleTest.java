@@ -24,13 +24,15 @@ class ScheduleTest {
 
     @Test
     void convergenceIsCheckedAtFixedStepsAndAtTheLast() {
-        assertThat(checks(101)).containsExactly(1000, 2000, 2050);
-        assertThat(checks(100)).containsExactly(100, 200, 300, 400, 500, 600, 700, 800, 900, 1000, 2000, 2050);
+        assertThat(checks(3163)).containsExactly(2000, 4000, 6000, 8000, 10_000, 10_050);
+        assertThat(checks(3162)).containsExactly(5000, 10_000, 10_050);
+        assertThat(checks(101)).containsExactly(5000, 10_000, 10_050);
+        assertThat(checks(100)).hasSize(52).startsWith(100, 200).endsWith(4900, 5000, 10_000, 10_050);
     }
 
     private static long[] checks(int size) {
-        return LongStream.rangeClosed(0, 2050)
-                .filter(new Convergence(Optional.of(1.0), new Grid(size, size), 2050)::checksAt)
+        return LongStream.rangeClosed(0, 10_050)
+                .filter(new Convergence(Optional.of(1.0), new Grid(size, size), 10_050)::checksAt)
                 .toArray();
     }
 }
