@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.internal.UcxLibrary;
 import dev.gatun.os.Libc;
+import dev.gatun.os.WhileMpiStarts;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -34,6 +35,11 @@ final class Engine {
         constants = library.constants();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment number = arena.allocate(JAVA_INT);
+            // The others wait little, and some may hold the signals that running Java code needs until SignalGuard
+            // acts.
+            if (library.abi() == Abi.OPEN_MPI) {
+                WhileMpiStarts.begin();
+            }
             int code = calls.initThread(constants.number("THREAD_" + wanted), number);
             if (code != MpiCalls.SUCCESS) {
                 throw new MpiException("MPI_Init_thread failed with code " + code);

@@ -1,6 +1,7 @@
 package dev.gatun.solver.run;
 
 import dev.gatun.mpi.Launch;
+import dev.gatun.os.WhileMpiStarts;
 import dev.gatun.solver.ExitCode;
 import dev.gatun.solver.Text;
 import dev.gatun.solver.diagnosis.Diagnosis;
@@ -10,10 +11,14 @@ import dev.gatun.solver.probe.MpiProbe;
 import dev.gatun.solver.probe.NodeProbe;
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.FindingsText;
+import dev.gatun.solver.report.Json;
 import dev.gatun.solver.report.Observations;
 import dev.gatun.solver.report.RankFacts;
+import dev.gatun.solver.report.Report;
+import dev.gatun.solver.report.SelfReport;
 import dev.gatun.solver.run.HeadStart.Surroundings;
 import dev.gatun.solver.sweep.GpuKernels;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +49,9 @@ public record Session(
                 new RankFacts(launch.rank(), Surroundings.START, Surroundings.NODE, gpu.facts(), Optional.empty());
         List<Finding> announced =
                 launch.isAlone() ? List.of() : Guard.or(List.of(), () -> announce(launch, options, early));
+        WhileMpiStarts.run(() -> {
+            var _ = Guard.or("", () -> rehearse(early, options));
+        });
         return Job.run(launch, options.watchdog(), team -> {
             RankFacts me = team.mpi()
                     .map(mpi -> early.with(
@@ -79,6 +87,17 @@ public record Session(
             Job.letAnotherExplain();
         }
         return findings;
+    }
+
+    /** A self-report that is thrown away: loading its classes is most of what the real one would cost. */
+    private static String rehearse(RankFacts early, SharedOptions options) {
+        List<RankFacts> pair = Collections.nCopies(2, Json.read(Json.write(early), RankFacts.class));
+        if (early.rank() > 0) {
+            return "";
+        }
+        var _ = layOut(pair, options);
+        var seen = new Observations(pair.size(), asked(options), pair, List.of(), List.of());
+        return SelfReport.of(Report.of(seen, Report.Halo.NONE, Diagnosis.of(seen, options.ignored())));
     }
 
     private static boolean mayAbortMpi(Finding finding) {
