@@ -53,10 +53,16 @@ def report_of(*arguments: object, launcher: Sequence[object] = (), java: Sequenc
 
 
 def solver(
-    device: str, size: int, steps: int, *options: object, ranks: int = 1, java: Sequence[str] = ()
+    device: str,
+    size: int,
+    steps: int,
+    *options: object,
+    ranks: int = 1,
+    java: Sequence[str] = (),
+    under: Sequence[str] = (),
 ) -> Contestant:
     def run() -> Sample:
-        launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
+        launcher: list[object] = [*under, *MPIRUN, "-n", ranks] if ranks > 1 else [*under]
         report = report_of("--device", device, "--size", size, "--steps", steps, *options, launcher=launcher, java=java)
         remark = f"{report['timing']['exchanges']} exchanges" if ranks > 1 else ""
         return Sample({"": report["timing"]["glups"]}, report["result"]["fingerprint"], remark)

@@ -1,5 +1,6 @@
 """What is compared with what."""
 
+import os
 import statistics
 import sys
 from dataclasses import dataclass
@@ -82,9 +83,11 @@ def cpu_races(build: Path) -> list[Race]:
         )
         for n, steps in [(8000, 200), (500, 20_000)]
     ]
+    # The cores that mpirun gives two ranks: left to itself, one rank would take the idlest two.
+    pinned = ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))]
     split = {
         "2 ranks x 1 thread": solver("cpu", 8000, 200, "--threads", 1, ranks=2),
-        "1 rank x 2 threads": solver("cpu", 8000, 200, "--threads", 2),
+        "1 rank x 2 threads": solver("cpu", 8000, 200, "--threads", 2, under=pinned),
     }
     return [*races, Race("N = 8000, 2 cores", "GLUP/s", split)]
 
