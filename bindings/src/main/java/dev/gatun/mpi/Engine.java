@@ -35,8 +35,7 @@ final class Engine {
         constants = library.constants();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment number = arena.allocate(JAVA_INT);
-            // The others wait little, and some may hold the signals that running Java code needs until SignalGuard
-            // acts.
+            // Other MPIs wait little, and an untried one may take signals that running Java code needs.
             if (library.abi() == Abi.OPEN_MPI) {
                 WhileMpiStarts.begin();
             }

@@ -182,13 +182,6 @@ final class NetworkRules {
         if (missing.isEmpty() && !stranded) {
             return;
         }
-        String fault = missing.isEmpty()
-                ? "only the loopback device, which reaches no other node"
-                : String.join(", ", missing)
-                        + (rank.node().ports().stream()
-                                        .anyMatch(port -> port.name().equals(missing.getFirst()))
-                                ? ", which is down"
-                                : ", which the node lacks");
 
         List<String> better = Stream.of(
                         usable,
@@ -203,9 +196,17 @@ final class NetworkRules {
                 Fault.NET_DEVICE_MISSING,
                 stranded ? ERROR : WARNING,
                 rank,
-                "UCX_NET_DEVICES=" + setting + " names " + fault + "; it has "
+                "UCX_NET_DEVICES=" + setting + " names " + unusable(missing, rank) + "; it has "
                         + String.join(", ", upNames.stream().limit(8).toList()),
                 better.isEmpty() ? "unset UCX_NET_DEVICES" : Shell.export("UCX_NET_DEVICES", String.join(",", better)));
+    }
+
+    private static String unusable(List<String> missing, RankFacts rank) {
+        if (missing.isEmpty()) {
+            return "only the loopback device, which reaches no other node";
+        }
+        boolean down = rank.node().ports().stream().anyMatch(port -> port.name().equals(missing.getFirst()));
+        return String.join(", ", missing) + (down ? ", which is down" : ", which the node lacks");
     }
 
     private static void ucxNotUsed(Case job, RankFacts rank, RankFacts.Mpi mpi) {

@@ -17,7 +17,7 @@ public final class HeadStart implements AutoCloseable {
         private Surroundings() {}
     }
 
-    /** The main one, these two, and the one that links CUDA. */
+    /** The main thread, the two started here, and the one that links CUDA. */
     private static final int BUSY_THREADS = 4;
 
     private final CompletableFuture<?> gpu;

@@ -49,9 +49,7 @@ public record Session(
                 new RankFacts(launch.rank(), Surroundings.START, Surroundings.NODE, gpu.facts(), Optional.empty());
         List<Finding> announced =
                 launch.isAlone() ? List.of() : Guard.or(List.of(), () -> announce(launch, options, early));
-        WhileMpiStarts.run(() -> {
-            var _ = Guard.or("", () -> rehearse(early, options));
-        });
+        WhileMpiStarts.run(() -> rehearse(early, options));
         return Job.run(launch, options.watchdog(), team -> {
             RankFacts me = team.mpi()
                     .map(mpi -> early.with(
@@ -90,14 +88,17 @@ public record Session(
     }
 
     /** A self-report that is thrown away: loading its classes is most of what the real one would cost. */
-    private static String rehearse(RankFacts early, SharedOptions options) {
-        List<RankFacts> pair = Collections.nCopies(2, Json.read(Json.write(early), RankFacts.class));
-        if (early.rank() > 0) {
-            return "";
+    private static void rehearse(RankFacts early, SharedOptions options) {
+        try {
+            List<RankFacts> pair = Collections.nCopies(2, Json.read(Json.write(early), RankFacts.class));
+            if (early.rank() == 0) {
+                var _ = layOut(pair, options);
+                var seen = new Observations(pair.size(), asked(options), pair, List.of(), List.of());
+                var _ = SelfReport.of(Report.of(seen, Report.Halo.NONE, Diagnosis.of(seen, options.ignored())));
+            }
+        } catch (RuntimeException _) {
+            // These facts are made up. If the real ones fail too, that is reported.
         }
-        var _ = layOut(pair, options);
-        var seen = new Observations(pair.size(), asked(options), pair, List.of(), List.of());
-        return SelfReport.of(Report.of(seen, Report.Halo.NONE, Diagnosis.of(seen, options.ignored())));
     }
 
     private static boolean mayAbortMpi(Finding finding) {
