@@ -1,17 +1,33 @@
 package dev.gatun.internal;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * The life of a request, whichever library carries it. It holds its buffer until it is closed, and using it allocates
+ * The life of a request, whichever library carries it. It holds its one or two buffers until it is closed, and using it allocates
  * nothing.
  */
 public abstract class Transfer {
     private final Memory buffer;
+    private final @Nullable Memory second;
     private boolean pending;
     private boolean closed;
 
     protected Transfer(Memory buffer) {
-        buffer.hold();
+        this(buffer, buffer);
+    }
+
+    protected Transfer(Memory buffer, Memory other) {
         this.buffer = buffer;
+        second = other.equals(buffer) ? null : other;
+        buffer.hold();
+        try {
+            if (second != null) {
+                second.hold();
+            }
+        } catch (IllegalStateException e) {
+            buffer.release();
+            throw e;
+        }
     }
 
     /** Refuses a thread that may not use the request now. */
@@ -44,6 +60,9 @@ public abstract class Transfer {
                 throw new IllegalStateException(closed ? "the request is closed" : "the request is already pending");
             }
             buffer.requireOpen();
+            if (second != null) {
+                second.requireOpen();
+            }
             begin();
             pending = true;
         } finally {
@@ -121,6 +140,9 @@ public abstract class Transfer {
             closed = true;
             pending = false;
             buffer.release();
+            if (second != null) {
+                second.release();
+            }
         }
     }
 }

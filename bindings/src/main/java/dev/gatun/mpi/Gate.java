@@ -1,6 +1,7 @@
 package dev.gatun.mpi;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Lets into MPI only the threads that its level allows, and none once it has finished. */
 final class Gate {
@@ -15,18 +16,26 @@ final class Gate {
 
     private final AtomicInteger pending = new AtomicInteger();
 
+    // Where only the owner may enter, these two stand in, and a call costs one comparison. Only the owner writes them.
+    private @Nullable Thread freeToEnter;
+    private int ownersPending;
+
     Gate(ThreadLevel level) {
         this.level = level;
         ownerOnly = level.compareTo(ThreadLevel.FUNNELED) <= 0;
+        freeToEnter = ownerOnly ? owner : null;
     }
 
     void enter() {
+        if (!Thread.currentThread().equals(freeToEnter)) {
+            enterCounted();
+        }
+    }
+
+    private void enterCounted() {
         if (ownerOnly) {
             requireOwner();
-            if (inside.getPlain() < 0) {
-                throw finished();
-            }
-            return;
+            throw finished();
         }
         int others = inside.getAndIncrement();
         if (others < 0 || (others > 0 && level == ThreadLevel.SERIALIZED)) {
@@ -52,7 +61,7 @@ final class Gate {
 
     void countPending(int change) {
         if (ownerOnly) {
-            pending.setPlain(pending.getPlain() + change);
+            ownersPending += change;
         } else {
             pending.addAndGet(change);
         }
@@ -62,8 +71,9 @@ final class Gate {
         if (inside.get() > 0) {
             throw stillInUse();
         }
-        if (pending.get() > 0) {
-            throw new IllegalStateException(pending.get() + " request(s) are still pending: await them first");
+        int requests = pending.get() + ownersPending;
+        if (requests > 0) {
+            throw new IllegalStateException(requests + " request(s) are still pending: await them first");
         }
     }
 
@@ -71,6 +81,7 @@ final class Gate {
         if (!inside.compareAndSet(0, SHUT)) {
             throw stillInUse();
         }
+        freeToEnter = null;
     }
 
     boolean isShut() {

@@ -129,6 +129,6 @@ final class Messaging {
     /** Both are checked before either begins, so that a refusal leaves nothing pending. */
     PersistentRequest exchange(Plan send, Plan receive, boolean persistent) {
         Frame.requireApart(send.data(), send.pointer(), receive.data(), receive.pointer());
-        return new Exchange(new MpiRequest(channel, receive, persistent), new MpiRequest(channel, send, persistent));
+        return new MpiRequest(channel, receive, send, persistent);
     }
 }

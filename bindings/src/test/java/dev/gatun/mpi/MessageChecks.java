@@ -6,7 +6,9 @@ import static dev.gatun.mpi.Communicator.NO_RANK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.sun.management.ThreadMXBean;
 import dev.gatun.mpi.Place.Doubles;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -122,6 +124,54 @@ final class MessageChecks {
             assertThatIllegalStateException().isThrownBy(in.buffer()::close);
         }
         in.buffer().close();
+    }
+
+    void exchangeOfTwoBuffers() {
+        Doubles out = buffers.of(me, me + 10);
+        Doubles in = buffers.of(-1, -1);
+        try (PersistentRequest exchange = ring.prepareSendReceive(out.slice(), right, 8, in.slice(), left, 8);
+                PersistentRequest unanswered = ring.prepareSendReceive(out.slice(), NO_RANK, 9, in.slice(), left, 9)) {
+            exchange.start();
+            assertThatIllegalStateException().isThrownBy(exchange::start);
+            assertThatIllegalStateException().isThrownBy(exchange::close);
+            assertThatIllegalStateException().isThrownBy(exchange::status);
+            while (!exchange.test()) {}
+            in.expect(left, left + 10);
+            assertThat(exchange.status()).contains(new Status(left, 8, 16));
+
+            unanswered.start();
+            // The send is done, but the request is not.
+            assertThat(unanswered.test()).isFalse();
+            unanswered.cancel();
+            unanswered.await();
+            assertThat(unanswered.status()).isEmpty();
+
+            for (Doubles held : List.of(out, in)) {
+                assertThatIllegalStateException()
+                        .isThrownBy(held.slice().buffer()::close)
+                        .withMessageContaining("2 request");
+            }
+        }
+        out.slice().buffer().close();
+        in.slice().buffer().close();
+    }
+
+    /** The first rounds may link the calls. With itself, so that ranks that share a core need not take turns. */
+    void exchangeAllocatesNothing() {
+        var thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Slice both = Place.BUFFER.of(1, 0).slice();
+        long least = Long.MAX_VALUE;
+        try (PersistentRequest exchange = ring.prepareSendReceive(both.range(0, 1), me, 10, both.range(1, 1), me, 10)) {
+            for (int round = 0; round < 5; round++) {
+                long before = thread.getCurrentThreadAllocatedBytes();
+                for (int i = 0; i < 200; i++) {
+                    exchange.start();
+                    exchange.await();
+                }
+                least = Math.min(least, thread.getCurrentThreadAllocatedBytes() - before);
+            }
+        }
+        assertThat(least).isZero();
     }
 
     /** On a matrix of 3 rows and 4 columns. */

@@ -63,6 +63,14 @@ final class MisuseChecks {
                 .message()
                 .containsIgnoringCase("truncat");
         send.await();
+        // Open MPI cuts a message to the rank itself short without a word, if its receive was waiting.
+        if (all.size() > 1) {
+            Request tooShort = all.startSendReceive(
+                    slice, (me + 1) % all.size(), 2, shares.range(0, 1), (me + all.size() - 1) % all.size(), 2);
+            refused(MpiException.class, "MPI_Wait", tooShort::await);
+            assertThat(tooShort.status()).isEmpty();
+        }
+        shares.buffer().close();
         slice.buffer().close();
         refused(IllegalStateException.class, "buffer is closed", () -> all.send(slice, me, 0));
         try (HostBuffer huge = HostBuffer.allocate(1L << 31)) {

@@ -36,9 +36,11 @@ final class MpiSuite {
             messages.blocking();
             messages.nonBlocking();
             messages.persistent();
+            messages.exchangeOfTwoBuffers();
             messages.strided();
             new CollectiveChecks(world, place).run();
         }
+        new MessageChecks(world, buffers, buffers).exchangeAllocatesNothing();
         TypeChecks.run(mpi);
         GroupChecks.run(mpi);
         MisuseChecks.arguments(world);

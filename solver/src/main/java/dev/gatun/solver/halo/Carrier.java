@@ -2,16 +2,15 @@ package dev.gatun.solver.halo;
 
 import dev.gatun.mpi.Communicator;
 import dev.gatun.mpi.PersistentRequest;
-import dev.gatun.mpi.Slice;
+import java.util.List;
 
 /** The library that moves a halo's messages. */
 interface Carrier {
     /** What its blocking call is named. */
     String waitCall();
 
-    PersistentRequest prepareSend(Slice data, int peer);
-
-    PersistentRequest prepareReceive(Slice data, int peer);
+    /** The requests that swap rows with one neighbour. They are started in this order, and awaited in the opposite. */
+    List<PersistentRequest> prepare(Side side);
 
     /** See {@link Halo#settle}. */
     default void settle() {}
@@ -26,13 +25,9 @@ interface Carrier {
         }
 
         @Override
-        public PersistentRequest prepareSend(Slice data, int peer) {
-            return world.prepareSend(data, peer, tag);
-        }
-
-        @Override
-        public PersistentRequest prepareReceive(Slice data, int peer) {
-            return world.prepareReceive(data, peer, tag);
+        public List<PersistentRequest> prepare(Side side) {
+            return List.of(
+                    world.prepareSendReceive(side.outgoing(), side.peer(), tag, side.incoming(), side.peer(), tag));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.gatun.solver.halo;
 
 import dev.gatun.mpi.PersistentRequest;
 import dev.gatun.solver.Waits;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,17 +14,16 @@ final class Messages implements AutoCloseable {
 
     Messages(Carrier carrier, List<Side> sides, Waits waits) {
         this.waits = waits;
-        int count = sides.size();
-        requests = new PersistentRequest[2 * count];
-        calls = new Waits.Call[2 * count];
-        for (int i = 0; i < count; i++) {
-            Side side = sides.get(i);
-            // Receives first, so that a message finds its place ready.
-            requests[i] = carrier.prepareReceive(side.incoming(), side.peer());
-            requests[count + i] = carrier.prepareSend(side.outgoing(), side.peer());
-            calls[i] = new Waits.Call(carrier.waitCall() + " (halo exchange)", Optional.of(side.peer()));
-            calls[count + i] = calls[i];
+        List<PersistentRequest> prepared = new ArrayList<>();
+        List<Waits.Call> named = new ArrayList<>();
+        for (Side side : sides) {
+            for (PersistentRequest request : carrier.prepare(side)) {
+                prepared.add(request);
+                named.add(new Waits.Call(carrier.waitCall() + " (halo exchange)", Optional.of(side.peer())));
+            }
         }
+        requests = prepared.toArray(PersistentRequest[]::new);
+        calls = named.toArray(Waits.Call[]::new);
     }
 
     void start() {
@@ -41,7 +41,6 @@ final class Messages implements AutoCloseable {
         return true;
     }
 
-    /** Sends first: a small one is done at once, so that costs nothing while the answer is on its way. */
     void await() {
         for (int i = requests.length - 1; i >= 0; i--) {
             waits.enter(calls[i]);

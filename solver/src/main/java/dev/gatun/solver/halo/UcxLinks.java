@@ -6,7 +6,6 @@ import dev.gatun.mpi.Communicator;
 import dev.gatun.mpi.Data;
 import dev.gatun.mpi.HostBuffer;
 import dev.gatun.mpi.PersistentRequest;
-import dev.gatun.mpi.Slice;
 import dev.gatun.solver.Waits;
 import dev.gatun.ucx.Endpoint;
 import dev.gatun.ucx.EndpointInfo;
@@ -102,14 +101,12 @@ public final class UcxLinks implements Carrier, AutoCloseable {
         return "ucp_worker_progress";
     }
 
+    /** The receive first, so that a message finds its place ready. */
     @Override
-    public PersistentRequest prepareSend(Slice data, int peer) {
-        return Objects.requireNonNull(endpoints.get(peer)).prepareSend(data, world.rank());
-    }
-
-    @Override
-    public PersistentRequest prepareReceive(Slice data, int peer) {
-        return worker.prepareReceive(data, peer);
+    public List<PersistentRequest> prepare(Side side) {
+        return List.of(
+                worker.prepareReceive(side.incoming(), side.peer()),
+                Objects.requireNonNull(endpoints.get(side.peer())).prepareSend(side.outgoing(), world.rank()));
     }
 
     /**
