@@ -4,9 +4,10 @@
 #include <stdio.h>
 
 static double from, to;
+static int rank;
 
-static void ping_pong(void *rank) {
-  const int peer = 1 - *(int *)rank;
+static void ping_pong(void) {
+  const int peer = 1 - rank;
   MPI_Status status;
   for (int i = 0; i < BATCH; i++) {
     if (peer == 1) MPI_Send(&from, 1, MPI_DOUBLE, peer, 3, MPI_COMM_WORLD);
@@ -15,16 +16,16 @@ static void ping_pong(void *rank) {
   }
 }
 
-static void all_reduce(void *unused) {
+static void all_reduce(void) {
   for (int i = 0; i < BATCH; i++) MPI_Allreduce(&from, &to, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
 int main(int argc, char **argv) {
-  int provided, rank;
+  int provided;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  const double latency = median_microseconds(ping_pong, &rank) / 2;
-  const double reduction = median_microseconds(all_reduce, NULL);
+  const double latency = median_microseconds(ping_pong) / 2;
+  const double reduction = median_microseconds(all_reduce);
   if (rank == 0) printf("pingPong %g\nallReduce %g\n", latency, reduction);
   return MPI_Finalize();
 }

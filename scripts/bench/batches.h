@@ -5,11 +5,11 @@
 enum { BATCH = 200, ITERATIONS = 5 };
 static const double ITERATION_SECONDS = 0.1;
 
-static double iteration(void (*batch)(void *), void *state) {
+static double iteration(void (*batch)(void)) {
   const double start = MPI_Wtime();
   long calls = 0;
   for (int more = 1; more; calls += BATCH) {
-    batch(state);
+    batch();
     more = MPI_Wtime() - start < ITERATION_SECONDS;
     MPI_Bcast(&more, 1, MPI_INT, 0, MPI_COMM_WORLD);
   }
@@ -21,10 +21,10 @@ static int ascending(const void *a, const void *b) {
 }
 
 /* The microseconds for each of a batch's BATCH calls. */
-static double median_microseconds(void (*batch)(void *), void *state) {
+static double median_microseconds(void (*batch)(void)) {
   double microseconds[ITERATIONS];
-  iteration(batch, state);
-  for (int i = 0; i < ITERATIONS; i++) microseconds[i] = iteration(batch, state);
+  iteration(batch);
+  for (int i = 0; i < ITERATIONS; i++) microseconds[i] = iteration(batch);
   qsort(microseconds, ITERATIONS, sizeof *microseconds, ascending);
   return microseconds[ITERATIONS / 2];
 }

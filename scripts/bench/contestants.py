@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -124,22 +125,38 @@ def native_exchange(program: Path, sizes: list[int]) -> Contestant:
     return run
 
 
-def jmh(build: Path, ranks: int, options: str, gpu: bool = True) -> str:
+def jmh(build: Path, ranks: int, options: str, gpu: bool = True, java: Sequence[str] = ()) -> str:
     results = build / "jmh.json"
     launcher = [*([] if gpu else HIDE_GPU), *MPIRUN, "-n", ranks] if ranks > 1 else []
-    output_of(*launcher, JAVA, "-jar", TARGET / "benchmarks.jar", *options.split(), "-rf", "json", "-rff", results)
+    output_of(
+        *launcher, JAVA, *java, "-jar", TARGET / "benchmarks.jar", *options.split(), "-rf", "json", "-rff", results
+    )
     return results.read_text()
 
 
-def jmh_exchange(build: Path, path: str, sizes: list[int], warm_up: str) -> Contestant:
-    def run() -> Sample:
-        options = f"Halo -p path={path} -p bytes={','.join(map(str, sizes))} {warm_up} -i 5 -r 100ms -prof gc"
-        results = json.loads(jmh(build, 2, options, gpu="host" not in path))
-        allocated = results[0]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
-        medians = {f"{row['params']['bytes']} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
-        return Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")
+def jmh_exchanges(
+    build: Path, paths: list[str], sizes: list[int], warm_up: str, java: Sequence[str] = ()
+) -> list[Contestant]:
+    """One for each path. They share a launch, so they must run by turns."""
+    unread: dict[str, Sample] = {}
 
-    return run
+    def launch() -> None:
+        options = (
+            f"Halo -p path={','.join(paths)} -p bytes={','.join(map(str, sizes))} {warm_up} -i 5 -r 100ms -prof gc"
+        )
+        results = json.loads(jmh(build, 2, options, gpu="host" not in paths[0], java=java))
+        for path in paths:
+            rows = {row["params"]["bytes"]: row for row in results if row["params"]["path"] == path}
+            medians = {f"{size} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for size, row in rows.items()}
+            allocated = rows[str(sizes[0])]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
+            unread[path] = Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")
+
+    def read(path: str) -> Sample:
+        if path not in unread:
+            launch()
+        return unread.pop(path)
+
+    return [partial(read, path) for path in paths]
 
 
 def jmh_basics(build: Path) -> Contestant:

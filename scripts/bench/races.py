@@ -14,7 +14,7 @@ from contestants import (
     dd,
     fft,
     jmh_basics,
-    jmh_exchange,
+    jmh_exchanges,
     jmh_share,
     native_basics,
     native_exchange,
@@ -119,8 +119,12 @@ def gpu_races(build: Path) -> list[Race]:
 
 def halo_races(build: Path) -> list[Race]:
     native = compiled(build, "exchange_mpi.c", "mpicc", "-O3")
-    ours = jmh_exchange(build, "host", MESSAGE_BYTES, "-wi 3 -w 500ms")
-    return [Race("host,", "us", {"Gatun": ours, "C": native_exchange(native, MESSAGE_BYTES)})]
+    library = compiled(build, "exchange_mpi.c", "mpicc", "-O3", "-shared", "-fPIC", name="exchange_mpi.so")
+    ours, beside = jmh_exchanges(
+        build, ["host", "c"], MESSAGE_BYTES, "-wi 3 -w 300ms", java=[f"-Dgatun.bench.baseline={library}"]
+    )
+    contestants = {"Gatun": ours, "C, same launch": beside, "C, own launch": native_exchange(native, MESSAGE_BYTES)}
+    return [Race("host,", "us", contestants)]
 
 
 def library_races(build: Path) -> list[Race]:
@@ -173,4 +177,4 @@ def compiler_races(build: Path) -> list[Race]:
 def paths_races(build: Path) -> list[Race]:
     paths = ["staged", "device", "ucx-device", "host", "ucx-host"]
     sizes = [8, 262_144, 4_194_304]
-    return [Race("exchange,", "us", {path: jmh_exchange(build, path, sizes, "-wi 1 -w 700ms") for path in paths})]
+    return [Race("exchange,", "us", {path: jmh_exchanges(build, [path], sizes, "-wi 2 -w 700ms")[0] for path in paths})]

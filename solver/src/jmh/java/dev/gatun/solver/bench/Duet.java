@@ -17,11 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps two ranks in step: rank 0 sends an order before each thing that they must do together. */
 final class Duet implements AutoCloseable {
-    /** Exchanges for each order, so that orders take a negligible share of the time. */
+    /** Exchanges for each order, so that orders take a negligible share of the time. batches.h has the same. */
     static final int BATCH = 200;
 
     private static final int ORDER_TAG = 99;
@@ -35,11 +36,11 @@ final class Duet implements AutoCloseable {
 
     private final Team team;
     private final Routes routes;
-    private final Map<String, Route> byName = new LinkedHashMap<>();
+    private final Map<String, LongFunction<Exchanges>> byName = new LinkedHashMap<>();
     private final HostBuffer order = HostBuffer.allocate(2 * Long.BYTES);
     private final @Nullable PersistentRequest orders;
     private @Nullable Basics basics;
-    private @Nullable Trial trial;
+    private @Nullable Exchanges exchanges;
 
     Duet(Session session) {
         team = session.team();
@@ -54,6 +55,7 @@ final class Duet implements AutoCloseable {
                 : world.prepareReceive(order.whole(), 0, ORDER_TAG);
         basics = new Basics(world);
         offer("host", HaloPath.HOST, Optional.empty());
+        team.agree(NativeExchange::ifGiven).ifPresent(baseline -> byName.put("c", baseline::open));
         offer("ucx-host", HaloPath.UCX, Optional.empty());
         session.gpu().ifPresent(kernels -> {
             var gpu = Optional.of(
@@ -68,7 +70,11 @@ final class Duet implements AutoCloseable {
         routes.doubt(path, gpu.isPresent())
                 .ifPresentOrElse(
                         why -> team.console().log("no " + name + ": " + why),
-                        () -> byName.put(name, routes.route(path, gpu)));
+                        () -> offer(name, routes.route(path, gpu)));
+    }
+
+    private void offer(String name, Route route) {
+        byName.put(name, bytes -> new Exchanges.OfSolver(new Trial(route, team.neighbours(), bytes)));
     }
 
     List<String> paths() {
@@ -116,31 +122,19 @@ final class Duet implements AutoCloseable {
         orders.await();
         long what = order.segment().getAtIndex(JAVA_LONG, 0);
         if (what >= 0) {
-            trial = new Trial(
-                    List.copyOf(byName.values()).get((int) what),
-                    team.neighbours(),
-                    order.segment().getAtIndex(JAVA_LONG, 1));
+            exchanges = List.copyOf(byName.values())
+                    .get((int) what)
+                    .apply(order.segment().getAtIndex(JAVA_LONG, 1));
         } else if (what == EXCHANGE) {
-            exchange(Objects.requireNonNull(trial));
+            Objects.requireNonNull(exchanges).batch();
         } else if (what == PING_PONG) {
             Objects.requireNonNull(basics).pingPongBatch();
         } else if (what == ALL_REDUCE) {
             Objects.requireNonNull(basics).allReduceBatch();
         } else if (what == CHECK_AND_CLOSE) {
-            try (Trial done = Objects.requireNonNull(trial)) {
-                if (!done.isIntact()) {
-                    throw new IllegalStateException("a message was damaged");
-                }
-            }
+            Objects.requireNonNull(exchanges).checkAndClose();
         }
         return what != DISMISS;
-    }
-
-    private static void exchange(Trial trial) {
-        for (int i = 0; i < BATCH; i++) {
-            trial.exchange();
-        }
-        trial.settle();
     }
 
     @Override

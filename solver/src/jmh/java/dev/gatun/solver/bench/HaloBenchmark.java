@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One exchange by the solver's own code: both ranks send and receive a message. */
+/** One exchange by the solver's own code: both ranks send and receive a message. The path {@code c} is a {@link NativeExchange}. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
