@@ -28,6 +28,8 @@ final class Leg {
     private final MemorySegment handle;
     private final MemorySegment flag;
     private final MemorySegment status;
+    private final boolean mayStartQuickly;
+    private int starts;
     private boolean completed;
     private boolean cancelled;
 
@@ -37,6 +39,7 @@ final class Leg {
         comm = channel.handle;
         mpi = channel.mpi;
         calls = mpi.calls;
+        mayStartQuickly = persistent && QuickStart.suits(plan.data(), mpi.gate.level);
         MemorySegment memory = Arena.ofAuto().allocate(2 * Long.BYTES + Constants.STATUS_BYTES, Long.BYTES);
         handle = memory.asSlice(0, Long.BYTES);
         flag = memory.asSlice(Long.BYTES, Integer.BYTES);
@@ -51,8 +54,13 @@ final class Leg {
     void begin() {
         completed = false;
         cancelled = false;
-        if (persistent) {
+        if (starts == QuickStart.STARTS_BEFORE) {
+            mpi.check("MPI_Start", QuickStart.start(handle));
+        } else if (persistent) {
             mpi.check("MPI_Start", calls.start(handle));
+            if (mayStartQuickly) {
+                starts++;
+            }
         } else {
             make(plan.receives() ? MpiCalls::irecv : MpiCalls::isend);
         }

@@ -3,12 +3,14 @@ package dev.gatun.mpi;
 import static dev.gatun.mpi.Communicator.ANY_SOURCE;
 import static dev.gatun.mpi.Communicator.ANY_TAG;
 import static dev.gatun.mpi.Communicator.NO_RANK;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.sun.management.ThreadMXBean;
 import dev.gatun.mpi.Place.Doubles;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,6 +20,8 @@ import java.util.stream.IntStream;
  * data.
  */
 final class MessageChecks {
+    private static final int ROUND = 200;
+
     private final Communicator ring;
     private final Place place;
     private final Place buffers;
@@ -156,22 +160,28 @@ final class MessageChecks {
         in.slice().buffer().close();
     }
 
-    /** The first rounds may link the calls. With itself, so that ranks that share a core need not take turns. */
-    void exchangeAllocatesNothing() {
+    /** With the rank itself, so that ranks that share a core need not take turns. */
+    void manyExchanges() {
         var thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Slice both = Place.BUFFER.of(1, 0).slice();
-        long least = Long.MAX_VALUE;
-        try (PersistentRequest exchange = ring.prepareSendReceive(both.range(0, 1), me, 10, both.range(1, 1), me, 10)) {
-            for (int round = 0; round < 5; round++) {
+        long[] allocated = new long[2 * QuickStart.STARTS_BEFORE / ROUND];
+        try (HostBuffer both = HostBuffer.allocate(16);
+                PersistentRequest exchange =
+                        ring.prepareSendReceive(both.slice(0, 8), me, 10, both.slice(8, 8), me, 10)) {
+            for (int round = 0; round < allocated.length; round++) {
+                both.segment().set(JAVA_LONG, 0, round + 1);
                 long before = thread.getCurrentThreadAllocatedBytes();
-                for (int i = 0; i < 200; i++) {
+                for (int i = 0; i < ROUND; i++) {
                     exchange.start();
                     exchange.await();
                 }
-                least = Math.min(least, thread.getCurrentThreadAllocatedBytes() - before);
+                allocated[round] = thread.getCurrentThreadAllocatedBytes() - before;
+                assertThat(both.segment().get(JAVA_LONG, 8)).isEqualTo(round + 1);
             }
         }
-        assertThat(least).isZero();
+        // Each way of starting allocates while it is being linked, and then no more.
+        assertThat(Arrays.copyOfRange(allocated, 0, allocated.length / 2)).contains(0);
+        assertThat(Arrays.copyOfRange(allocated, allocated.length / 2, allocated.length))
+                .contains(0);
     }
 
     /** On a matrix of 3 rows and 4 columns. */

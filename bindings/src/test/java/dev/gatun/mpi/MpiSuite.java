@@ -40,7 +40,7 @@ final class MpiSuite {
             messages.strided();
             new CollectiveChecks(world, place).run();
         }
-        new MessageChecks(world, buffers, buffers).exchangeAllocatesNothing();
+        new MessageChecks(world, buffers, buffers).manyExchanges();
         TypeChecks.run(mpi);
         GroupChecks.run(mpi);
         MisuseChecks.arguments(world);
