@@ -16,6 +16,8 @@ TARGET = HERE.parents[1] / "solver/target"
 JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if "JAVA_HOME" in os.environ else "java"
 MPIRUN = os.environ.get("MPIRUN", "mpirun").split()
 TIME_LIMIT_SECONDS = 900
+# A first size whose figure is dropped: on a rank bound to one core, the JIT is busy for longer than one warm-up.
+COMPILING_BYTES = 16
 
 
 @dataclass(frozen=True)
@@ -141,14 +143,13 @@ def jmh_exchanges(
     unread: dict[str, Sample] = {}
 
     def launch() -> None:
-        options = (
-            f"Halo -p path={','.join(paths)} -p bytes={','.join(map(str, sizes))} {warm_up} -i 5 -r 100ms -prof gc"
-        )
+        cases = ",".join(map(str, [COMPILING_BYTES, *sizes]))
+        options = f"Halo -p path={','.join(paths)} -p bytes={cases} {warm_up} -i 5 -r 100ms -prof gc"
         results = json.loads(jmh(build, 2, options, gpu="host" not in paths[0], java=java))
         for path in paths:
-            rows = {row["params"]["bytes"]: row for row in results if row["params"]["path"] == path}
-            medians = {f"{size} B": row["primaryMetric"]["scorePercentiles"]["50.0"] for size, row in rows.items()}
-            allocated = rows[str(sizes[0])]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
+            rows = {int(row["params"]["bytes"]): row for row in results if row["params"]["path"] == path}
+            medians = {f"{size} B": rows[size]["primaryMetric"]["scorePercentiles"]["50.0"] for size in sizes}
+            allocated = rows[sizes[0]]["secondaryMetrics"]["gc.alloc.rate.norm"]["scorePercentiles"]["50.0"]
             unread[path] = Sample(medians, remark=f"{allocated:.2f} B allocated an exchange at {sizes[0]} B")
 
     def read(path: str) -> Sample:
