@@ -1,5 +1,6 @@
 package dev.gatun.solver.sweep;
 
+import dev.gatun.solver.host.Caches;
 import dev.gatun.solver.problem.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,8 @@ public record CpuTiling(boolean vectorised, int depth, int maxCells) {
     private static final int PASS_STEPS = 8;
     /** Ranks then swap rows at most once in eight steps. */
     private static final int MIN_DEPTH = 8;
+    /** Deeper passes lose more to margins and to the cache than they save in memory traffic. */
+    private static final int MAX_DEPTH = 50;
 
     public static CpuTiling scalar() {
         return new CpuTiling(false, 1, 4096);
@@ -23,15 +26,19 @@ public record CpuTiling(boolean vectorised, int depth, int maxCells) {
 
     /** The fastest tiling for so many rows and threads. */
     public static CpuTiling tuned(int rows, int columns, int threads) {
-        // Found by measurement. With 512-bit vectors the L1 cache binds, so tiles are narrow; with less, arithmetic
-        // does, so they are wide and deep, to waste less on margins.
-        boolean wideVectors = StripedRows.LANES >= 8;
-        int cells = wideVectors ? 768 : 1500;
-        int maxDepth = wideVectors ? 50 : 67;
+        int cells = cells(StripedRows.LANES, Caches.share().orElse(0));
         // A pass of k steps over a tile h rows tall repeats k / h of its work, and pays PASS_STEPS / k to move it.
         double tileRows = (double) rows * Math.ceilDiv(columns, cells) / threads;
         return new CpuTiling(
-                true, Math.clamp(Math.round(Math.sqrt(PASS_STEPS * tileRows)), MIN_DEPTH, maxDepth), cells);
+                true, Math.clamp(Math.round(Math.sqrt(PASS_STEPS * tileRows)), MIN_DEPTH, MAX_DEPTH), cells);
+    }
+
+    /**
+     * Found by measurement. With 512-bit vectors the L1 cache binds, so tiles are narrow. With less, arithmetic does, so
+     * they waste less on margins by being as wide as lets the ring, of two rows a step, fill two thirds of the cache.
+     */
+    static int cells(int lanes, long cacheBytes) {
+        return lanes >= 8 ? 768 : Math.clamp(cacheBytes * 2 / 3 / (2 * MAX_DEPTH * Double.BYTES), 1500, 3000);
     }
 
     public String description() {

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
  */
 final class VectorKernel implements TileKernel {
     /** Rows that each level takes in one go. More cost fewer calls; wide vectors need them to stay in the L1 cache. */
-    private static final int FRONT_ROWS = StripedRows.LANES >= 8 ? 4 : 8;
+    private static final int FRONT_ROWS = StripedRows.LANES >= 8 ? 4 : 6;
 
     private final Block block;
     private final int slots;

@@ -7,7 +7,7 @@ import net.jqwik.api.ShrinkingMode;
 class CpuSweepTest {
     @Property(seed = "20261225", tries = 400, shrinking = ShrinkingMode.OFF)
     void equalsTheScalarSweep(@ForAll long seed) {
-        RandomCase example = new RandomCase(seed, 67);
+        RandomCase example = new RandomCase(seed, 50);
         int tileColumns = 8 + example.random().nextInt(500);
         int threads = 1 + example.random().nextInt(4);
 
