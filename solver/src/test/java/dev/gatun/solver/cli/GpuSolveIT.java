@@ -36,6 +36,21 @@ class GpuSolveIT {
     }
 
     @Test
+    void askingForTheCpuLeavesTheDriverUnloaded() {
+        assertThat(loaderLog("--device", "gpu")).contains("libcuda.so");
+        assertThat(loaderLog("--device", "cpu")).doesNotContain("libcuda.so");
+        assertThat(loaderLog("--device=cpu")).doesNotContain("libcuda.so");
+    }
+
+    private static String loaderLog(String... flags) {
+        return Command.of(Solver.with(List.of(flags), Solver.EXAMPLE))
+                .env("LD_DEBUG", "libs")
+                .run()
+                .expect(0)
+                .err();
+    }
+
+    @Test
     void twoRanksWriteTheFileThatTheCpuWrites(@TempDir Path folder) {
         List<String> flags = List.of("--size", "3001", "--steps", "27");
         Gpu.launch(2, Solver.with(flags, "--device", "gpu", "--output", "gpu.npy"))
