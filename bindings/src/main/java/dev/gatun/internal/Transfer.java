@@ -3,8 +3,8 @@ package dev.gatun.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of a request, whichever library carries it. It holds its one or two buffers until it is closed, and using it allocates
- * nothing.
+ * The life of a request, whichever library carries it. It holds its one or two buffers until it is closed, and using it
+ * allocates nothing.
  */
 public abstract class Transfer {
     private final Memory buffer;
