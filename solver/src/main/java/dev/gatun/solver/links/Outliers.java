@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Puts each slow edge among edges that should be alike down to a node, to its link, or to the network's shape. Ranks that
@@ -22,6 +24,8 @@ final class Outliers {
 
     private static final int SAMPLE = 2;
     private static final int MAX_SCATTERED = 128;
+    /** So many slow edges are sooner measured again than guessed at. */
+    private static final int FEW = 36;
 
     /** Once so many edges have been measured again, what is left of the shape stays unproven. */
     private static final int ENOUGH_REPEATED = 24;
@@ -48,31 +52,50 @@ final class Outliers {
         Groups groups = new Groups(filter(edges, edge -> !typical.isMissedBy(edge)));
         Predicate<Edge> grouped = edge -> groups.has(edge.first()) && groups.has(edge.second());
         Predicate<Edge> within = edge -> groups.of(edge.first()) == groups.of(edge.second());
-        shape.addAll(filter(edges, grouped.and(within.negate())));
-        // What is slower only while other pairs are at work excuses nothing.
-        List<Edge> proven = filter(shape, edge -> edge.tries() > 0);
-        Optional<Double> between = proven.isEmpty() ? Optional.empty() : Optional.of(metric.median(proven));
-        List<Edge> scattered = unexplained(filter(edges, within.and(typical::isMissedBy)), typical);
-        // Disturbances at both ends of a bad link make it look like a mesh.
-        if (shape.isEmpty() && scattered.size() <= MAX_SCATTERED) {
-            unproven.addAll(filter(scattered, edge -> edge.tries() == 0));
+        List<Edge> across = filter(edges, grouped.and(within.negate()));
+        shape.addAll(across);
+        List<Edge> scattered = unexplained(filter(edges, within.and(typical::isMissedBy)), typical, suspects);
+        // Disturbances at both ends of a bad link make it look like a mesh, and a few of them split a small job into
+        // groups.
+        if (across.size() <= FEW && scattered.size() <= MAX_SCATTERED) {
+            Stream.concat(across.stream(), scattered.stream())
+                    .filter(edge -> edge.tries() == 0)
+                    .forEach(unproven::add);
         }
         shape.addAll(scattered);
+        Set<Edge> odd = outliersOfTiers(shape).stream()
+                .flatMap(suspect -> suspect.slow().stream())
+                .collect(Collectors.toSet());
         boolean enough = filter(edges, edge -> edge.tries() > 0).size() >= ENOUGH_REPEATED;
         shape.stream()
-                .filter(edge -> edge.tries() > 0 || !enough)
+                .filter(edge -> !odd.contains(edge) && (edge.tries() > 0 || !enough))
                 .sorted(Comparator.comparingInt(Edge::tries)
                         .thenComparingDouble(metric::cost)
                         .reversed())
                 .limit(SAMPLE)
                 .filter(edge -> edge.tries() < Suspect.TRIES)
                 .forEach(unproven::add);
+        // A bad link excuses nothing, nor does what is slower only while other pairs are at work.
+        List<Edge> proven = filter(across, edge -> edge.tries() > 0 && !odd.contains(edge));
+        Optional<Double> between = proven.isEmpty() ? Optional.empty() : Optional.of(metric.median(proven));
         Groups.ranks(edges).stream().filter(rank -> !groups.has(rank)).forEach(rank -> loner(rank, groups, between));
-        // A link between two groups may be far slower than the others between them, and so on for each tier.
-        for (List<Edge> tier = List.copyOf(shape); !tier.isEmpty(); ) {
+        suspects.addAll(outliersOfTiers(shape));
+        // A node that was only disturbed may still have one bad link.
+        suspects.stream()
+                .filter(suspect -> suspect.isCleared() && suspect.slow().size() <= FEW)
+                .flatMap(suspect -> suspect.slow().stream())
+                .filter(edge -> edge.tries() == 0)
+                .forEach(unproven::add);
+    }
+
+    /** A link between two groups may be far slower than the others between them, and so on for each tier. */
+    private List<Suspect> outliersOfTiers(List<Edge> edges) {
+        List<Suspect> found = new ArrayList<>();
+        for (List<Edge> tier = edges; !tier.isEmpty(); ) {
             Standard usual = standard(metric.median(tier));
-            tier = unexplained(filter(tier, usual::isMissedBy), usual);
+            tier = unexplained(filter(tier, usual::isMissedBy), usual, found);
         }
+        return found;
     }
 
     private Standard standard(double cost) {
@@ -111,7 +134,7 @@ final class Outliers {
     }
 
     /** Blames the ranks and the links that stand out. In the rest both ends have as many others, as in a ring or a mesh. */
-    private List<Edge> unexplained(List<Edge> slow, Standard standard) {
+    private List<Edge> unexplained(List<Edge> slow, Standard standard, List<Suspect> found) {
         Map<Integer, List<Edge>> slowEnds = Groups.byEnd(slow);
         Set<Edge> blamed = new HashSet<>();
         for (RankFacts rank : Groups.ranks(slow)) {
@@ -121,7 +144,7 @@ final class Outliers {
                     .sorted()
                     .toArray();
             if (own.size() >= STANDS_OUT * ofPeers[ofPeers.length / 2]) {
-                suspects.add(new Suspect(Optional.of(rank), own, at(ends, rank), standard));
+                found.add(new Suspect(Optional.of(rank), own, at(ends, rank), standard));
                 blamed.addAll(own);
             }
         }
@@ -133,7 +156,7 @@ final class Outliers {
             // Where a node or a tier is near the limit, a few of its edges are past it by chance.
             double ofEnds = Math.max(metric.median(at(ends, edge.first())), metric.median(at(ends, edge.second())));
             if (isClearlyAbove(metric.cost(edge), ofEnds)) {
-                suspects.add(Suspect.of(edge, standard));
+                found.add(Suspect.of(edge, standard));
             }
         }
         return filter(rest, usual);

@@ -6,6 +6,7 @@ import dev.gatun.solver.report.DoctorText;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -271,5 +272,16 @@ class LinkVerdictsTest {
                         .crowding((from, to) -> from + to == 1 ? 0.2 : 1)
                         .verdicts())
                 .isEmpty();
+    }
+
+    @Property(seed = "5", tries = 300, shrinking = ShrinkingMode.OFF)
+    void severalFaultsAreEachNamedThoughMostLinksWereDisturbed(
+            @ForAll @IntRange(min = 6, max = 12) int nodes, @ForAll long seed) {
+        Set<List<Integer>> links = Set.of(List.of(0, 1), List.of(4, 5));
+        assertThat(new Cluster(nodes, 1, seed)
+                        .disturbed(0.6)
+                        .speed((from, to) -> from == 2 || links.contains(List.of(from, to)) ? 0.01 : 1)
+                        .verdicts())
+                .containsExactlyInAnyOrder("slow-node n2", "slow-link n0 n1", "slow-link n4 n5");
     }
 }
