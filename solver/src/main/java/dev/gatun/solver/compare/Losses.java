@@ -52,7 +52,7 @@ final class Losses {
     }
 
     private static Optional<String> loss(Run run, Run other, List<String> kind, Locality locality) {
-        Predicate<Transports.Link> has = link -> kind.stream().anyMatch(link::has);
+        Predicate<Run.Lanes> has = lanes -> namesOf(kind, lanes).findAny().isPresent();
         List<Integer> lacking = ranks(run, locality, has.negate());
         boolean everywhere = ranks(run, locality, has).isEmpty();
         if (lacking.isEmpty()
@@ -60,10 +60,8 @@ final class Losses {
                 || !(everywhere || ranks(other, locality, has.negate()).isEmpty())) {
             return Optional.empty();
         }
-        List<String> names = links(other, locality)
-                .flatMap(link -> link.lanes().stream())
-                .map(lane -> lane.split("/", 2)[0])
-                .filter(name -> kind.stream().anyMatch(name::startsWith))
+        List<String> names = other.ranksByLanes(locality).keySet().stream()
+                .flatMap(lanes -> namesOf(kind, lanes))
                 .distinct()
                 .sorted()
                 .toList();
@@ -71,17 +69,21 @@ final class Losses {
                 + (everywhere ? "" : ", " + Folded.ranks(lacking)) + "), which " + other.name() + " has");
     }
 
-    private static Stream<Transports.Link> links(Run run, Locality locality) {
-        return run.report().transports().stream().flatMap(rank -> Run.links(rank, locality).stream());
+    private static Stream<String> namesOf(List<String> kind, Run.Lanes lanes) {
+        return lanes.names().stream()
+                .map(lane -> lane.split("/", 2)[0])
+                .filter(name -> kind.stream().anyMatch(name::startsWith));
     }
 
-    private static List<Integer> ranks(Run run, Locality locality, Predicate<Transports.Link> withLink) {
+    private static List<Integer> ranks(Run run, Locality locality, Predicate<Run.Lanes> withLanes) {
         // Only UCX's lanes have these names.
-        return run.report().transports().stream()
-                .filter(rank ->
-                        rank.source() != Transports.Source.MEASURED && rank.source() != Transports.Source.WATCHED)
-                .filter(rank -> Run.links(rank, locality).stream().anyMatch(withLink))
-                .map(Transports::rank)
+        return run.ranksByLanes(locality).entrySet().stream()
+                .filter(kind -> kind.getKey().source() != Transports.Source.MEASURED
+                        && kind.getKey().source() != Transports.Source.WATCHED
+                        && withLanes.test(kind.getKey()))
+                .flatMap(kind -> kind.getValue().stream())
+                .distinct()
+                .sorted()
                 .toList();
     }
 }

@@ -5,18 +5,24 @@ import dev.gatun.solver.facts.Transports;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.text.Values;
 import dev.gatun.ucx.Locality;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** A saved report, and what to call it. */
 public final class Run {
+    record Lanes(Transports.Source source, List<String> names) {}
     /** Keys of {@code problem} that say only when to stop or to write. The steps that were taken are in the result. */
     private static final Set<String> SCHEDULE = Set.of("steps", "seconds", "tolerance", "print_interval");
 
     private final String name;
     private final Report report;
+    private final Map<Locality, Map<Lanes, List<Integer>>> ranksByLanes = new EnumMap<>(Locality.class);
 
     public Run(String name, Report report) {
         this.name = name;
@@ -31,9 +37,20 @@ public final class Run {
         return report;
     }
 
-    /** The links that a rank has to peers in one place. */
-    static List<Transports.Link> links(Transports rank, Locality locality) {
-        return rank.links().stream().filter(link -> link.locality() == locality).toList();
+    /** The ranks that have each kind of link to peers in one place. Thousands of ranks have only a few kinds. */
+    Map<Lanes, List<Integer>> ranksByLanes(Locality locality) {
+        return ranksByLanes.computeIfAbsent(locality, _ -> {
+            Map<Lanes, List<Integer>> ranks = new LinkedHashMap<>();
+            for (Transports rank : report.transports()) {
+                for (Transports.Link link : rank.links()) {
+                    if (link.locality() == locality) {
+                        ranks.computeIfAbsent(new Lanes(rank.source(), link.lanes()), _ -> new ArrayList<>())
+                                .add(rank.rank());
+                    }
+                }
+            }
+            return ranks;
+        });
     }
 
     /** What its ranks say of something, each answer once. */

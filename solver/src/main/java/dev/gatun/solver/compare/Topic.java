@@ -112,11 +112,10 @@ record Topic(String label, Function<Run, List<String>> answers) {
         return new Topic(
                 "lanes, " + SelfReport.place(locality),
                 run -> Stream.concat(
-                                run.report().transports().stream()
-                                        .flatMap(rank -> Run.links(rank, locality).stream())
-                                        .map(link -> String.join(
+                                run.ranksByLanes(locality).keySet().stream()
+                                        .map(lanes -> String.join(
                                                 ", ",
-                                                link.lanes().stream().sorted().toList())),
+                                                lanes.names().stream().sorted().toList())),
                                 run.report().transports().stream()
                                         .filter(rank ->
                                                 locality == Locality.UNKNOWN && rank.source() == Transports.Source.NONE)

@@ -31,12 +31,14 @@ record DeviceList(String value, UcxRelease release, boolean isNegated, List<Stri
     }
 
     static DeviceList of(RankFacts rank) {
-        return of(
-                rank.ucx()
-                        .map(RankFacts.Ucx::netDevices)
-                        .or(() -> rank.variable(VARIABLE))
-                        .orElse("all"),
-                UcxRelease.of(rank));
+        return of(valueOf(rank), UcxRelease.of(rank));
+    }
+
+    static String valueOf(RankFacts rank) {
+        return rank.ucx()
+                .map(RankFacts.Ucx::netDevices)
+                .or(() -> rank.variable(VARIABLE))
+                .orElse("all");
     }
 
     boolean isAll() {

@@ -100,7 +100,7 @@ final class NetDeviceMissing implements Fault {
         boolean forSeveralGpus = node.size() > 1
                 && node.stream()
                         .allMatch(other -> other.cuda().chosen().isPresent()
-                                && DeviceList.of(other).equals(devices));
+                                && DeviceList.valueOf(other).equals(devices.value()));
         List<Port> meant = rdma.stream()
                 .filter(port -> forSeveralGpus || devices.underNewRelease().allows(port))
                 .toList();

@@ -57,9 +57,12 @@ public final class PairCheck {
     /** All ranks must call it. Only the root has the report, and gets it back with the pairs and their findings. */
     public Optional<Report> extend(Optional<Report> report, LinkOptions options) {
         seen = report.map(found -> options.applyTo(found.observations()));
-        team.fromRoot(Plan.class, () -> plan(seen.orElseThrow(), options))
-                .schedule()
-                .ifPresent(this::measure);
+        Optional<PairSchedule> schedule = team.fromRoot(Plan.class, () -> plan(seen.orElseThrow(), options))
+                .schedule();
+        schedule.ifPresent(this::measure);
+        if (schedule.isEmpty() && !options.hasFloor()) {
+            return report;
+        }
         return report.map(found -> found.with(
                 seen.orElseThrow(),
                 Diagnosis.of(seen.orElseThrow(), session.options().ignored(), Guard::run)));

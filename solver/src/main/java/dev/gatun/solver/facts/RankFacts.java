@@ -112,9 +112,13 @@ public record RankFacts(int rank, Start start, Node node, Cuda cuda, Optional<Mp
             Optional<String> chosen,
             Optional<String> obstacle) {
         public Optional<Gpu> gpu() {
-            return visible.stream()
-                    .filter(gpu -> chosen.equals(Optional.of(gpu.uuid())))
-                    .findFirst();
+            // No stream: every rule asks it of every rank.
+            for (Gpu gpu : visible) {
+                if (gpu.uuid().equals(chosen.orElse(null))) {
+                    return Optional.of(gpu);
+                }
+            }
+            return Optional.empty();
         }
     }
 

@@ -9,12 +9,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Reads /proc and /sys, where any file may be missing or hidden. */
 public final class SystemFiles {
     private static final Pattern RANGE = Pattern.compile("[0-9]{1,5}(-[0-9]{1,5})?");
+
+    private static final Pattern COUNT = Pattern.compile("([0-9]{1,18})(\\s|\\z)");
 
     private SystemFiles() {}
 
@@ -44,8 +47,8 @@ public final class SystemFiles {
 
     /** The first word of a text, if it is a count. "max", "unlimited" and "-1" are not. */
     public static OptionalLong count(String text) {
-        String word = text.split("\\s", 2)[0];
-        return word.matches("[0-9]{1,18}") ? OptionalLong.of(Long.parseLong(word)) : OptionalLong.empty();
+        Matcher word = COUNT.matcher(text);
+        return word.lookingAt() ? OptionalLong.of(Long.parseLong(word.group(1))) : OptionalLong.empty();
     }
 
     /** The numbers in a list such as "0-3,8". */
