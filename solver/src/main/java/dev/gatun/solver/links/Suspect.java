@@ -28,6 +28,11 @@ public record Suspect(Optional<RankFacts> node, List<Edge> slow, List<Edge> amon
     private static final int WITNESSES = 3;
     static final int TRIES = 3;
 
+    /** On busy cores a sound link is often a few times too slow three times running, and it has no other witness. */
+    private static final int TRIES_NEAR_LIMIT = 12;
+
+    private static final double NEAR_LIMIT = 4;
+
     static Suspect of(Edge link, Standard standard) {
         return new Suspect(Optional.empty(), List.of(link), List.of(link), standard);
     }
@@ -67,6 +72,6 @@ public record Suspect(Optional<RankFacts> node, List<Edge> slow, List<Edge> amon
     Stream<Edge> toRepeat() {
         return Stream.concat(witnesses().stream(), slow.stream().filter(edge -> edge.tries() == 0))
                 .limit(isCleared() ? 0 : WITNESSES)
-                .filter(edge -> edge.tries() < TRIES);
+                .filter(edge -> edge.tries() < (slow.size() == 1 && excess() < NEAR_LIMIT ? TRIES_NEAR_LIMIT : TRIES));
     }
 }
