@@ -1,4 +1,4 @@
-// The kernels of DeviceField.java, for a field of floats or doubles. Pitches and offsets are in bytes.
+// The kernels of DeviceField.java and DeviceSpace.java. Pitches and offsets are in bytes.
 
 #include "warp.h"
 
@@ -20,6 +20,20 @@ extern "C" __global__ void move_boxes(char* field, long long rowPitch, long long
       word = cell;
     } else {
       cell = word;
+    }
+  }
+}
+
+// Packs or unpacks the listed doubles of each of an array's components, which are `stride` doubles apart.
+extern "C" __global__ void move_listed(double* array, int components, long long stride, const int* indexes, int count,
+                                       double* packed, int pack) {
+  const long long i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int index = i < count ? indexes[i] : -1;
+  for (int part = 0; part < components && index >= 0; part++) {
+    if (pack) {
+      packed[i * components + part] = array[part * stride + index];
+    } else {
+      array[part * stride + index] = packed[i * components + part];
     }
   }
 }

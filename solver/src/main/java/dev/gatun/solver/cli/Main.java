@@ -15,7 +15,9 @@ import dev.gatun.solver.text.ExitCode;
 import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.workload.fft.FftCommand;
 import dev.gatun.solver.workload.himeno.HimenoWorkload;
+import dev.gatun.solver.workload.hpcg.HpcgWorkload;
 import dev.gatun.solver.workload.jacobi.JacobiWorkload;
+import dev.gatun.solver.workload.lulesh.LuleshWorkload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,6 +41,10 @@ public final class Main {
             JacobiWorkload::new,
             "himeno",
             HimenoWorkload::new,
+            "hpcg",
+            HpcgWorkload::new,
+            "lulesh",
+            LuleshWorkload::new,
             "fft",
             FftCommand::new,
             "doctor",

@@ -82,7 +82,10 @@ public final class Comparison {
     }
 
     private void fields() {
-        List<Run> solved = runs.stream().filter(run -> run.work().isPresent()).toList();
+        List<Run> solved = runs.stream()
+                .filter(run ->
+                        run.work().isPresent() && run.result("fingerprint").isPresent())
+                .toList();
         boolean faulty = solved.stream()
                 .anyMatch(one -> solved.stream()
                         .anyMatch(other -> one.work().equals(other.work())

@@ -24,6 +24,7 @@ import dev.gatun.solver.text.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One rank's run of a workload, from its input to the report. */
@@ -80,14 +81,10 @@ final class Driver {
 
         Report.Timing timing = loop.timing(halos);
         Report.Merit merit = simulation.work().merit(loop.steps(), timing.solveSeconds());
-        Simulation.Conclusion own = simulation.conclude(loop.position(), merit);
+        Simulation.Conclusion own = simulation.conclude(loop.position(), merit, timing);
         Values result = Values.NONE
                 .with("steps", loop.position().step())
-                .with(
-                        "fingerprint",
-                        Fingerprint.format(team.sum(simulation.fields().stream()
-                                .mapToLong(Field::fingerprint)
-                                .sum())))
+                .with("fingerprint", fingerprint(simulation.fields()))
                 .with("resumed_at", resumed.map(Position::step))
                 .with(own.result())
                 .with("stopped", loop.stopped());
@@ -102,12 +99,22 @@ final class Driver {
                 .forEach(failure -> team.console().error(failure.failure().getMessage()));
         team.onRoot(() -> {
             Report report = diagnosed.orElseThrow().with(solved).withWorkload(workload.name(), Optional.of(merit));
-            target.deliver(team.console(), report, Summary.of(report, origin.description(), own.lines()));
+            String summary = Stream.concat(
+                            Stream.of(Summary.of(report, origin.description(), own.lines())), own.closing().stream())
+                    .collect(Collectors.joining("\n"));
+            target.deliver(team.console(), report, workload.isQuiet() ? "" : summary);
         });
-        if (!loop.failures().isEmpty()) {
+        own.failure().ifPresent(team.console()::error);
+        if (!loop.failures().isEmpty() || own.failure().isPresent()) {
             return ExitCode.FAILED;
         }
         return loop.stopped().isPresent() ? ExitCode.STOPPED : ExitCode.DONE;
+    }
+
+    private Optional<String> fingerprint(List<Field> fields) {
+        return Optional.of(Fingerprint.format(
+                        team.sum(fields.stream().mapToLong(Field::fingerprint).sum())))
+                .filter(_ -> !fields.isEmpty());
     }
 
     /** Prints the self-report. If there is a refusal, or --strict finds one, it writes the report and stops the job. */

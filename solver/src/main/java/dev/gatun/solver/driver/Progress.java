@@ -26,7 +26,10 @@ final class Progress implements AutoCloseable {
             line.show(
                     seconds,
                     fraction(done, seconds),
-                    "step " + (firstStep + done) + (schedule.time().isPresent() ? "" : " of " + schedule.lastStep()),
+                    "step " + (firstStep + done)
+                            + (schedule.time().isPresent()
+                                    ? ""
+                                    : schedule.isOpenEnded() ? " of about " + end() : " of " + end()),
                     work.merit(done, seconds).toString());
         }
     }
@@ -34,7 +37,11 @@ final class Progress implements AutoCloseable {
     private double fraction(long done, double seconds) {
         return schedule.time()
                 .map(time -> 1e3 * seconds / time.toMillis())
-                .orElse((double) done / (schedule.lastStep() - firstStep));
+                .orElse((double) done / Math.max(1, end() - firstStep));
+    }
+
+    private long end() {
+        return schedule.isOpenEnded() ? schedule.likelySteps() : schedule.lastStep();
     }
 
     @Override

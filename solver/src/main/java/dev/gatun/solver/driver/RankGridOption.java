@@ -38,6 +38,10 @@ public final class RankGridOption {
             description = "Ranks along i, j and k. Default: the least surface, with k cut last.")
     private Optional<RankGrid> asked = Optional.empty();
 
+    public boolean isGiven() {
+        return asked.isPresent();
+    }
+
     /** Call it from the {@link Simulation.Factory}: until then, the tasks may not be one job. */
     public Decomposition decompose(FieldSpec field, Team team) {
         return new Decomposition(field, team.agree(() -> settle(field.interior(), team.size())));

@@ -10,6 +10,7 @@ import dev.gatun.solver.storage.Position;
 import dev.gatun.solver.storage.Schedule;
 import dev.gatun.solver.text.Values;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /**
@@ -23,10 +24,18 @@ public interface Simulation extends AutoCloseable {
         Simulation open(Session session, Halos halos);
     }
 
-    /** What one step of the whole problem adds to the figure of merit, which is so much a second in this unit. */
-    record Work(double perStep, String unit) {
+    /**
+     * What one step of the whole problem adds to the figure of merit, which is so much a second in this unit.
+     *
+     * @param chargedSeconds what a benchmark's rules add to each step's time
+     */
+    record Work(double perStep, String unit, double chargedSeconds) {
+        public Work(double perStep, String unit) {
+            this(perStep, unit, 0);
+        }
+
         Report.Merit merit(long steps, double seconds) {
-            return new Report.Merit(seconds > 0 ? perStep * steps / seconds : 0, unit);
+            return new Report.Merit(seconds > 0 ? perStep * steps / (seconds + steps * chargedSeconds) : 0, unit);
         }
     }
 
@@ -35,8 +44,15 @@ public interface Simulation extends AutoCloseable {
      *
      * @param problem all that decides the fields, for {@code compare} to go by, and {@link Schedule#values}
      * @param lines made by {@link Folded#line}
+     * @param closing follows the summary as it is: what scripts look for in the original benchmark's output
+     * @param failure why the run must not end with exit code 0, though it has a report
      */
-    record Conclusion(Values problem, Values result, List<String> lines) {}
+    record Conclusion(
+            Values problem, Values result, List<String> lines, List<String> closing, Optional<String> failure) {
+        public Conclusion(Values problem, Values result, List<String> lines) {
+            this(problem, result, lines, List.of(), Optional.empty());
+        }
+    }
 
     Report.Device device();
 
@@ -44,8 +60,13 @@ public interface Simulation extends AutoCloseable {
 
     Work work();
 
-    /** All that a checkpoint must hold. Outputs and pictures are of the first. */
+    /** All that a checkpoint must hold. Outputs and pictures are of the first. With none, there is no fingerprint. */
     List<Field> fields();
+
+    /** For the report's {@code timing.glups}. */
+    default double updatesPerStep() {
+        return (double) fields().getFirst().spec().interior().cells();
+    }
 
     /** Gives the fields their values at step 0. */
     Origin initialise();
@@ -58,7 +79,7 @@ public interface Simulation extends AutoCloseable {
         return Long.MAX_VALUE;
     }
 
-    /** Takes exactly so many steps, and waits for them. Now and then it tells {@code progress} how many it has taken. */
+    /** Takes so many steps, or fewer if it {@link #hasConverged}, and waits for them. Now and then it tells {@code progress} how many it has taken. */
     Position advance(Position from, long steps, LongConsumer progress);
 
     /** Whether to end here, ahead of the schedule. */
@@ -66,7 +87,7 @@ public interface Simulation extends AutoCloseable {
         return false;
     }
 
-    Conclusion conclude(Position end, Report.Merit merit);
+    Conclusion conclude(Position end, Report.Merit merit, Report.Timing timing);
 
     @Override
     void close();

@@ -193,8 +193,8 @@ final class SolveLoop {
     Report.Timing timing(Halos halos) {
         double seconds = team.max(solveNanos) / 1e9;
         double haloSeconds = team.sum(halos.waitNanos()) / 1e9 / team.size();
-        double cells = (double) simulation.fields().getFirst().spec().interior().cells();
-        double glups = seconds > 0 ? cells * steps() / seconds / 1e9 : 0;
+
+        double glups = seconds > 0 ? simulation.updatesPerStep() * steps() / seconds / 1e9 : 0;
         return new Report.Timing(
                 seconds,
                 seconds - haloSeconds,

@@ -16,11 +16,9 @@ import picocli.CommandLine.Mixin;
 
 /**
  * A command that runs a {@link Simulation}. A subclass adds its own options as picocli fields, and gets all that
- * workloads share: the job, the self-report, halo paths, outputs, checkpoints, progress and the report.
+ * workloads share: the job, the self-report, halo paths, progress and the report.
  */
 public abstract class Workload implements Subcommand {
-    @Mixin
-    private StorageOptions storage = new StorageOptions();
 
     @Mixin
     private JobOptions job = new JobOptions();
@@ -40,13 +38,19 @@ public abstract class Workload implements Subcommand {
         return List.of();
     }
 
-    protected final StorageOptions storage() {
-        return storage;
+    /** Whether the user wants no summary. */
+    protected boolean isQuiet() {
+        return false;
+    }
+
+    /** Nothing is stored, but by a {@link FieldWorkload}. */
+    protected StorageOptions storage() {
+        return new StorageOptions();
     }
 
     @Override
     public final ExitCode run(Launch launch) {
-        if (storage.checkpointing().isPresent()) {
+        if (storage().checkpointing().isPresent()) {
             StopSignals.listen(new Console(launch.rank() == 0));
         }
         return Session.run(launch, job, this::runIn);

@@ -24,6 +24,11 @@ public record Box(Span planes, Span rows, Span columns) {
         void visit(long inWhole, long inPart, long cells);
     }
 
+    @FunctionalInterface
+    public interface CellFunction {
+        int at(int plane, int row, int column);
+    }
+
     public static Box of(int planes, int rows, int columns) {
         return new Box(new Span(0, planes), new Span(0, rows), new Span(0, columns));
     }
@@ -70,6 +75,27 @@ public record Box(Span planes, Span rows, Span columns) {
         }
         around.removeIf(box -> box.cells() == 0);
         return around;
+    }
+
+    public boolean contains(int plane, int row, int column) {
+        return planes.contains(plane) && rows.contains(row) && columns.contains(column);
+    }
+
+    /** A number for each of its cells, in order. */
+    public int[] map(CellFunction function) {
+        int[] values = new int[Math.toIntExact(cells())];
+        forEachRow((plane, row) -> {
+            int at = (int) index(plane, row, columns.first());
+            for (int column = columns.first(); column < columns.end(); column++) {
+                values[at++] = function.at(plane, row, column);
+            }
+        });
+        return values;
+    }
+
+    /** Where a part's cells are among its own. */
+    public int[] indexesOf(Box part) {
+        return part.map((plane, row, column) -> Math.toIntExact(index(plane, row, column)));
     }
 
     /** How many of its cells come before this one. */

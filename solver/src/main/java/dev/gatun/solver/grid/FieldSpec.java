@@ -16,6 +16,11 @@ public record FieldSpec(String name, CellType type, Box whole, Box interior) {
         return new FieldSpec(name, type, whole, interior);
     }
 
+    /** One of doubles that are all computed. */
+    public static FieldSpec unbounded(String name, Box whole) {
+        return new FieldSpec(name, CellType.F8, whole, whole);
+    }
+
     public boolean isFlat() {
         return whole.planes().count() == 1;
     }

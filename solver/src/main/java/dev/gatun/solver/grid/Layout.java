@@ -20,6 +20,13 @@ public record Layout(Box stored, int cellBytes, int lead, long rowPitch, long pl
                 stored, cellBytes, 0, rowPitch, rowPitch * stored.rows().count(), rowPitch * stored.rowCount());
     }
 
+    /** With no padding. */
+    public static Layout dense(Box stored, int cellBytes) {
+        long rowPitch = (long) stored.columns().count() * cellBytes;
+        return new Layout(
+                stored, cellBytes, 0, rowPitch, rowPitch * stored.rows().count(), stored.cells() * cellBytes);
+    }
+
     public long offset(int plane, int row, int column) {
         return (plane - stored.planes().first()) * planePitch
                 + (row - stored.rows().first()) * rowPitch

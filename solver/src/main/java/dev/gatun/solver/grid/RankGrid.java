@@ -42,7 +42,7 @@ public record RankGrid(int planes, int rows, int columns) {
         return (long) planes * rows * columns;
     }
 
-    int along(int axis) {
+    public int along(int axis) {
         return axis == 0 ? planes : axis == 1 ? rows : columns;
     }
 

@@ -6,6 +6,10 @@ public record Span(int first, int end) {
         return end - first;
     }
 
+    public boolean contains(int index) {
+        return index >= first && index < end;
+    }
+
     /** One of {@code parts} nearly equal shares. */
     public Span share(int part, int parts) {
         return new Span(boundary(part, parts), boundary(part + 1, parts));

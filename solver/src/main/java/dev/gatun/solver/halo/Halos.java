@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -35,21 +37,39 @@ public final class Halos implements AutoCloseable {
      * a later one must be in the same kind of memory, and its peers among the first one's.
      */
     public Halo open(Field field, List<Neighbour> neighbours) {
+        return open(
+                Route.Gpu.of(field),
+                PackedHalo.messageBytes(field, neighbours),
+                field.copies().size(),
+                route -> PackedHalo.open(route, field, neighbours));
+    }
+
+    /** The same, for messages that are packed already. */
+    Halo open(Optional<Route.Gpu> gpu, List<Side> sides) {
+        return open(
+                gpu,
+                sides.stream()
+                        .collect(Collectors.toMap(
+                                Side::peer, side -> side.outgoing().byteSize())),
+                1,
+                route -> route.open(List.of(sides)));
+    }
+
+    private Halo open(
+            Optional<Route.Gpu> gpu, Map<Integer, Long> messageBytes, int copies, Function<Route, Halo> opener) {
         if (session.team().size() == 1) {
             return new Timed(Halo.NONE);
         }
-        Optional<Route.Gpu> gpu = Route.Gpu.of(field);
         if (plan.isEmpty()) {
-            choose(gpu, PackedHalo.messageBytes(field, neighbours));
+            choose(gpu, messageBytes);
         }
         HaloAvailability paths = Objects.requireNonNull(available);
         Route first = plan.orElseThrow().route();
-        if (gpu.isPresent() != first.gpu().isPresent()
-                || !neighbours.stream().map(Neighbour::peer).allMatch(paths.ranks()::contains)) {
+        if (gpu.isPresent() != first.gpu().isPresent() || !paths.ranks().containsAll(messageBytes.keySet())) {
             throw new IllegalStateException("the halo path was checked for other memory or other peers");
         }
-        Halo halo = PackedHalo.open(paths.route(first.path(), gpu), field, neighbours);
-        for (int copy = 0; copy < field.copies().size(); copy++) {
+        Halo halo = opener.apply(paths.route(first.path(), gpu));
+        for (int copy = 0; copy < copies; copy++) {
             halo.exchange(copy);
         }
         gpu.ifPresent(device -> device.edges().await());

@@ -4,7 +4,9 @@ import dev.gatun.cuda.Context;
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Communicator;
 import dev.gatun.solver.grid.DeviceField;
+import dev.gatun.solver.grid.DeviceSpace;
 import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.MemorySpace;
 import dev.gatun.solver.probe.Waits;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +20,12 @@ import java.util.Optional;
 public record Route(HaloPath path, Communicator world, Waits waits, Optional<Gpu> gpu, Optional<UcxLinks> ucx) {
     /** Where the cells are, and the stream that computes the edges. */
     public record Gpu(Context context, Stream edges) {
+        static Optional<Gpu> of(MemorySpace space) {
+            return space instanceof DeviceSpace device
+                    ? Optional.of(new Gpu(device.gpu().context(), device.haloStream()))
+                    : Optional.empty();
+        }
+
         static Optional<Gpu> of(Field field) {
             return field instanceof DeviceField device
                     ? Optional.of(new Gpu(device.context(), device.haloStream()))

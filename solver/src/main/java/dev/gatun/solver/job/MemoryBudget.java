@@ -1,19 +1,26 @@
 package dev.gatun.solver.job;
 
 import dev.gatun.cuda.Context;
+import dev.gatun.mpi.Op;
 import dev.gatun.solver.host.Cgroups;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.text.Text;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 
 /** Refuses a problem that will not fit, before the kernel's OOM killer ends the job without a word. */
 public final class MemoryBudget {
     /** What a rank still takes besides its arrays: compiled code, tiles, output buffers. */
     private static final long WORKING_BYTES = 64 << 20;
+
+    /** What is free varies, and a size that is advised must fit the next time too. */
+    private static final double RELIABLE = 0.95;
 
     /** A rank's claim on memory that it shares with every rank that names the same pool. */
     record Claim(String pool, String description, double needed, double available) {}
@@ -28,13 +35,24 @@ public final class MemoryBudget {
      * @param problem as in "a 10 x 10 grid"
      */
     public static void check(Session session, String problem, double bytes) {
+        var _ = check(session, problem, bytes, _ -> Optional.empty());
+    }
+
+    /**
+     * The same. It returns the largest share of any memory that the problem takes.
+     *
+     * @param smaller the nearest size that would do, if only this share of the bytes fits
+     */
+    public static double check(
+            Session session, String problem, double bytes, DoubleFunction<Optional<String>> smaller) {
         double needed = bytes + WORKING_BYTES;
         Team team = session.team();
         List<Claim> mine =
                 session.gpu().map(gpu -> onGpu(gpu.context(), needed)).orElseGet(() -> onHost(team, needed));
         List<Claims> all = team.gather(new Claims(mine), Claims.class);
-        team.agreeTo(() -> requireRoom(
-                problem, all.stream().flatMap(rank -> rank.claims().stream()).toList()));
+        double share = team.agree(() -> requireRoom(
+                problem, all.stream().flatMap(rank -> rank.claims().stream()).toList(), smaller));
+        return team.reduceDouble(share, Op.MAX);
     }
 
     private static List<Claim> onHost(Team team, double needed) {
@@ -59,25 +77,40 @@ public final class MemoryBudget {
                 new Claim(context.device().uuid().toString(), description, needed, (double) context.freeBytes()));
     }
 
-    static void requireRoom(String problem, List<Claim> claims) {
-        Map<String, Claim> pools = new LinkedHashMap<>();
-        for (Claim claim : claims) {
-            pools.merge(
-                    claim.pool(),
-                    claim,
-                    (a, b) -> new Claim(
-                            a.pool(),
-                            a.description(),
-                            a.needed() + b.needed(),
-                            Math.min(a.available(), b.available())));
-        }
-        for (Claim pool : pools.values()) {
-            if (pool.needed() > pool.available()) {
-                throw Failure.badInput(problem + " needs "
-                        + Text.bytes(pool.needed())
-                        + " of " + pool.description() + ", but " + Text.bytes(pool.available())
-                        + " is available: ask for more, spread it over more nodes, or make it smaller");
+    static double requireRoom(String problem, List<Claim> claims, DoubleFunction<Optional<String>> smaller) {
+        Collection<List<Claim>> pools = claims.stream()
+                .collect(Collectors.groupingBy(Claim::pool, LinkedHashMap::new, Collectors.toList()))
+                .values();
+        for (List<Claim> pool : pools) {
+            if (needed(pool) > available(pool)) {
+                double fitting = pools.stream()
+                        .mapToDouble(MemoryBudget::shareThatFits)
+                        .min()
+                        .orElseThrow();
+                throw Failure.badInput(problem + " needs " + Text.bytes(needed(pool)) + " of "
+                        + pool.getFirst().description() + ", but " + Text.bytes(available(pool))
+                        + " is available: ask for more, spread it over more nodes, or make it smaller"
+                        + smaller.apply(fitting)
+                                .map(size -> "; " + size + " would fit")
+                                .orElse(""));
             }
         }
+        return pools.stream()
+                .mapToDouble(pool -> needed(pool) / available(pool))
+                .max()
+                .orElse(0);
+    }
+
+    private static double needed(List<Claim> pool) {
+        return pool.stream().mapToDouble(Claim::needed).sum();
+    }
+
+    private static double available(List<Claim> pool) {
+        return pool.stream().mapToDouble(Claim::available).min().orElseThrow();
+    }
+
+    private static double shareThatFits(List<Claim> pool) {
+        double fixed = (double) pool.size() * WORKING_BYTES;
+        return (RELIABLE * available(pool) - fixed) / (needed(pool) - fixed);
     }
 }

@@ -22,7 +22,16 @@ public record ReportTarget(Optional<Path> name, Optional<String> label) {
         name.filter(_ -> !isStandardOutput()).ifPresent(path -> new AtomicFile(path).checkWritable());
     }
 
-    /** Shows the text, if there is any, and writes the report. A report on standard output has it to itself. */
+    /** A line of the results. A report on standard output has it to itself. */
+    public void show(Console console, String line) {
+        if (isStandardOutput()) {
+            console.log(line);
+        } else {
+            console.result(line);
+        }
+    }
+
+    /** Shows the text, if there is any, and writes the report. */
     public void deliver(Console console, Report unlabelled, String text) {
         Report report = label.map(unlabelled::withLabel).orElse(unlabelled);
         if (isStandardOutput()) {

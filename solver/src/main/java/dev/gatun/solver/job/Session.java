@@ -4,7 +4,10 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.Diagnosis;
 import dev.gatun.solver.facts.Observations;
 import dev.gatun.solver.facts.RankFacts;
+import dev.gatun.solver.grid.DeviceSpace;
 import dev.gatun.solver.grid.GpuDevice;
+import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.MemorySpace;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.probe.Guard;
 import dev.gatun.solver.probe.MpiProbe;
@@ -158,6 +161,11 @@ public record Session(
                         (int) team.min(threads()),
                         (int) team.max(threads()),
                         depth));
+    }
+
+    /** Its GPU's memory, or the host's with its threads. The caller closes it. */
+    public MemorySpace newSpace() {
+        return gpu.<MemorySpace>map(DeviceSpace::new).orElseGet(() -> new HostSpace(threads()));
     }
 
     /** The CPU threads that this rank should use. */

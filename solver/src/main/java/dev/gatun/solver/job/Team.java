@@ -189,9 +189,18 @@ public final class Team {
     }
 
     /** Item by item, in place. */
+    public void reduce(long[] values, Op op) {
+        reduce(Data.of(values), op);
+    }
+
+    /** The same. */
     public void reduce(int[] values, Op op) {
+        reduce(Data.of(values), op);
+    }
+
+    private void reduce(Data values, Op op) {
         var _ = collective(ALLREDUCE, true, communicator -> {
-            communicator.allReduce(Data.IN_PLACE, Data.of(values), op);
+            communicator.allReduce(Data.IN_PLACE, values, op);
             return true;
         });
     }

@@ -40,7 +40,7 @@ public final class Summary {
                                 .orElse("")));
         lines.add(Folded.line("speed", report.merit().orElseThrow().toString()));
         ownLines.forEach(lines::add);
-        lines.add(Folded.line("fingerprint", result.text("fingerprint").orElseThrow()));
+        result.text("fingerprint").ifPresent(bits -> lines.add(Folded.line("fingerprint", bits)));
         String asked = report.problem()
                 .orElseThrow()
                 .text("steps")

@@ -21,11 +21,17 @@ import java.util.zip.CRC32C;
  *
  * @param start the {@link Origin}'s identity
  * @param change as in {@link Position}
+ * @param state likewise
  * @param seconds spent computing so far, if the run ends by the clock
  * @param checksum the fields' {@link RowChecksum}
  */
 public record CheckpointHeader(
-        Values start, long step, Optional<Double> change, Optional<Double> seconds, String checksum) {
+        Values start,
+        long step,
+        Optional<Double> change,
+        Optional<Values> state,
+        Optional<Double> seconds,
+        String checksum) {
     public static final int BYTES = 4096;
     private static final int VERSION = 1;
 

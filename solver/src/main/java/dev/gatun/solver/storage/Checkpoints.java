@@ -97,7 +97,8 @@ public final class Checkpoints implements AutoCloseable {
                 team.console().log("resuming from " + file);
                 savedStep = step;
                 restoredSeconds = sound.get().seconds().orElse(0.0);
-                return Optional.of(new Position(step, sound.get().change()));
+                return Optional.of(
+                        new Position(step, sound.get().change(), sound.get().state()));
             }
             team.console().warn(file + " is damaged: " + examined.damage());
             damaged.add(step);
@@ -170,6 +171,7 @@ public final class Checkpoints implements AutoCloseable {
                     start,
                     position.step(),
                     position.change(),
+                    position.state(),
                     ownSeconds.map(own -> restoredSeconds + own),
                     Fingerprint.format(checksum));
             file.addFromRoot(channel -> AtomicFile.writeFully(channel, header.encode(), 0));

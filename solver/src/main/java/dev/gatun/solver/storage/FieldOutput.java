@@ -2,13 +2,13 @@ package dev.gatun.solver.storage;
 
 import dev.gatun.solver.files.AtomicFile;
 import dev.gatun.solver.grid.Field;
-import dev.gatun.solver.grid.FieldSpec;
 import dev.gatun.solver.grid.Range;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.text.Failure;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -17,12 +17,12 @@ record FieldOutput(Team team, Path name, Format format, long lastStep) {
     private static final String STEP = "{step}";
 
     /** Refuses now what could not be written later. */
-    static FieldOutput prepare(Team team, Path name, FieldSpec field, long lastStep) {
+    static FieldOutput prepare(Team team, Path name, List<Field> fields, long lastStep) {
         FieldOutput output = team.agree(() -> {
             if (String.valueOf(name.getParent()).contains(STEP)) {
                 throw Failure.badInput(name + ": " + STEP + " belongs in the file's name, not its folder's");
             }
-            return new FieldOutput(team, name, Format.of(name, field), lastStep);
+            return new FieldOutput(team, name, Format.of(name, fields), lastStep);
         });
         if (output.format == Format.PNG) {
             Pictures.checkWritable(team, output.file(lastStep));
@@ -52,10 +52,12 @@ record FieldOutput(Team team, Path name, Format format, long lastStep) {
     }
 
     /** The pictures of a series share one colour scale, the starting field's. A lone one has its own. */
-    void write(Field field, long step, Range starting) {
+    void write(List<Field> fields, long step, Range starting) {
+        Field field = fields.getFirst();
         switch (format) {
             case NPY -> share(step, channel -> NpyFile.write(channel, field, team.isRoot()));
             case VTI -> share(step, channel -> VtiFile.write(channel, field, step, team.isRoot()));
+            case VTS -> share(step, channel -> VtsFile.write(channel, fields, step, team.isRoot()));
             case DAT -> {
                 AtomicFile.Content text = DatFile.gather(team, field, step);
                 share(step, team.isRoot() ? text : _ -> {});

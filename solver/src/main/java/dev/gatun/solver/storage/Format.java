@@ -1,28 +1,35 @@
 package dev.gatun.solver.storage;
 
+import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.grid.FieldSpec;
 import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.text.Text;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** What {@code --output} can write. */
 enum Format {
     NPY,
     VTI,
+    VTS,
     DAT,
     PNG;
 
     /** The format that a file's name asks for, if it suits the field. */
-    static Format of(Path file, FieldSpec field) {
+    static Format of(Path file, List<Field> fields) {
+        FieldSpec field = fields.getFirst().spec();
         String name = file.toString().toLowerCase(Locale.ROOT);
         Format format = Arrays.stream(values())
                 .filter(known -> name.endsWith("." + Text.name(known)))
                 .findFirst()
-                .orElseThrow(
-                        () -> Failure.badInput(file + ": --output needs a name that ends in .npy, .vti, .dat or .png"
-                                + (name.endsWith(".gif") ? "; a GIF comes from --animation" : "")));
+                .orElseThrow(() -> Failure.badInput(file + ": --output needs a name that ends in .npy, .vti, "
+                        + (VtsFile.isMesh(fields) ? ".vts, " : "") + ".dat or .png"
+                        + (name.endsWith(".gif") ? "; a GIF comes from --animation" : "")));
+        if (format == VTS && !VtsFile.isMesh(fields)) {
+            throw Failure.badInput(file + ": .vts is for a mesh that moves: use .vti");
+        }
         if (format == DAT && !field.isFlat()) {
             throw Failure.badInput(file + ": .dat is for 2-D fields: use .npy, .vti or .png");
         }
@@ -35,7 +42,10 @@ enum Format {
     }
 
     /** The least that a file takes. */
-    long leastBytes(FieldSpec field) {
-        return this == PNG ? 0 : field.bytes();
+    long leastBytes(List<Field> fields) {
+        return fields.stream()
+                .limit(this == PNG ? 0 : this == VTS ? fields.size() : 1)
+                .mapToLong(field -> field.spec().bytes())
+                .sum();
     }
 }

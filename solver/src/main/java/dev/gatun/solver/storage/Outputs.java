@@ -8,19 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The files and pictures that a run writes of one field: snapshots on its way, and the rest at its end. */
+/** The files and pictures that a run writes of its fields: snapshots on its way, and the rest at its end. */
 public final class Outputs implements AutoCloseable {
-    private final Field field;
+    private final List<Field> fields;
     private final List<FieldOutput> files;
     private final Optional<AnimationOutput> animation;
     private final long interval;
     private Range starting = Range.EMPTY;
 
     /** Refuses now what could not be written later. */
-    Outputs(Team team, StorageOptions options, Field field, Schedule schedule) {
-        this.field = field;
+    Outputs(Team team, StorageOptions options, List<Field> fields, Schedule schedule) {
+        this.fields = fields;
         files = options.outputs().stream()
-                .map(name -> FieldOutput.prepare(team, name, field.spec(), schedule.lastStep()))
+                .map(name -> FieldOutput.prepare(team, name, fields, schedule.lastStep()))
                 .toList();
         interval = options.animation().isPresent() || files.stream().anyMatch(FieldOutput::isSeries)
                 ? team.agree(schedule::snapshotInterval)
@@ -30,7 +30,7 @@ public final class Outputs implements AutoCloseable {
 
     /** Claims room for one file of each output. How many a series gets to is not known yet. */
     void claim(DiskSpace space) {
-        files.forEach(output -> space.claim(output.file(0), output.format().leastBytes(field.spec())));
+        files.forEach(output -> space.claim(output.file(0), output.format().leastBytes(fields)));
     }
 
     void begin(Origin origin, long step) {
@@ -47,8 +47,8 @@ public final class Outputs implements AutoCloseable {
     }
 
     public void snapshot(long step) {
-        files.stream().filter(FieldOutput::isSeries).forEach(output -> output.write(field, step, starting));
-        animation.ifPresent(frames -> frames.addSnapshot(field, step, starting));
+        files.stream().filter(FieldOutput::isSeries).forEach(output -> output.write(fields, step, starting));
+        animation.ifPresent(frames -> frames.addSnapshot(fields.getFirst(), step, starting));
     }
 
     /** Makes the snapshots so far outlive the process. */
@@ -59,9 +59,9 @@ public final class Outputs implements AutoCloseable {
     /** The writing of each file at the last step. One that fails should not keep the others from being tried. */
     public List<Runnable> finishers(long step) {
         List<Runnable> work = new ArrayList<>();
-        files.forEach(output -> work.add(() -> output.write(field, step, starting)));
+        files.forEach(output -> work.add(() -> output.write(fields, step, starting)));
         animation.ifPresent(frames -> work.add(() -> {
-            frames.addFrame(field, step, starting);
+            frames.addFrame(fields.getFirst(), step, starting);
             frames.publish();
         }));
         return work;

@@ -27,6 +27,15 @@ public record Schedule(long lastStep, long likelySteps, long printInterval, Opti
         return new Schedule(UNBOUNDED_STEPS, 0, printInterval, Optional.of(time));
     }
 
+    /** One that the simulation itself ends. */
+    public static Schedule openEnded(long likelySteps, long printInterval) {
+        return new Schedule(UNBOUNDED_STEPS, likelySteps, printInterval, Optional.empty());
+    }
+
+    public boolean isOpenEnded() {
+        return lastStep == UNBOUNDED_STEPS;
+    }
+
     /** What is left of it after so much computing. */
     public Schedule after(double seconds) {
         return new Schedule(
@@ -51,7 +60,7 @@ public record Schedule(long lastStep, long likelySteps, long printInterval, Opti
     /** Its keys in the report's {@code problem}. */
     public Values values() {
         return time.map(span -> Values.NONE.with("seconds", span.toMillis() / 1e3))
-                .orElseGet(() -> Values.NONE.with("steps", lastStep))
+                .orElseGet(() -> isOpenEnded() ? Values.NONE : Values.NONE.with("steps", lastStep))
                 .with("print_interval", printInterval);
     }
 }

@@ -13,7 +13,7 @@ public record Storage(Outputs outputs, Optional<Checkpoints> checkpoints) implem
     public static Storage prepare(Team team, StorageOptions options, List<Field> fields, Schedule schedule) {
         // The checkpoints' folder first: it is made if need be, and outputs may lie in it.
         Optional<Checkpoints> checkpoints = options.checkpointing().map(asked -> new Checkpoints(team, asked, fields));
-        Outputs outputs = new Outputs(team, options, fields.getFirst(), schedule);
+        Outputs outputs = new Outputs(team, options, fields, schedule);
         team.onRoot(() -> {
             // Holding the checkpoints' folder shows that the run that left these drafts is over.
             Stream.concat(options.outputs().stream(), options.animation().stream())

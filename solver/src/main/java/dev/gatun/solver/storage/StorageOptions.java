@@ -49,7 +49,7 @@ public final class StorageOptions {
             names = "--output",
             paramLabel = "FILE",
             description =
-                    "Write the final field as .npy, .vti, .png or, in 2-D, .dat; with {step} in the name, snapshots too. Repeatable.")
+                    "Write the final field as .npy, .vti, .png, .dat (2-D) or .vts (a moving mesh); with {step} in the name, snapshots too. Repeatable.")
     private List<Path> outputs = new ArrayList<>();
 
     @Option(names = "--animation", paramLabel = "FILE", description = "Write the snapshots as a .gif.")

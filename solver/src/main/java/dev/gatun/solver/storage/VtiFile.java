@@ -3,6 +3,7 @@ package dev.gatun.solver.storage;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.gatun.solver.files.AtomicFile;
+import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.grid.FieldSpec;
 import java.io.IOException;
@@ -32,20 +33,20 @@ final class VtiFile {
               </ImageData>
               <AppendedData encoding="raw">
             _""";
-    private static final String TAIL = "\n  </AppendedData>\n</VTKFile>\n";
+    static final String TAIL = "\n  </AppendedData>\n</VTKFile>\n";
 
     private VtiFile() {}
+
+    static String extent(Box points) {
+        return Stream.of(points.columns(), points.rows(), points.planes())
+                .map(span -> "0 " + (span.end() - 1))
+                .collect(Collectors.joining(" "));
+    }
 
     /** Writes this rank's cells in their place, and all the rest if asked to. */
     static void write(FileChannel channel, Field field, long step, boolean withHeader) throws IOException {
         FieldSpec spec = field.spec();
-        String extent = Stream.of(
-                        spec.whole().columns(),
-                        spec.whole().rows(),
-                        spec.whole().planes())
-                .map(span -> "0 " + (span.end() - 1))
-                .collect(Collectors.joining(" "));
-        byte[] head = HEAD.replace("$EXTENT", extent)
+        byte[] head = HEAD.replace("$EXTENT", extent(spec.whole()))
                 .replace("$STEP", Long.toString(step))
                 .replace("$NAME", spec.name())
                 .replace("$TYPE", "Float" + Byte.SIZE * spec.type().bytes())

@@ -22,24 +22,37 @@ public final class Converters {
         }
     }
 
-    public static final class Ranks implements ITypeConverter<Integer> {
+    /** A whole number in a subclass's range. */
+    public abstract static class Count implements ITypeConverter<Integer> {
+        private final int least;
+        private final int most;
+
+        protected Count(int least, int most) {
+            this.least = least;
+            this.most = most;
+        }
+
         @Override
-        public Integer convert(String text) {
-            return (int) Numbers.count(text, 1, Integer.MAX_VALUE);
+        public final Integer convert(String text) {
+            return (int) Numbers.count(text, least, most);
         }
     }
 
-    public static final class Threads implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return (int) Numbers.count(text, 1, MAX_THREADS);
+    public static final class Ranks extends Count {
+        Ranks() {
+            super(1, Integer.MAX_VALUE);
         }
     }
 
-    public static final class Seconds implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return (int) Numbers.count(text, 0, Integer.MAX_VALUE);
+    public static final class Threads extends Count {
+        Threads() {
+            super(1, MAX_THREADS);
+        }
+    }
+
+    public static final class Seconds extends Count {
+        Seconds() {
+            super(0, Integer.MAX_VALUE);
         }
     }
 

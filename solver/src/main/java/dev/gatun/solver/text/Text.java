@@ -102,4 +102,21 @@ public final class Text {
     public static String quoted(String text) {
         return "'" + printable(text.length() > 60 ? text.substring(0, 57) + "..." : text) + "'";
     }
+
+    /** As C's %g with so many digits, for output that imitates a C program's. */
+    public static String general(double value, int digits) {
+        if (!Double.isFinite(value)) {
+            return Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
+        }
+        BigDecimal rounded =
+                new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+        int exponent = rounded.precision() - rounded.scale() - 1;
+        return exponent >= -4 && exponent < digits
+                ? rounded.toPlainString()
+                : String.format(
+                        Locale.ROOT,
+                        "%se%+03d",
+                        rounded.scaleByPowerOfTen(-exponent).toPlainString(),
+                        exponent);
+    }
 }

@@ -2,6 +2,7 @@ package dev.gatun.solver.text;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Values(Map<String, Object> byKey) {
     public static final Values NONE = new Values(Map.of());
 
-    /** With one more: a number, a string, a boolean or more values. An empty Optional adds nothing. */
+    /** With one more: a number, a string, a boolean, a list of those, or more values. An empty Optional adds nothing. */
     public Values with(String key, Object value) {
         if (value instanceof Optional<?> optional) {
             return optional.isPresent() ? with(key, optional.get()) : this;
@@ -39,6 +40,10 @@ public record Values(Map<String, Object> byKey) {
 
     public Optional<String> text(String key) {
         return Optional.ofNullable(byKey.get(key)).map(Values::spell);
+    }
+
+    public double number(String key) {
+        return ((Number) Objects.requireNonNull(byKey.get(key), key)).doubleValue();
     }
 
     /** As in "corner 100, size 10". Equal values give one text, whatever their order and their Java types. */

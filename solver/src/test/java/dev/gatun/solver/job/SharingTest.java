@@ -8,6 +8,7 @@ import dev.gatun.solver.host.Cgroups;
 import dev.gatun.solver.job.CoreShare.Binding;
 import dev.gatun.solver.job.MemoryBudget.Claim;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Ranks on one node share its cores and its memory. */
@@ -41,9 +42,10 @@ class SharingTest {
 
         Claim a = new Claim("a", "memory on a", 3e9, 5e9);
 
-        assertThatCode(() -> MemoryBudget.requireRoom("a grid", List.of(a, new Claim("b", "memory on b", 3e9, 5e9))))
+        assertThatCode(() -> MemoryBudget.requireRoom(
+                        "a grid", List.of(a, new Claim("b", "memory on b", 3e9, 5e9)), _ -> Optional.empty()))
                 .doesNotThrowAnyException();
-        assertThatThrownBy(() -> MemoryBudget.requireRoom("a grid", List.of(a, a)))
+        assertThatThrownBy(() -> MemoryBudget.requireRoom("a grid", List.of(a, a), _ -> Optional.empty()))
                 .hasMessageContaining("needs 6 GB of memory on a, but 5 GB is available");
     }
 }

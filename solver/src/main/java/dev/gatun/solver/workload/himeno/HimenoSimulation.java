@@ -113,7 +113,7 @@ final class HimenoSimulation implements Simulation {
     }
 
     @Override
-    public Conclusion conclude(Position end, Report.Merit merit) {
+    public Conclusion conclude(Position end, Report.Merit merit, Report.Timing timing) {
         List<String> lines = new ArrayList<>(List.of(Folded.line("MFLOPS", Text.figure(1e3 * merit.value()))));
         end.change().ifPresent(gosa -> lines.add(Folded.line("Gosa", String.format(Locale.ROOT, "%.9e", gosa))));
         if (ranks.size() > 1) {

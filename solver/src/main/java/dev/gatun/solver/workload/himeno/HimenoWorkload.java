@@ -1,9 +1,9 @@
 package dev.gatun.solver.workload.himeno;
 
+import dev.gatun.solver.driver.FieldWorkload;
 import dev.gatun.solver.driver.RankGridOption;
 import dev.gatun.solver.driver.RunLength;
 import dev.gatun.solver.driver.Simulation;
-import dev.gatun.solver.driver.Workload;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.storage.Schedule;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
             "  java -jar solver.jar himeno S --steps 100 --output p.npy",
             "  srun java -jar solver.jar himeno XL --time 10 --report run.json"
         })
-public final class HimenoWorkload extends Workload {
+public final class HimenoWorkload extends FieldWorkload {
     @Parameters(
             arity = "0..1",
             paramLabel = "SIZE",

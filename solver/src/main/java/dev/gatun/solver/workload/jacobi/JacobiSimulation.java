@@ -113,7 +113,7 @@ final class JacobiSimulation implements Simulation {
     }
 
     @Override
-    public Conclusion conclude(Position end, Report.Merit merit) {
+    public Conclusion conclude(Position end, Report.Merit merit, Report.Timing timing) {
         ProblemSummary posed = Objects.requireNonNull(problem);
         Optional<Double> tolerance = convergence.tolerance();
         Optional<Double> error = end.change()

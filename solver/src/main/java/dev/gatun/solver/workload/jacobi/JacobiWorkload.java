@@ -1,7 +1,7 @@
 package dev.gatun.solver.workload.jacobi;
 
+import dev.gatun.solver.driver.FieldWorkload;
 import dev.gatun.solver.driver.Simulation;
-import dev.gatun.solver.driver.Workload;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.storage.NpyHeader;
 import dev.gatun.solver.text.Converters;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "GATUN_LIBMPI names the MPI library, if the launcher's own is not found.",
             "Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint."
         })
-public final class JacobiWorkload extends Workload {
+public final class JacobiWorkload extends FieldWorkload {
     @Parameters(
             arity = "0..1",
             paramLabel = "FILE",

@@ -1,0 +1,154 @@
+package dev.gatun.solver.workload.hpcg;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.grid.MemorySpace;
+import dev.gatun.solver.grid.Span;
+import dev.gatun.solver.halo.IndexedHalo;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The fast solver: the same problem and V-cycle, with the rows reordered by colour and stored in slices. */
+final class ColouredSystem {
+    final LinearSystem system;
+
+    /** The finest level's. */
+    final SlicedMatrix matrix;
+
+    final Ordering ordering;
+
+    private record Level(
+            SolverKernels.Level own, Injection injection, Border border, IndexedHalo halo, int[] sentRows) {}
+
+    private final Backend backend;
+    private final MemorySpace space;
+    private final SolverKernels kernels;
+
+    ColouredSystem(Backend backend, Problem problem) {
+        this.backend = backend;
+        space = backend.space();
+        kernels = backend.solver();
+        List<Ordering> orderings = problem.levels.stream()
+                .map(level -> Ordering.of(backend, level.a()))
+                .toList();
+        List<Level> levels = IntStream.range(0, orderings.size())
+                .mapToObj(at -> reorder(problem.levels.get(at), orderings.subList(at, orderings.size())))
+                .toList();
+        Level finest = levels.getFirst();
+        matrix = finest.own().a();
+        ordering = orderings.getFirst();
+        Buffer b = space.doubles(matrix.rows());
+        backend.rows()
+                .permute(
+                        problem.b,
+                        ordering.positions(),
+                        problem.levels.getFirst().a().rows(),
+                        b);
+        Buffer p = space.doubles(matrix.rows());
+        Buffer ap = space.doubles(matrix.rows());
+        Steps multiply = new Steps();
+        multiply.add(
+                finest.halo().sender(p, finest.sentRows()), kernels.multiplier(matrix, p, ap), finest.halo()::finish);
+        if (finest.border().count() > 0) {
+            multiply.add(kernels.multiplier(finest.border(), finest.halo().incoming(), true, ap));
+        }
+        system = new LinearSystem(b, finest.own().r(), finest.own().x(), p, ap, multiply, cycle(levels));
+    }
+
+    /** {@code orderings} are this level's and the coarser ones'. */
+    private Level reorder(Problem.Level natural, List<Ordering> orderings) {
+        Ordering order = orderings.getFirst();
+        Buffer coarseRows = space.ints(order.rows());
+        int firstInjected = orderings.size() == 1
+                ? order.rows()
+                : backend.rows()
+                        .link(
+                                order.positionsOf(backend, natural.injectedRows()),
+                                orderings.get(1).positions(),
+                                natural.injectedRows().length,
+                                coarseRows);
+        SlicedMatrix a = slice(natural.a(), order, coarseRows);
+        // The matrix is symmetric, so the rows that others need are those that need others.
+        Border border = Border.allocate(
+                space, Arrays.stream(natural.sentRows()).sorted().distinct().toArray());
+        backend.rows().copyBorder(natural.a(), border);
+        backend.rows().lookUp(order.positions(), border.rows(), border.count());
+        Supplier<Buffer> vector = () -> space.doubles(a.rows());
+        return new Level(
+                new SolverKernels.Level(
+                        a,
+                        vector.get(),
+                        vector.get(),
+                        vector.get(),
+                        border.count() > 0 ? Optional.of(vector.get()) : Optional.empty()),
+                new Injection(
+                        coarseRows,
+                        new Span(firstInjected - firstInjected % backend.rows().sliceRows(), a.rows())),
+                border,
+                natural.halo(),
+                space.readInts(order.positionsOf(backend, natural.sentRows()), natural.sentRows().length));
+    }
+
+    private SlicedMatrix slice(RowMatrix natural, Ordering order, Buffer coarseRows) {
+        int slices = order.rows() / backend.rows().sliceRows();
+        int count = SlicedMatrix.PARTS * slices + 1;
+        Buffer offsets = space.ints(count);
+        backend.rows().measure(natural, order.positions(), coarseRows, slices, offsets);
+        int[] widths = space.readInts(offsets, count);
+        long entries =
+                (long) Ordering.toOffsets(widths, 0, count, 0) * backend.rows().sliceRows();
+        space.write(MemorySegment.ofArray(widths), offsets, 0);
+        SlicedMatrix a = new SlicedMatrix(
+                order.colours(),
+                order.rows(),
+                slices,
+                offsets,
+                space.ints(entries),
+                space.doubles(entries),
+                space.doubles(order.rows()));
+        backend.rows().slice(natural, order.positions(), coarseRows, a);
+        return a;
+    }
+
+    /** No halo is swapped ahead of the first sweep: every rank's x is zero. */
+    private Runnable cycle(List<Level> levels) {
+        Level level = levels.getFirst();
+        SolverKernels.Level own = level.own();
+        List<Span> colours = own.a().colours();
+        Steps cycle = new Steps();
+        cycle.add(
+                sweep(SolverKernels.Sweep.PRE_FORWARD, own, colours),
+                sweep(SolverKernels.Sweep.PRE_BACKWARD, own, colours.reversed()));
+        if (levels.size() > 1) {
+            SolverKernels.Level coarse = levels.get(1).own();
+            Steps swap = new Steps();
+            own.borderSums()
+                    .ifPresent(sums -> swap.add(
+                            level.halo().sender(own.x(), level.sentRows()),
+                            level.halo()::finish,
+                            kernels.multiplier(level.border(), level.halo().incoming(), false, sums)));
+            cycle.add(
+                    swap,
+                    kernels.restrictor(own, level.injection(), coarse.r()),
+                    cycle(levels.subList(1, levels.size())),
+                    kernels.prolonger(level.injection(), coarse.x(), own.x()),
+                    swap,
+                    sweep(SolverKernels.Sweep.POST_FORWARD, own, colours),
+                    // The last colour has nothing above the diagonal, and would come out the same.
+                    sweep(
+                            SolverKernels.Sweep.POST_BACKWARD,
+                            own,
+                            colours.subList(0, colours.size() - 1).reversed()));
+        }
+        return cycle;
+    }
+
+    private Runnable sweep(SolverKernels.Sweep sweep, SolverKernels.Level level, List<Span> colours) {
+        Steps steps = new Steps();
+        colours.forEach(colour -> steps.add(kernels.sweeper(sweep, level, colour)));
+        return steps;
+    }
+}

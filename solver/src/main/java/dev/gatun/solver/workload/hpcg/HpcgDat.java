@@ -1,0 +1,57 @@
+package dev.gatun.solver.workload.hpcg;
+
+import dev.gatun.solver.files.TextFile;
+import dev.gatun.solver.text.Failure;
+import dev.gatun.solver.text.Numbers;
+import dev.gatun.solver.text.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads hpcg.dat: two lines of title, nx ny nz, the seconds, and perhaps npx npy npz. Words after a line's numbers are a remark. */
+final class HpcgDat {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int TITLE_LINES = 2;
+    private static final List<String> NAMES = List.of("nx", "ny", "nz", "the run time", "npx", "npy", "npz");
+    private static final int REQUIRED = 4;
+    private static final String FORM =
+            "after two lines of title it must have nx ny nz, then the seconds, then perhaps npx npy npz";
+
+    private HpcgDat() {}
+
+    static Settings read(Path file) {
+        List<String> lines = TextFile.read(file, MAX_BYTES).lines().toList();
+        List<Integer> numbers = new ArrayList<>();
+        for (int line = TITLE_LINES; line < lines.size(); line++) {
+            for (String word : lines.get(line)
+                    .replaceFirst("(#|!|//).*", "")
+                    .replaceAll("\\h+", " ")
+                    .strip()
+                    .split(" ", -1)) {
+                if (!word.matches("[-+\u2212.]?\\d.*")) {
+                    break;
+                }
+                numbers.add(number(file + ":" + (line + 1) + ": ", word, numbers.size()));
+            }
+        }
+        if (numbers.size() != REQUIRED && numbers.size() != NAMES.size()) {
+            throw Failure.badInput(file + ": " + NAMES.get(numbers.size()) + " is missing: " + FORM);
+        }
+        List<Integer> ranks = numbers.subList(REQUIRED, numbers.size());
+        return new Settings(
+                List.copyOf(numbers.subList(0, 3)),
+                numbers.get(3),
+                ranks.stream().allMatch(count -> count == 0) ? List.of() : List.copyOf(ranks));
+    }
+
+    private static int number(String place, String word, int index) {
+        if (index == NAMES.size()) {
+            throw Failure.badInput(place + Text.quoted(word) + " is a number too many: " + FORM);
+        }
+        try {
+            return (int) Numbers.count(word, 0, index == 3 ? Integer.MAX_VALUE : Settings.MAX_SIDE);
+        } catch (IllegalArgumentException e) {
+            throw Failure.badInput(place + NAMES.get(index) + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.gatun.solver.workload.hpcg;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.grid.MemorySpace;
+import dev.gatun.solver.halo.IndexedHalo;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The benchmark's matrices, halos and right-hand side, as they are made: in natural order. */
+final class Problem {
+    /** {@code injectedRows} has this level's row for each of the next coarser one's. */
+    record Level(RowMatrix a, IndexedHalo halo, int[] sentRows, int[] injectedRows) {}
+
+    final List<Level> levels = new ArrayList<>();
+    final Buffer b;
+
+    /** On all ranks together, by level. */
+    final List<Long> nonzeros = new ArrayList<>();
+
+    Problem(Backend backend, List<Geometry> geometries, List<IndexedHalo> halos) {
+        MemorySpace space = backend.space();
+        List<Buffer> rowSums = new ArrayList<>();
+        for (Geometry geometry : geometries) {
+            boolean coarsest = levels.size() == geometries.size() - 1;
+            Level level = new Level(
+                    RowMatrix.allocate(space, geometry.rows()),
+                    halos.get(levels.size()),
+                    geometry.sentRows(),
+                    coarsest ? new int[0] : geometry.injectedRows());
+            levels.add(level);
+            backend.rows().generate(geometry, level.a());
+            Buffer ones = space.doubles(geometry.rows());
+            Buffer sums = space.doubles(geometry.rows());
+            backend.solver().fill(1, ones);
+            multiplier(backend, level, ones, sums).run();
+            level.halo().settle();
+            // A full row sums to 0, and each entry that it lacks adds 1.
+            nonzeros.add(backend.team()
+                    .sum((long) RowMatrix.WIDTH * geometry.rows()
+                            - (long) backend.solver().dot(ones, sums)));
+            space.free(ones);
+            rowSums.add(sums);
+        }
+        // The solution is all ones.
+        b = rowSums.getFirst();
+    }
+
+    static Runnable multiplier(Backend backend, Level level, Buffer x, Buffer y) {
+        Steps steps = new Steps();
+        steps.add(
+                level.halo().sender(x, level.sentRows()),
+                level.halo()::finish,
+                backend.rows().multiplier(level.a(), x, level.halo().incoming(), y));
+        return steps;
+    }
+
+    void freeMatrices(MemorySpace space) {
+        levels.forEach(level -> space.free(level.a().columns(), level.a().values()));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.gatun.solver.workload.hpcg;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.MemorySpace;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The solver as HPCG defines it, step for step and in natural order. It sets the residual that the fast one must reach. */
+final class ReferenceSystem {
+    private ReferenceSystem() {}
+
+    static LinearSystem of(Backend backend, Problem problem) {
+        Problem.Level finest = problem.levels.getFirst();
+        Supplier<Buffer> vector = () -> backend.space().doubles(finest.a().rows());
+        Buffer r = vector.get();
+        Buffer z = vector.get();
+        Buffer p = vector.get();
+        Buffer ap = vector.get();
+        return new LinearSystem(
+                problem.b,
+                r,
+                z,
+                p,
+                ap,
+                Problem.multiplier(backend, finest, p, ap),
+                cycle(backend, problem.levels, r, z));
+    }
+
+    private static Runnable cycle(Backend backend, List<Problem.Level> levels, Buffer r, Buffer x) {
+        MemorySpace space = backend.space();
+        Problem.Level level = levels.getFirst();
+        Steps smooth = new Steps();
+        smooth.add(
+                level.halo().sender(x, level.sentRows()),
+                level.halo()::finish,
+                backend.rows().smoother(level.a(), r, x, level.halo().incoming()));
+        Steps cycle = new Steps();
+        cycle.add(() -> space.zero(x), smooth);
+        if (levels.size() > 1) {
+            Buffer fine = space.doubles(level.a().rows());
+            Buffer coarseR = space.doubles(level.injectedRows().length);
+            Buffer coarseX = space.doubles(level.injectedRows().length);
+            cycle.add(
+                    Problem.multiplier(backend, level, x, fine),
+                    () -> backend.solver().add(r, -1, fine, fine),
+                    space.packer(fine, 1, level.injectedRows(), coarseR, Field.Direction.PACK),
+                    cycle(backend, levels.subList(1, levels.size()), coarseR, coarseX),
+                    () -> space.zero(fine),
+                    space.packer(fine, 1, level.injectedRows(), coarseX, Field.Direction.UNPACK),
+                    () -> backend.solver().add(x, 1, fine, x),
+                    smooth);
+        }
+        return cycle;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.gatun.solver.workload.hpcg;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.grid.Span;
+import java.util.Optional;
+
+/** What the host and a GPU each do in the timed sets. A Runnable is prepared work, to be run any number of times. */
+interface SolverKernels extends AutoCloseable {
+    /**
+     * The halves of the two symmetric Gauss-Seidel sweeps of a V-cycle, for A = L + D + U + C and a border B. Each keeps
+     * for the next a product that will not have changed, so together they read the matrix little more than twice, not four times.
+     */
+    enum Sweep {
+        /** x = (r - L x) / D, since x starts at zero. */
+        PRE_FORWARD,
+        /** kept = U x; x -= (kept + C x) / D, since D x is r - L x. */
+        PRE_BACKWARD,
+        /** x = (r - B x - L x - kept - C x) / D; kept = r - B x - L x. */
+        POST_FORWARD,
+        /** x = (kept - U x - C x) / D. */
+        POST_BACKWARD
+    }
+
+    /**
+     * What a V-cycle works with on one level.
+     *
+     * @param borderSums B x, if the rank has neighbours
+     */
+    record Level(SlicedMatrix a, Buffer r, Buffer x, Buffer kept, Optional<Buffer> borderSums) {}
+
+    Runnable multiplier(SlicedMatrix a, Buffer x, Buffer y);
+
+    /** Sets the border's rows of y to their products, or adds those. */
+    Runnable multiplier(Border border, Buffer ghosts, boolean add, Buffer y);
+
+    Runnable sweeper(Sweep sweep, Level level, Span colour);
+
+    /** The residual, in the rows that the coarser level has. */
+    Runnable restrictor(Level level, Injection injection, Buffer coarse);
+
+    Runnable prolonger(Injection injection, Buffer coarse, Buffer x);
+
+    void fill(double value, Buffer x);
+
+    /** sum = x + factor y. */
+    void add(Buffer x, double factor, Buffer y, Buffer sum);
+
+    /** This rank's share. */
+    double dot(Buffer x, Buffer y);
+
+    /** x += alpha p and r -= alpha ap. Returns this rank's share of r . r. */
+    double descend(double alpha, Buffer p, Buffer ap, Buffer x, Buffer r);
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,156 @@
+package dev.gatun.solver.workload.lulesh;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.solver.grid.DeviceSpace;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** By the kernels of lulesh.cu. The clock stays on the GPU, so that one rank can queue many cycles at once. */
+final class DeviceKernels implements Kernels {
+    /** As in lulesh.cu. */
+    private static final int THREADS = 128;
+
+    private static final int CLOCK_WORDS = 6;
+    private static final int WARM_UP_CYCLES = 2000;
+
+    private record Calls(Runnable forces, Runnable nodes, Runnable motion, Runnable materials) {}
+
+    private final DeviceSpace space;
+    private final MeshArrays arrays;
+    private final Buffer clock;
+    private Calls calls;
+
+    DeviceKernels(DeviceSpace space, MeshArrays arrays) {
+        this.space = space;
+        this.arrays = arrays;
+        clock = space.doubles(CLOCK_WORDS);
+        calls = calls((int) arrays.mesh.elements.cells(), (int) arrays.mesh.nodes.cells());
+    }
+
+    private Calls calls(int elements, int nodes) {
+        long slots = arrays.mesh.slots;
+        List<Buffer> state = MeshArrays.buffers(arrays.ofElements);
+        List<Buffer> ofNodes = MeshArrays.buffers(arrays.ofNodes);
+        return new Calls(
+                call(
+                        "forces",
+                        elements,
+                        slots,
+                        arrays.corners,
+                        ofNodes,
+                        state.subList(1, state.size()),
+                        arrays.masses,
+                        arrays.forces,
+                        clock),
+                call(
+                        "nodes",
+                        nodes,
+                        (long) arrays.mesh.nodeSlots,
+                        slots,
+                        arrays.around,
+                        arrays.fixedAxes,
+                        arrays.nodeMasses,
+                        arrays.forces,
+                        ofNodes,
+                        clock),
+                call(
+                        "motion",
+                        elements,
+                        slots,
+                        arrays.corners,
+                        ofNodes,
+                        arrays.volumes,
+                        arrays.gradients,
+                        arrays.motion,
+                        clock),
+                call(
+                        "materials",
+                        elements,
+                        slots,
+                        arrays.across,
+                        arrays.evaluations,
+                        arrays.masses,
+                        arrays.volumes,
+                        arrays.gradients,
+                        arrays.motion,
+                        state,
+                        0,
+                        clock));
+    }
+
+    /** An argument may be a list of them. */
+    private Runnable call(String name, int count, Object... arguments) {
+        return space.call(
+                space.gpu().kernel("lulesh", "lulesh_" + name),
+                count,
+                THREADS,
+                Stream.concat(
+                                Stream.of(count),
+                                Stream.of(arguments)
+                                        .flatMap(one ->
+                                                one instanceof List<?> several ? several.stream() : Stream.of(one)))
+                        .toArray());
+    }
+
+    @Override
+    public void findForces() {
+        calls.forces().run();
+    }
+
+    @Override
+    public void moveNodes() {
+        calls.nodes().run();
+    }
+
+    @Override
+    public void measureMotion() {
+        calls.motion().run();
+    }
+
+    @Override
+    public void updateMaterials() {
+        calls.materials().run();
+    }
+
+    @Override
+    public Clock clock() {
+        long[] words = new long[CLOCK_WORDS];
+        space.read(clock, 0, MemorySegment.ofArray(words));
+        return new Clock(
+                Double.longBitsToDouble(words[0]),
+                Double.longBitsToDouble(words[1]),
+                Double.longBitsToDouble(words[2]),
+                Double.longBitsToDouble(words[3]),
+                words[4],
+                words[5]);
+    }
+
+    @Override
+    public void setClock(Clock now) {
+        long[] words = {
+            Double.doubleToLongBits(now.time()),
+            Double.doubleToLongBits(now.step()),
+            Double.doubleToLongBits(now.courant()),
+            Double.doubleToLongBits(now.hydro()),
+            now.cycle(),
+            now.fault()
+        };
+        space.write(MemorySegment.ofArray(words), clock, 0);
+    }
+
+    /** On no elements. Interpreted, a launch takes longer than a small mesh's kernel. */
+    @Override
+    public void warmUp() {
+        Calls real = calls;
+        calls = calls(0, 0);
+        for (int i = 0; i < WARM_UP_CYCLES; i++) {
+            findForces();
+            moveNodes();
+            measureMotion();
+            updateMaterials();
+            var _ = clock();
+        }
+        calls = real;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.gatun.solver.workload.lulesh;
+
+import dev.gatun.mpi.Buffer;
+import dev.gatun.mpi.Op;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.DeviceSpace;
+import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.MemorySpace;
+import dev.gatun.solver.halo.Halos;
+import dev.gatun.solver.halo.IndexedHalo;
+import dev.gatun.solver.job.Team;
+import dev.gatun.solver.text.ExitCode;
+import dev.gatun.solver.text.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** One rank's blast: its state, and the cycles that advance it together with the other ranks'. */
+final class Hydro implements AutoCloseable {
+    /** In the corner element of a mesh of 45 a side. It grows with the number of elements, so the blast stays the same. */
+    private static final double ENERGY_AT_45 = 3.948746e7;
+
+    final MeshArrays arrays;
+
+    private final Team team;
+    private final Mesh mesh;
+    private final MemorySpace space;
+    private final Kernels kernels;
+    private final List<IndexedHalo> halos = new ArrayList<>();
+    private final Runnable swapForces;
+    private final Runnable swapGradients;
+    private final List<Runnable> swapNodes;
+    private Clock clock = Clock.starting(0);
+
+    Hydro(Team team, MemorySpace space, Halos paths, Mesh mesh, Regions regions, boolean vectorised) {
+        this.team = team;
+        this.space = space;
+        this.mesh = mesh;
+        arrays = new MeshArrays(space, mesh, regions.evaluations(team.rank(), (int) mesh.elements.cells()));
+        kernels = switch (space) {
+            case DeviceSpace gpu -> new DeviceKernels(gpu, arrays);
+            case HostSpace host -> new HostKernels(host, arrays, vectorised);
+        };
+        swapForces = exchangers(paths, mesh.forceSwaps(), Box.AXES, List.of(arrays.forces))
+                .getFirst();
+        swapGradients = exchangers(paths, mesh.gradientSwaps(), 1, List.of(arrays.gradients))
+                .getFirst();
+        swapNodes = exchangers(paths, mesh.nodeSwaps(), 1, MeshArrays.buffers(arrays.ofNodes));
+    }
+
+    private List<Runnable> exchangers(Halos paths, List<Mesh.Swap> swaps, int components, List<Buffer> some) {
+        IndexedHalo halo = new IndexedHalo(
+                paths,
+                space,
+                swaps.stream()
+                        .map(swap -> new IndexedHalo.Peer(swap.peer(), swap.sent().length))
+                        .toList(),
+                components);
+        halos.add(halo);
+        int[] sent = IndexedHalo.join(swaps.stream().map(Mesh.Swap::sent));
+        int[] received = IndexedHalo.join(swaps.stream().map(Mesh.Swap::received));
+        return some.stream().map(array -> halo.exchanger(array, sent, received)).toList();
+    }
+
+    static double startingEnergy(int edge) {
+        double scale = edge / 45.0;
+        return ENERGY_AT_45 * scale * scale * scale;
+    }
+
+    /** A gas at rest, with all its energy in the element at the origin. */
+    void initialise() {
+        double spacing = Mesh.SIDE / mesh.edge;
+        double energy = startingEnergy(mesh.edge);
+        List<Buffer> ofNodes = MeshArrays.buffers(arrays.ofNodes);
+        List<Buffer> ofElements = MeshArrays.buffers(arrays.ofElements);
+        IntToDoubleFunction position = index -> Mesh.SIDE * index / mesh.edge;
+        arrays.fill(ofNodes.get(0), mesh.nodes, (_, _, x) -> x, position);
+        arrays.fill(ofNodes.get(1), mesh.nodes, (_, y, _) -> y, position);
+        arrays.fill(ofNodes.get(2), mesh.nodes, (z, _, _) -> z, position);
+        arrays.fill(
+                arrays.nodeMasses,
+                mesh.nodes,
+                mesh::elementsAround,
+                count -> count * spacing * spacing * spacing / Mesh.CORNERS);
+        arrays.fill(
+                ofElements.getFirst(), mesh.elements, (z, y, x) -> z + y + x, distance -> distance == 0 ? energy : 0);
+        arrays.fill(ofElements.getLast(), mesh.elements, (_, _, _) -> 1, one -> one);
+        setClock(Clock.starting(0.5 * spacing / Math.sqrt(2 * energy)));
+        // By the kernel's own formula, so that an element that has not moved has a relative volume of exactly 1.
+        kernels.measureMotion();
+        space.copy(arrays.volumes, arrays.masses);
+        space.await();
+    }
+
+    /** The fields' owned values have been replaced by those of this time. */
+    void resume(Clock saved) {
+        setClock(saved);
+        swapNodes.forEach(Runnable::run);
+        halos.getFirst().settle();
+    }
+
+    void warmUp() {
+        kernels.warmUp();
+    }
+
+    Clock clock() {
+        return clock;
+    }
+
+    private void setClock(Clock now) {
+        clock = now;
+        kernels.setClock(now);
+    }
+
+    /** Takes at least one cycle and at most so many, and waits for them. */
+    void advance(long most) {
+        for (long left = team.size() > 1 ? 1 : Math.min(most, clock.cyclesAhead()); left > 0; left--) {
+            kernels.findForces();
+            swapForces.run();
+            kernels.moveNodes();
+            kernels.measureMotion();
+            swapGradients.run();
+            kernels.updateMaterials();
+        }
+        clock = kernels.clock();
+        halos.getFirst().settle();
+        // Positive doubles have the order of their bits.
+        long[] least = {Double.doubleToLongBits(clock.courant()), Double.doubleToLongBits(clock.hydro()), clock.fault()
+        };
+        team.reduce(least, Op.MIN);
+        if (least[2] != Clock.NO_FAULT) {
+            team.agreeTo(this::requireNoFault);
+        }
+        if (team.size() > 1) {
+            setClock(
+                    clock.within(Double.longBitsToDouble(least[0]), Double.longBitsToDouble(least[1]), Clock.NO_FAULT));
+        }
+    }
+
+    private void requireNoFault() {
+        if (clock.fault() == Clock.NO_FAULT) {
+            return;
+        }
+        Box box = mesh.elements;
+        int line = clock.faultyElement() / box.columns().count();
+        throw new Failure(
+                ExitCode.FAILED,
+                "in cycle " + clock.faultyCycle() + ", the element at x "
+                        + (box.columns().first()
+                                + clock.faultyElement() % box.columns().count())
+                        + ", y " + (box.rows().first() + line % box.rows().count()) + ", z "
+                        + (box.planes().first() + line / box.rows().count())
+                        + (clock.faultKind() == Clock.Fault.VOLUME
+                                ? " has a negative volume: the mesh has tangled, or its values were damaged"
+                                : " has a viscosity past LULESH's limit of 1e12: the blast is too strong for so fine a mesh"));
+    }
+
+    @Override
+    public void close() {
+        space.await();
+        halos.forEach(IndexedHalo::close);
+        arrays.close();
+        space.close();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.gatun.solver.workload.lulesh;
+
+/** A cycle's four passes over the mesh, in order. On a GPU they are only queued. */
+interface Kernels {
+    /** Each element's force on each of its corners. The clock moves on to this cycle. */
+    void findForces();
+
+    void moveNodes();
+
+    /** Each element's new volume, and how fast it deforms. */
+    void measureMotion();
+
+    /** Viscosity, the equation of state and the limits on the next step. */
+    void updateMaterials();
+
+    /** Waits for what is queued. */
+    Clock clock();
+
+    void setClock(Clock clock);
+
+    /** Has the JVM and the driver compile all that a cycle runs, and changes nothing. */
+    void warmUp();
+}

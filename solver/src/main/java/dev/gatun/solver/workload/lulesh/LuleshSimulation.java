@@ -1,0 +1,154 @@
+package dev.gatun.solver.workload.lulesh;
+
+import dev.gatun.solver.driver.Simulation;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.Range;
+import dev.gatun.solver.grid.RankGrid;
+import dev.gatun.solver.halo.Halos;
+import dev.gatun.solver.job.MemoryBudget;
+import dev.gatun.solver.job.Session;
+import dev.gatun.solver.job.Team;
+import dev.gatun.solver.job.VectorSupport;
+import dev.gatun.solver.report.Folded;
+import dev.gatun.solver.report.Report;
+import dev.gatun.solver.storage.Origin;
+import dev.gatun.solver.storage.Position;
+import dev.gatun.solver.storage.Schedule;
+import dev.gatun.solver.text.Failure;
+import dev.gatun.solver.text.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** One rank's part of the benchmark. A step is a cycle. */
+final class LuleshSimulation implements Simulation {
+    private final Team team;
+    private final Settings settings;
+    private final RankGrid ranks;
+    private final int edge;
+    private final Hydro hydro;
+    private final Report.Device device;
+    private final Consumer<String> lines;
+
+    LuleshSimulation(Session session, Halos halos, Settings settings, Decomposition parts) {
+        this.settings = settings;
+        team = session.team();
+        lines = line -> session.options().report().show(team.console(), line);
+        ranks = parts.ranks();
+        edge = parts.field().whole().columns().count();
+        long slots = parts.withGhosts(team.rank(), 1).cells();
+        long most = team.max(slots);
+        double addressable = (double) Settings.MAX_SLOTS / most;
+        var _ = MemoryBudget.check(
+                session,
+                description(),
+                MeshArrays.BYTES_A_SLOT * slots,
+                share -> settings.shrunk(Math.min(share, addressable)));
+        team.agreeTo(() -> {
+            if (addressable < 1) {
+                throw Failure.badInput(description() + " gives a rank " + most + ", and the most is "
+                        + Settings.MAX_SLOTS + ": use more ranks, or "
+                        + settings.shrunk(addressable).orElseThrow());
+            }
+        });
+        boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, true);
+        hydro = new Hydro(
+                team, session.newSpace(), halos, new Mesh(parts, team.rank()), settings.regions(), vectorised);
+        device = session.describeDevice(
+                session.gpu().isPresent() ? "ptx" : vectorised ? VectorBlock.description() : "scalar", 1);
+    }
+
+    private String description() {
+        return "LULESH on " + edge + " x " + edge + " x " + edge + " elements";
+    }
+
+    @Override
+    public Report.Device device() {
+        return device;
+    }
+
+    @Override
+    public Schedule schedule() {
+        return settings.schedule(edge);
+    }
+
+    /** The reference labels this z/s. */
+    @Override
+    public Work work() {
+        return new Work(updatesPerStep() / 1000, "thousand zone-cycles/s");
+    }
+
+    @Override
+    public List<Field> fields() {
+        return hydro.arrays.fields();
+    }
+
+    @Override
+    public Origin initialise() {
+        hydro.initialise();
+        // By the end, the hottest element has kept about a hundredth of its energy.
+        return new Origin(
+                Values.NONE.with("lulesh", Values.NONE.with("edge", edge)),
+                description(),
+                new Range(0, Hydro.startingEnergy(edge) / 100));
+    }
+
+    @Override
+    public Position start(Position from) {
+        if (from.state().isPresent()) {
+            hydro.resume(Clock.of(from));
+        }
+        hydro.warmUp();
+        return hydro.clock().position();
+    }
+
+    @Override
+    public Position advance(Position from, long steps, LongConsumer progress) {
+        for (long done = 0; done < steps && !hydro.clock().isOver(); ) {
+            hydro.advance(settings.printsCycles() ? 1 : steps - done);
+            Clock now = hydro.clock();
+            done = now.cycle() - from.step();
+            if (settings.printsCycles()) {
+                lines.accept(String.format(
+                        Locale.ROOT, "cycle = %d, time = %e, dt=%e", now.cycle(), now.time(), now.step()));
+            } else {
+                progress.accept(done);
+            }
+        }
+        return hydro.clock().position();
+    }
+
+    @Override
+    public boolean hasConverged(Position position) {
+        return hydro.clock().isOver();
+    }
+
+    @Override
+    public Conclusion conclude(Position end, Report.Merit merit, Report.Timing timing) {
+        double[][] plane = team.isRoot() ? ClosingLines.firstPlane(fields().getFirst()) : new double[1][1];
+        Regions regions = settings.regions();
+        return new Conclusion(
+                Values.NONE
+                        .with("edge", edge)
+                        .with("regions", regions.count())
+                        .with("balance", regions.balance())
+                        .with("cost", regions.cost())
+                        .with(schedule().values()),
+                Values.NONE
+                        .with("origin_energy", plane[0][0])
+                        .with("time", hydro.clock().time())
+                        .with("dt", hydro.clock().step())
+                        .with("rank_grid", ranks.toString()),
+                ranks.size() > 1 ? List.of(Folded.line("rank grid", ranks.toString())) : List.of(),
+                ClosingLines.of(settings.size(), team.size(), end.step(), plane, timing.solveSeconds(), merit.value()),
+                Optional.empty());
+    }
+
+    @Override
+    public void close() {
+        hydro.close();
+    }
+}
