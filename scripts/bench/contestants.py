@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,9 +40,9 @@ Contestant = Callable[[], Sample]
 HIDE_GPU = ["env", "CUDA_VISIBLE_DEVICES="]
 
 
-def output_of(*command: object) -> str:
+def output_of(*command: object, folder: str | None = None) -> str:
     words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, timeout=TIME_LIMIT_SECONDS, check=False)
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=TIME_LIMIT_SECONDS, check=False)
     if done.returncode != 0:
         sys.exit(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -78,10 +80,24 @@ def solver(
     return run
 
 
-def himeno(device: str, size: str, steps: int) -> Contestant:
+def workload(device: str, *arguments: object, launcher: Sequence[object] = ()) -> Contestant:
     def run() -> Sample:
-        report = report_of("himeno", size, "--device", device, "--steps", steps)
-        return Sample({"": report["merit"]["value"]}, report["result"]["fingerprint"])
+        report = report_of(*arguments, "--device", device, launcher=launcher)
+        return Sample({"": report["merit"]["value"]}, report["result"].get("fingerprint"))
+
+    return run
+
+
+def original(figure: str, *command: object) -> Contestant:
+    """A benchmark's own program, whose figure follows this pattern in its output or in a file that it writes."""
+
+    def run() -> Sample:
+        with tempfile.TemporaryDirectory() as folder:
+            text = output_of(*command, folder=folder) + "".join(file.read_text() for file in Path(folder).iterdir())
+        found = re.search(figure + r"\s*=\s*(\S+)", text)
+        if not found:
+            sys.exit(f"{command} gave no figure:\n{text}")
+        return Sample({"": float(found[1])})
 
     return run
 

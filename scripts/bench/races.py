@@ -14,7 +14,6 @@ from contestants import (
     compiled,
     dd,
     fft,
-    himeno,
     jmh_basics,
     jmh_exchanges,
     jmh_share,
@@ -22,9 +21,11 @@ from contestants import (
     native_exchange,
     native_fft,
     native_sweep,
+    original,
     output_of,
     solver,
     start_up,
+    workload,
     writer,
 )
 
@@ -123,7 +124,10 @@ def gpu_races(build: Path) -> list[Race]:
 
 def himeno_cpu_races(build: Path) -> list[Race]:
     openmp = compiled(build, "himeno_openmp.c", "gcc", *EXACT, "-fopenmp")
-    contestants = {"Gatun": himeno("cpu", "M", 400), "C + OpenMP": native_sweep(openmp, "M", 400)}
+    contestants = {
+        "Gatun": workload("cpu", "himeno", "M", "--steps", 400),
+        "C + OpenMP": native_sweep(openmp, "M", 400),
+    }
     return [Race("Himeno M, 400 sweeps", "GFLOP/s", contestants)]
 
 
@@ -133,7 +137,7 @@ def himeno_gpu_races(build: Path) -> list[Race]:
         Race(
             f"Himeno {size}, {steps} sweeps",
             "GFLOP/s",
-            {"Gatun": himeno("gpu", size, steps), "plain CUDA": native_sweep(cuda, size, steps)},
+            {"Gatun": workload("gpu", "himeno", size, "--steps", steps), "plain CUDA": native_sweep(cuda, size, steps)},
         )
         for size, steps in [("XL", 300), ("L", 2000), ("M", 10_000)]
     ]

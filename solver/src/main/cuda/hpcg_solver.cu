@@ -6,9 +6,7 @@ namespace hpcg_solver {
 
 constexpr int SLICE = 32;
 constexpr int THREADS = 256;
-#ifndef BATCH
-#define BATCH 4
-#endif
+constexpr int BATCH = 8;
 enum Part { LOWER, UPPER, CORRECTED };
 
 // The matrix is read once in a pass, and should not push the vectors out of the cache.

@@ -5,12 +5,9 @@
 
 namespace lulesh {
 
-#ifndef FORCE_BLOCKS
-#define FORCE_BLOCKS 3
-#define MOTION_BLOCKS 4
-#define MATERIAL_BLOCKS 8
-#endif
 constexpr int THREADS = 128;
+// Blocks on a multiprocessor: the more there are, the fewer registers each thread gets.
+constexpr int FORCE_BLOCKS = 4, MOTION_BLOCKS = 4, MATERIAL_BLOCKS = 8;
 constexpr double THIRD = 1.0 / 3, TINY = 1e-36, NO_LIMIT = 1e20;
 
 #define INLINE static __device__ __forceinline__

@@ -1,5 +1,7 @@
 package dev.gatun.solver;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.gatun.solver.report.Finding;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.text.Json;
@@ -46,6 +48,18 @@ public final class Solver {
         List<String> words = with(args);
         words.addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:SharedArchiveFile=" + Archive.FILE, "-Xlog:disable"));
         return words;
+    }
+
+    /** For tests of a workload's frame, which need not wait for its vector kernels to be compiled. */
+    public static List<String> scalar(String workload, Object... args) {
+        List<String> command = quick(workload, "--device", "cpu", List.of(args));
+        command.add(1, "-Dgatun.cpu.sweep=scalar");
+        return command;
+    }
+
+    /** Skips a case that would take the CPU minutes, unless -Dgatun.large asks for those. */
+    public static void assumeSmall(boolean small) {
+        assumeTrue(small || Boolean.getBoolean("gatun.large"), "needs -Dgatun.large");
     }
 
     /** Loading classes is most of a short run, so they are archived once, by a job like most of the tests'. */

@@ -12,12 +12,18 @@ import java.util.Optional;
  * @param likelySteps where it will probably end, or 0 if that cannot be told
  * @param printInterval steps between snapshots, or 0 if none was given
  * @param time it also ends once it has computed for this long
+ * @param isOpenEnded whether the simulation is expected to end it, well before the last step
  */
-public record Schedule(long lastStep, long likelySteps, long printInterval, Optional<Duration> time) {
+public record Schedule(
+        long lastStep, long likelySteps, long printInterval, Optional<Duration> time, boolean isOpenEnded) {
     private static final int USUAL_SNAPSHOTS = 50;
 
     /** More than any device takes in a job's time, and short enough for a file's name. */
     private static final long UNBOUNDED_STEPS = 999_999_999_999L;
+
+    public Schedule(long lastStep, long likelySteps, long printInterval, Optional<Duration> time) {
+        this(lastStep, likelySteps, printInterval, time, false);
+    }
 
     public static Schedule ofSteps(long steps, long printInterval) {
         return new Schedule(steps, steps, printInterval, Optional.empty());
@@ -27,19 +33,14 @@ public record Schedule(long lastStep, long likelySteps, long printInterval, Opti
         return new Schedule(UNBOUNDED_STEPS, 0, printInterval, Optional.of(time));
     }
 
-    /** One that the simulation itself ends. */
-    public static Schedule openEnded(long likelySteps, long printInterval) {
-        return new Schedule(UNBOUNDED_STEPS, likelySteps, printInterval, Optional.empty());
-    }
-
-    public boolean isOpenEnded() {
-        return lastStep == UNBOUNDED_STEPS;
-    }
-
     /** What is left of it after so much computing. */
     public Schedule after(double seconds) {
         return new Schedule(
-                lastStep, likelySteps, printInterval, time.map(span -> span.minusNanos((long) (1e9 * seconds))));
+                lastStep,
+                likelySteps,
+                printInterval,
+                time.map(span -> span.minusNanos((long) (1e9 * seconds))),
+                isOpenEnded);
     }
 
     /** The steps between snapshots: as given, or else 1, 2 or 5 times a power of ten. */
@@ -60,7 +61,7 @@ public record Schedule(long lastStep, long likelySteps, long printInterval, Opti
     /** Its keys in the report's {@code problem}. */
     public Values values() {
         return time.map(span -> Values.NONE.with("seconds", span.toMillis() / 1e3))
-                .orElseGet(() -> isOpenEnded() ? Values.NONE : Values.NONE.with("steps", lastStep))
+                .orElseGet(() -> Values.NONE.with("steps", lastStep))
                 .with("print_interval", printInterval);
     }
 }

@@ -43,11 +43,8 @@ class HimenoIT {
     @TempDir
     Path folder;
 
-    /** For tests of the frame, which need not wait for the vector sweep to be compiled. */
     private static List<String> scalar(Object... args) {
-        List<String> command = Solver.quick("himeno", "--device", "cpu", List.of(args));
-        command.add(1, "-Dgatun.cpu.sweep=scalar");
-        return command;
+        return Solver.scalar("himeno", args);
     }
 
     private Outcome run(int ranks, Object... args) {

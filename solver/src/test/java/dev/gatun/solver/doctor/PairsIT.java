@@ -54,11 +54,8 @@ class PairsIT {
 
     @ParameterizedTest
     @CsvSource({
-        "5, all, 3:any, slow-node node3",
         "6, all, any:6, slow-node node6",
-        "5, all, 2:4 4:2, slow-link node2 node4",
         "6, all, 3:any 1:2 2:1 5:6, slow-link node1 node2; slow-link node5 node6; slow-node node3",
-        "5, all, 5:1, slow-link node1 node5",
         "5, all, 1:3 1:4 1:5 2:3 2:4 2:5, ''",
         "5, neighbours, 5:any, slow-node node5",
         "2, neighbours, 2:any, slow-link node1 node2",

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.Solver;
+import dev.gatun.solver.cli.LuleshIT;
 import dev.gatun.solver.report.Report;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.Outcome;
@@ -116,14 +117,24 @@ class ContainerRouteIT {
     @Test
     void theMatrixTabulatesAnImageThatWorksAndOneThatDoesNot() {
         Outcome outcome = Image.building(
-                        "matrix", "--bases", Image.BASE + ",no-such-base", "--mpis", "openmpi", "--logs", "" + folder)
+                        "matrix",
+                        "--bases",
+                        Image.BASE + ",no-such-base",
+                        "--mpis",
+                        "openmpi",
+                        "--logs",
+                        "" + folder,
+                        "--run",
+                        "lulesh --edge 10")
                 .run()
                 .expect(1);
 
         // Open MPI refuses to start as root, so this also shows that the image has a user of its own.
         assertThat(outcome.out().lines().skip(2))
                 .satisfiesExactly(
-                        row -> assertThat(row).contains(Reference.EXAMPLE.fingerprint(), "Open MPI v5", "sysv/memory"),
+                        row -> assertThat(row)
+                                .contains(LuleshIT.EDGE_10, "Open MPI v5", "sysv/memory")
+                                .containsPattern("\\| [\\d.]+ thousand zone-cycles/s \\|$"),
                         row -> assertThat(row).contains("no-such-base", "FAILED to build"));
     }
 }

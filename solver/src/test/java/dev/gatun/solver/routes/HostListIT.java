@@ -6,9 +6,11 @@ import static dev.gatun.solver.routes.Routes.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.Solver;
+import dev.gatun.solver.cli.HpcgIT;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.report.ReportFile;
 import dev.gatun.ucx.Locality;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +25,16 @@ class HostListIT {
     Path folder;
 
     private Report run(List<String> options, String... site) {
+        return run(List.of(Solver.EXAMPLE), options, site);
+    }
+
+    private Report run(List<String> workload, List<String> options, String... site) {
         Routes.write(folder.resolve("site.conf"), site);
         List<String> words = new ArrayList<>(List.of("--ssh", Routes.script("run-on-hosts"), "--site", "site.conf"));
         words.addAll(options);
-        words.addAll(List.of("--", Solver.EXAMPLE, "--report", "run.json", "--device", "cpu"));
+        words.add("--");
+        words.addAll(workload);
+        words.addAll(List.of("--report", "run.json", "--device", "cpu"));
         Routes.onCluster(folder, words)
                 .env("AZ_BATCH_HOST_LIST", "10.77.0.2,10.77.0.1")
                 .run()
@@ -48,10 +56,15 @@ class HostListIT {
     }
 
     @Test
-    void intelMpiTakesAzureBatchsList() {
-        Report report = run(List.of(), Routes.INTEL_MPI);
+    void intelMpiRunsATimeBoxedHpcgOnAzureBatchsList() throws IOException {
+        Routes.write(folder.resolve("hpcg.dat"), "HPCG benchmark input file", "Ours", "32 32 32", "1800");
+        Report report = run(List.of("hpcg", "hpcg.dat", "--rt=2"), List.of(), Routes.INTEL_MPI);
 
-        assertSolvedOn(report, "node2", "node1");
+        assertThat(report.facts()).extracting(rank -> rank.node().host()).containsExactly("node2", "node1");
+        HpcgIT.assertIs(HpcgIT.TWO_RANKS, report);
+        assertThat(report.timing().orElseThrow().solveSeconds()).isGreaterThanOrEqualTo(2);
+        assertThat(report.problem().orElseThrow().text("seconds")).contains("2");
+        assertThat(HpcgIT.resultFile(folder)).contains("Machine Summary::Distributed Processes=2", "result is VALID");
         assertThat(mpi(report).version()).startsWith("Intel");
     }
 

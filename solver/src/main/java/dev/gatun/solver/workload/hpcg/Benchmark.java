@@ -9,7 +9,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** HPCG's course on one rank: all that comes before the timed sets, those sets, and the verdict. */
+/** One rank's part in HPCG: all that comes before the timed sets, those sets, and the verdict. */
 final class Benchmark {
     static final int REFERENCE_ITERATIONS = 50;
 

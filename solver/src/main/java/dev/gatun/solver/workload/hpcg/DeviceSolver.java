@@ -16,7 +16,7 @@ final class DeviceSolver implements SolverKernels {
     /** As in hpcg_solver.cu. */
     private static final int THREADS = 256;
 
-    private static final int ROW_THREADS = Integer.getInteger("rt", 128);
+    private static final int ROW_THREADS = 128;
     private static final int SUM_BLOCKS_A_MULTIPROCESSOR = 8;
 
     private final DeviceSpace space;

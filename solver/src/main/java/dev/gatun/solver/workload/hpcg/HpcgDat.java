@@ -13,6 +13,7 @@ final class HpcgDat {
     private static final int MAX_BYTES = 1 << 20;
     private static final int TITLE_LINES = 2;
     private static final List<String> NAMES = List.of("nx", "ny", "nz", "the run time", "npx", "npy", "npz");
+    private static final int SIDES = 3;
     private static final int REQUIRED = 4;
     private static final String FORM =
             "after two lines of title it must have nx ny nz, then the seconds, then perhaps npx npy npz";
@@ -23,15 +24,22 @@ final class HpcgDat {
         List<String> lines = TextFile.read(file, MAX_BYTES).lines().toList();
         List<Integer> numbers = new ArrayList<>();
         for (int line = TITLE_LINES; line < lines.size(); line++) {
+            String place = file + ":" + (line + 1) + ": ";
             for (String word : lines.get(line)
                     .replaceFirst("(#|!|//).*", "")
                     .replaceAll("\\h+", " ")
                     .strip()
                     .split(" ", -1)) {
                 if (!word.matches("[-+\u2212.]?\\d.*")) {
+                    if (numbers.size() == REQUIRED && word.matches("(?i)m|mins?|minutes?|h|hrs?|hours?")) {
+                        throw Failure.badInput(place + "the run time is in seconds, and not in " + Text.quoted(word));
+                    }
                     break;
                 }
-                numbers.add(number(file + ":" + (line + 1) + ": ", word, numbers.size()));
+                numbers.add(number(place, word, numbers.size()));
+            }
+            if (!numbers.isEmpty() && numbers.size() < SIDES) {
+                throw Failure.badInput(place + "expected nx ny nz: " + FORM);
             }
         }
         if (numbers.size() != REQUIRED && numbers.size() != NAMES.size()) {
@@ -39,8 +47,8 @@ final class HpcgDat {
         }
         List<Integer> ranks = numbers.subList(REQUIRED, numbers.size());
         return new Settings(
-                List.copyOf(numbers.subList(0, 3)),
-                numbers.get(3),
+                List.copyOf(numbers.subList(0, SIDES)),
+                numbers.get(SIDES),
                 ranks.stream().allMatch(count -> count == 0) ? List.of() : List.copyOf(ranks));
     }
 
@@ -49,7 +57,7 @@ final class HpcgDat {
             throw Failure.badInput(place + Text.quoted(word) + " is a number too many: " + FORM);
         }
         try {
-            return (int) Numbers.count(word, 0, index == 3 ? Integer.MAX_VALUE : Settings.MAX_SIDE);
+            return (int) Numbers.count(word, 0, index == SIDES ? Integer.MAX_VALUE : Settings.MAX_SIDE);
         } catch (IllegalArgumentException e) {
             throw Failure.badInput(place + NAMES.get(index) + ": " + e.getMessage());
         }

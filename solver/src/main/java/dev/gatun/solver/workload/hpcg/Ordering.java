@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
  */
 record Ordering(List<Span> colours, Buffer positions, int rows) {
     /**
-     * Any order of the colours is valid, but some converge sooner. Of eight, this one takes about 51 iterations where
+     * Any order of the colours is valid, but some converge sooner. Of eight, this one, found by trial, takes 50 or 51 iterations where
      * the colouring's own takes about 60. Otherwise the first colour goes last, as here.
      */
-    private static final List<Integer> BEST_OF_EIGHT = List.of(7, 5, 2, 6, 1, 4, 3, 0);
+    private static final List<Integer> BEST_OF_EIGHT = List.of(7, 5, 2, 6, 1, 3, 4, 0);
 
     static Ordering of(Backend backend, RowMatrix a) {
         MemorySpace space = backend.space();

@@ -29,8 +29,10 @@ final class Problem {
                     coarsest ? new int[0] : geometry.injectedRows());
             levels.add(level);
             backend.rows().generate(geometry, level.a());
-            Buffer ones = space.doubles(geometry.rows());
-            Buffer sums = space.doubles(geometry.rows());
+            // The coarsest level may have an odd number of rows, and vectors are taken in pairs.
+            int even = geometry.rows() + geometry.rows() % 2;
+            Buffer ones = space.doubles(even);
+            Buffer sums = space.doubles(even);
             backend.solver().fill(1, ones);
             multiplier(backend, level, ones, sums).run();
             level.halo().settle();

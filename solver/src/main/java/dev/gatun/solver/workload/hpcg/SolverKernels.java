@@ -40,6 +40,7 @@ interface SolverKernels extends AutoCloseable {
 
     Runnable prolonger(Injection injection, Buffer coarse, Buffer x);
 
+    /** This and the rest take whole buffers, of an even length. */
     void fill(double value, Buffer x);
 
     /** sum = x + factor y. */

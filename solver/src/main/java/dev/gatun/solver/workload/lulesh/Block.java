@@ -2,34 +2,31 @@ package dev.gatun.solver.workload.lulesh;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
 /** Runs a {@link Formula.Program} on some elements, in plain Java. Each of its values is a row, with a lane for each element. */
 class Block {
-    static final int LANES = Integer.getInteger("lanes", 128);
-    static final long ROW_BYTES = (long) LANES * Double.BYTES;
+    /** Fewer would leave more of the rows in the first cache, but spend longer between operations. */
+    static final int LANES = 256;
 
-    private static final int CACHE_LINE_BYTES = 64;
-
-    final MemorySegment rows;
+    final double[] rows;
 
     private final Formula.Program program;
 
     Block(Formula.Program program) {
         this.program = program;
-        rows = Arena.ofAuto().allocate(program.rows() * ROW_BYTES, CACHE_LINE_BYTES);
+        rows = new double[program.rows() * LANES];
         program.constants().forEach((row, value) -> IntStream.range(0, LANES).forEach(lane -> set(row, lane, value)));
     }
 
     /** The inputs are the first rows. */
     final void set(int row, int lane, double value) {
-        rows.setAtIndex(JAVA_DOUBLE, row * (long) LANES + lane, value);
+        rows[row * LANES + lane] = value;
     }
 
     final double get(int row, int lane) {
-        return rows.getAtIndex(JAVA_DOUBLE, row * (long) LANES + lane);
+        return rows[row * LANES + lane];
     }
 
     /** Fills a row with {@code from[offset + indexes[lane]]}. */
@@ -40,7 +37,7 @@ class Block {
     }
 
     final void load(int row, MemorySegment from, long first, int count) {
-        MemorySegment.copy(from, first * Double.BYTES, rows, row * ROW_BYTES, (long) count * Double.BYTES);
+        MemorySegment.copy(from, JAVA_DOUBLE, first * Double.BYTES, rows, row * LANES, count);
     }
 
     /** The row that holds an output. */
@@ -49,7 +46,7 @@ class Block {
     }
 
     final void store(int output, MemorySegment to, long first, int count) {
-        MemorySegment.copy(rows, output(output) * ROW_BYTES, to, first * Double.BYTES, (long) count * Double.BYTES);
+        MemorySegment.copy(rows, output(output) * LANES, to, JAVA_DOUBLE, first * Double.BYTES, count);
     }
 
     final double least(int output, int count) {

@@ -5,7 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.grid.Span;
 import dev.gatun.solver.job.VectorSupport;
 import java.lang.foreign.MemorySegment;
@@ -19,8 +21,10 @@ import java.util.stream.Stream;
 final class HostKernels implements Kernels {
     private static final int PIECE = 1024;
 
-    /** Between what an operation on an element takes when compiled and when interpreted, on any machine. */
-    private static final double SLOW_NANOS = 3;
+    private static final int TOY_EDGE = 7;
+
+    /** Between what an element's cycle takes when compiled and when interpreted, on any machine. */
+    private static final double SLOW_NANOS = 8000;
 
     private record Worker(Block forces, Block motion, Block material, int[] elements, int[] indexes) {}
 
@@ -262,15 +266,26 @@ final class HostKernels implements Kernels {
         clock.set(now);
     }
 
+    /** On a small mesh of its own. */
     @Override
     public void warmUp() {
-        if (vectorised) {
-            Formula.Program program = new Material().program();
-            Block block = block(program);
-            int operations = program.stages().stream().mapToInt(List::size).sum();
+        if (!vectorised) {
+            return;
+        }
+        Mesh toy = new Mesh(new Decomposition(Mesh.elementField("toy", TOY_EDGE), new RankGrid(1, 1, 1)), 0);
+        try (HostSpace alone = new HostSpace(1);
+                MeshArrays small =
+                        new MeshArrays(alone, toy, new Regions(11, 1, 1).evaluations(0, (int) toy.elements.cells()))) {
+            HostKernels kernels = new HostKernels(alone, small, true);
+            Blast.initialise(alone, small, kernels);
             VectorSupport.compile(
-                    () -> IntStream.range(0, program.stages().size()).forEach(stage -> block.run(stage, Block.LANES)),
-                    SLOW_NANOS * operations * Block.LANES);
+                    () -> {
+                        kernels.findForces();
+                        kernels.moveNodes();
+                        kernels.measureMotion();
+                        kernels.updateMaterials();
+                    },
+                    SLOW_NANOS * toy.elements.cells());
         }
     }
 }

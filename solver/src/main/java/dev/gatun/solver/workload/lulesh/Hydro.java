@@ -13,13 +13,9 @@ import dev.gatun.solver.text.ExitCode;
 import dev.gatun.solver.text.Failure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 
 /** One rank's blast: its state, and the cycles that advance it together with the other ranks'. */
 final class Hydro implements AutoCloseable {
-    /** In the corner element of a mesh of 45 a side. It grows with the number of elements, so the blast stays the same. */
-    private static final double ENERGY_AT_45 = 3.948746e7;
-
     final MeshArrays arrays;
 
     private final Team team;
@@ -62,34 +58,9 @@ final class Hydro implements AutoCloseable {
         return some.stream().map(array -> halo.exchanger(array, sent, received)).toList();
     }
 
-    static double startingEnergy(int edge) {
-        double scale = edge / 45.0;
-        return ENERGY_AT_45 * scale * scale * scale;
-    }
-
-    /** A gas at rest, with all its energy in the element at the origin. */
     void initialise() {
-        double spacing = Mesh.SIDE / mesh.edge;
-        double energy = startingEnergy(mesh.edge);
-        List<Buffer> ofNodes = MeshArrays.buffers(arrays.ofNodes);
-        List<Buffer> ofElements = MeshArrays.buffers(arrays.ofElements);
-        IntToDoubleFunction position = index -> Mesh.SIDE * index / mesh.edge;
-        arrays.fill(ofNodes.get(0), mesh.nodes, (_, _, x) -> x, position);
-        arrays.fill(ofNodes.get(1), mesh.nodes, (_, y, _) -> y, position);
-        arrays.fill(ofNodes.get(2), mesh.nodes, (z, _, _) -> z, position);
-        arrays.fill(
-                arrays.nodeMasses,
-                mesh.nodes,
-                mesh::elementsAround,
-                count -> count * spacing * spacing * spacing / Mesh.CORNERS);
-        arrays.fill(
-                ofElements.getFirst(), mesh.elements, (z, y, x) -> z + y + x, distance -> distance == 0 ? energy : 0);
-        arrays.fill(ofElements.getLast(), mesh.elements, (_, _, _) -> 1, one -> one);
-        setClock(Clock.starting(0.5 * spacing / Math.sqrt(2 * energy)));
-        // By the kernel's own formula, so that an element that has not moved has a relative volume of exactly 1.
-        kernels.measureMotion();
-        space.copy(arrays.volumes, arrays.masses);
-        space.await();
+        Blast.initialise(space, arrays, kernels);
+        clock = kernels.clock();
     }
 
     /** The fields' owned values have been replaced by those of this time. */

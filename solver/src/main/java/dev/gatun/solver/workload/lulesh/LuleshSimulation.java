@@ -25,6 +25,9 @@ import java.util.function.LongConsumer;
 
 /** One rank's part of the benchmark. A step is a cycle. */
 final class LuleshSimulation implements Simulation {
+    /** About the most that the middle section, which pictures show, ever has. */
+    private static final double PICTURED_ENERGY = 2000;
+
     private final Team team;
     private final Settings settings;
     private final RankGrid ranks;
@@ -89,11 +92,10 @@ final class LuleshSimulation implements Simulation {
     @Override
     public Origin initialise() {
         hydro.initialise();
-        // By the end, the hottest element has kept about a hundredth of its energy.
         return new Origin(
                 Values.NONE.with("lulesh", Values.NONE.with("edge", edge)),
                 description(),
-                new Range(0, Hydro.startingEnergy(edge) / 100));
+                new Range(0, PICTURED_ENERGY));
     }
 
     @Override

@@ -68,7 +68,7 @@ public final class LuleshWorkload extends FieldWorkload {
             paramLabel = "CYCLES",
             converter = Converters.Steps.class,
             description = "Stop after so many cycles, if that is before t = 0.01.")
-    private Optional<Long> cycles = Optional.empty();
+    private long cycles = 9_999_999;
 
     @Option(
             names = "-r",

@@ -9,8 +9,7 @@ import java.util.Optional;
  * @param size a rank's edge, unless {@code isWhole}
  * @param printsCycles whether to print a line for each
  */
-record Settings(
-        int size, boolean isWhole, Optional<Long> cycles, Regions regions, long printInterval, boolean printsCycles) {
+record Settings(int size, boolean isWhole, long cycles, Regions regions, long printInterval, boolean printsCycles) {
     static final int MAX_EDGE = 100_000;
 
     /** Some 120 GB on one rank. Past that, a corner's index would not fit 32 bits. */
@@ -30,9 +29,6 @@ record Settings(
     Schedule schedule(int edge) {
         // Fitted to whole runs, for the progress line and the spacing of snapshots.
         long likely = Math.round(1477 * Math.pow(edge / 45.0, 1.13));
-        return cycles.map(most -> most <= likely
-                        ? Schedule.ofSteps(most, printInterval)
-                        : new Schedule(most, likely, printInterval, Optional.empty()))
-                .orElseGet(() -> Schedule.openEnded(likely, printInterval));
+        return new Schedule(cycles, Math.min(cycles, likely), printInterval, Optional.empty(), likely < cycles);
     }
 }
