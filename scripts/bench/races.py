@@ -21,7 +21,6 @@ from contestants import (
     native_exchange,
     native_fft,
     native_sweep,
-    original,
     output_of,
     solver,
     start_up,

@@ -41,9 +41,18 @@ public final class Context implements AutoCloseable {
 
     /** The bytes of its memory that no process has taken. */
     public long freeBytes() {
+        return memoryInfo(0);
+    }
+
+    /** The bytes of all its memory. */
+    public long totalBytes() {
+        return memoryInfo(1);
+    }
+
+    private long memoryInfo(int which) {
         requireUsable();
         return Results.call("cuMemGetInfo", 2 * Long.BYTES, out -> CudaH.cuMemGetInfo_v2(out, out.asSlice(Long.BYTES)))
-                .get(JAVA_LONG, 0);
+                .getAtIndex(JAVA_LONG, which);
     }
 
     /** Allocates device memory, uninitialised. */

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "  java -jar solver.jar compare native.json container.json",
             "  java -jar solver.jar compare base.json tonight.json --max-slowdown 10 --junit speed.xml",
             "",
-            "Exit code 4 means that one problem gave two fields, that a run lacks a transport that another has, or that it is too slow."
+            "Exit code 4 means that one problem gave two fields, that a run lacks a transport that another has, or that it is invalid or too slow."
         })
 final class CompareCommand implements Subcommand {
     @Parameters(

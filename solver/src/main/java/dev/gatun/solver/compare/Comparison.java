@@ -36,6 +36,7 @@ public final class Comparison {
                             + run.report().label().map(label -> ", " + label).orElse(""));
         }
         fields();
+        runs.forEach(this::validity);
         speeds();
         maxSlowdown.ifPresent(this::regressions);
         for (int at = 0; at < runs.size(); at++) {
@@ -49,7 +50,7 @@ public final class Comparison {
         differing.forEach(topic -> table(topic.label(), topic::text));
     }
 
-    /** Whether one problem gave two fields, or a run has lost a transport or too much speed. */
+    /** Whether one problem gave two fields, or a run is invalid or has lost a transport or too much speed. */
     public boolean foundFault() {
         return checks.stream().anyMatch(check -> check.failure().isPresent());
     }
@@ -105,6 +106,18 @@ public final class Comparison {
                             : "not comparable: not all solved one problem to one step"));
             table("", Comparison::fingerprint);
         }
+    }
+
+    /** For a workload that tests its own result. */
+    private void validity(Run run) {
+        run.result("valid").ifPresent(valid -> {
+            List<String> faults = valid.equals("true")
+                    ? List.of()
+                    : List.of(run.name() + " is INVALID, and its speed means nothing: it fails "
+                            + run.result("failed_tests").orElse("its tests"));
+            check(run.name() + " is valid", faults);
+            faults.forEach(fault -> lines.add(Folded.line("result", fault)));
+        });
     }
 
     private static String fingerprint(Run run) {

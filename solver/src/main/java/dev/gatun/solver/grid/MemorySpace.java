@@ -43,6 +43,11 @@ public abstract sealed class MemorySpace implements AutoCloseable permits HostSp
         return values;
     }
 
+    /** What it holds now, but for fields. */
+    public long bytes() {
+        return buffers.stream().mapToLong(Buffer::byteSize).sum();
+    }
+
     /** Ahead of {@link #close}. */
     public void free(Buffer... some) {
         await();

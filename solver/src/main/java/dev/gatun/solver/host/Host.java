@@ -50,6 +50,10 @@ public final class Host {
         return kilobytes(Path.of("/proc/meminfo"), "MemAvailable:");
     }
 
+    public static OptionalLong totalMemory() {
+        return kilobytes(Path.of("/proc/meminfo"), "MemTotal:");
+    }
+
     /** The bytes left under {@code ulimit -v}, which some schedulers use to limit memory. */
     public static OptionalLong availableAddressSpace() {
         long used = kilobytes(Path.of("/proc/self/status"), "VmSize:").orElse(0);

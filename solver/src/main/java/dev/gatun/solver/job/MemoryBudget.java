@@ -2,6 +2,7 @@ package dev.gatun.solver.job;
 
 import dev.gatun.cuda.Context;
 import dev.gatun.mpi.Op;
+import dev.gatun.solver.grid.GpuDevice;
 import dev.gatun.solver.host.Cgroups;
 import dev.gatun.solver.host.Host;
 import dev.gatun.solver.text.Failure;
@@ -35,24 +36,47 @@ public final class MemoryBudget {
      * @param problem as in "a 10 x 10 grid"
      */
     public static void check(Session session, String problem, double bytes) {
-        var _ = check(session, problem, bytes, _ -> Optional.empty());
+        check(session, problem, bytes, _ -> Optional.empty());
     }
 
     /**
-     * The same. It returns the largest share of any memory that the problem takes.
+     * The same, with advice.
      *
      * @param smaller the nearest size that would do, if only this share of the bytes fits
      */
-    public static double check(
-            Session session, String problem, double bytes, DoubleFunction<Optional<String>> smaller) {
+    public static void check(Session session, String problem, double bytes, DoubleFunction<Optional<String>> smaller) {
         double needed = bytes + WORKING_BYTES;
         Team team = session.team();
         List<Claim> mine =
                 session.gpu().map(gpu -> onGpu(gpu.context(), needed)).orElseGet(() -> onHost(team, needed));
-        List<Claims> all = team.gather(new Claims(mine), Claims.class);
-        double share = team.agree(() -> requireRoom(
-                problem, all.stream().flatMap(rank -> rank.claims().stream()).toList(), smaller));
-        return team.reduceDouble(share, Op.MAX);
+        List<Claim> all = gather(team, mine);
+        team.agreeTo(() -> requireRoom(problem, all, smaller));
+    }
+
+    /** All ranks must call it. The least share that so many bytes a rank take of any node's whole memory, or any GPU's. */
+    public static double shareOfAll(Session session, double bytes) {
+        Claim mine = session.gpu()
+                .map(GpuDevice::context)
+                .map(gpu -> new Claim(gpu.device().uuid().toString(), "", bytes, (double) gpu.totalBytes()))
+                .orElseGet(() -> new Claim(
+                        Host.name(), "", bytes, (double) Host.totalMemory().orElse(Long.MAX_VALUE)));
+        double least = pools(gather(session.team(), List.of(mine))).stream()
+                .mapToDouble(pool -> needed(pool) / available(pool))
+                .min()
+                .orElse(1);
+        return session.team().reduceDouble(least, Op.MIN);
+    }
+
+    private static List<Claim> gather(Team team, List<Claim> mine) {
+        return team.gather(new Claims(mine), Claims.class).stream()
+                .flatMap(rank -> rank.claims().stream())
+                .toList();
+    }
+
+    private static Collection<List<Claim>> pools(List<Claim> claims) {
+        return claims.stream()
+                .collect(Collectors.groupingBy(Claim::pool, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
     private static List<Claim> onHost(Team team, double needed) {
@@ -77,10 +101,8 @@ public final class MemoryBudget {
                 new Claim(context.device().uuid().toString(), description, needed, (double) context.freeBytes()));
     }
 
-    static double requireRoom(String problem, List<Claim> claims, DoubleFunction<Optional<String>> smaller) {
-        Collection<List<Claim>> pools = claims.stream()
-                .collect(Collectors.groupingBy(Claim::pool, LinkedHashMap::new, Collectors.toList()))
-                .values();
+    static void requireRoom(String problem, List<Claim> claims, DoubleFunction<Optional<String>> smaller) {
+        Collection<List<Claim>> pools = pools(claims);
         for (List<Claim> pool : pools) {
             if (needed(pool) > available(pool)) {
                 double fitting = pools.stream()
@@ -95,10 +117,6 @@ public final class MemoryBudget {
                                 .orElse(""));
             }
         }
-        return pools.stream()
-                .mapToDouble(pool -> needed(pool) / available(pool))
-                .max()
-                .orElse(0);
     }
 
     private static double needed(List<Claim> pool) {

@@ -35,18 +35,18 @@ public class HpcgIT {
     }
 
     public static final Known TWO_RANKS =
-            new Known(32, 32, 32, 2, 65536, 1678840, 0.18846771083895431, 2.8132677746693585e-03);
+            new Known(32, 32, 32, 2, 65536, 1678840, 0.1884677108389543, 0.0028132677746693585);
 
     static final List<Known> KNOWN = List.of(
             new Known(16, 16, 16, 1, 4096, 97336, 0.17528847365267122, 1.6353119008197327e-07),
             TWO_RANKS,
-            new Known(64, 32, 48, 1, 98304, 2536120, 0.18448736942393115, 3.7965246664447712e-03),
-            new Known(64, 32, 48, 2, 196608, 5098936, 0.18742346508980681, 4.5948461997044202e-03),
-            new Known(104, 104, 104, 1, 1124864, 29791000, 0.18563339389041558, 1.9906932641404775e-02));
+            new Known(64, 32, 48, 1, 98304, 2536120, 0.18448736942393115, 0.0037965246664447712),
+            new Known(64, 32, 48, 2, 196608, 5098936, 0.1874234650898068, 0.00459484619970442),
+            new Known(104, 104, 104, 1, 1124864, 29791000, 0.18563339389041558, 0.019906932641404775));
 
     /** All 26 kinds of neighbour, and a coarsest level with an odd number of rows. */
     private static final Known EIGHT_RANKS =
-            new Known(24, 24, 24, 8, 110592, 2863288, 0.19386554908233983, 0.0084081711735954825);
+            new Known(24, 24, 24, 8, 110592, 2863288, 0.19386554908233983, 0.008408171173595482);
 
     record Result(
             boolean valid,
@@ -180,6 +180,15 @@ public class HpcgIT {
                         .out())
                 .contains("GFLOP/s")
                 .doesNotContain("field");
+        Files.writeString(
+                folder.resolve("bad.json"),
+                Files.readString(folder.resolve("run.json")).replace("\"valid\": true", "\"valid\": false"));
+        assertThat(Command.of(Solver.quick("compare", "run.json", "bad.json"))
+                        .in(folder)
+                        .run()
+                        .expect(4)
+                        .out())
+                .contains("bad.json is INVALID");
     }
 
     @ParameterizedTest

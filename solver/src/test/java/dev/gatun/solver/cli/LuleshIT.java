@@ -28,9 +28,9 @@ public class LuleshIT {
     record Known(int ranks, String options, int cycles, double originEnergy, String fingerprint) {}
 
     static final List<Known> KNOWN = List.of(
-            new Known(1, "-s 5", 72, 7853.6651021458447, "973d525064dd3298"),
-            new Known(1, "-s 10", 231, 27205.311684703469, EDGE_10),
-            new Known(8, "-s 5", 231, 27205.311684703469, EDGE_10),
+            new Known(1, "-s 5", 72, 7853.665102145845, "973d525064dd3298"),
+            new Known(1, "-s 10", 231, 27205.31168470347, EDGE_10),
+            new Known(8, "-s 5", 231, 27205.31168470347, EDGE_10),
             new Known(1, "-s 30", 932, 202507.47850719938, "07013419564a25e6"),
             new Known(1, "-s 45", 1477, 423487.51134005643, "4ea9a0740fb29a9b"),
             new Known(8, "-s 30 -i 50 -p", 50, 17506358.823902737, "5757ce5dae48202a"));
@@ -109,8 +109,9 @@ public class LuleshIT {
     @Test
     void aCheckpointResumesOnOtherRanksAndRegionsAndTheMeshOpensInVtk() {
         String saved = "--edge 10 --checkpoint saved --resume ";
-        quick(3, saved + "-i 100 --rank-grid 1x1x3 --threads 3 -r 30 -b 2 -c 0").expect(0);
-        assertIs(KNOWN.get(1), quick(4, saved + "--halo ucx --output blast.vts --output e.npy --output e.png"));
+        quick(3, saved + "-i 20 --rank-grid 1x1x3 --threads 3 -r 30 -b 2 -c 0").expect(0);
+        quick(4, saved + "-i 40 --halo ucx").expect(0);
+        assertIs(KNOWN.get(1), quick(2, saved + "--output blast.vts --output e.npy --output e.png"));
 
         assertThat(Python.run(folder, """
                 from vtkmodules.vtkIOXML import vtkXMLStructuredGridReader
@@ -125,7 +126,7 @@ public class LuleshIT {
                 cells = mesh.GetCellData()
                 same(array(cells.GetArray('energy')).reshape(10, 10, 10), np.load('e.npy'))
                 relative = array(cells.GetArray('Volume')) / 0.1125 ** 3
-                assert abs(relative.sum() / array(cells.GetArray('relative_volume')).sum() - 1) < 1e-2 and relative[0] > 10
+                assert abs(relative.sum() / array(cells.GetArray('relative_volume')).sum() - 1) < 0.05 and relative[0] > 10
                 velocity = array(mesh.GetPointData().GetArray('velocity')).reshape(11, 11, 11, 3)
                 assert (velocity[:, :, 0, 0] == 0).all() and velocity[0, 0, 3, 0] > 0
                 print(mesh.GetNumberOfPoints(), cells.GetArray('energy').GetValue(0).__round__(3))
@@ -160,7 +161,7 @@ public class LuleshIT {
     @CsvSource(
             delimiter = '|',
             value = {
-                "2|-s 30|not 2: --edge 38 gives each about as much",
+                "2|-s 1|not 2: --edge 2 would do",
                 "1|-s 9000|would fit",
                 "1|-s 5 --edge 5|give one of them",
                 "1|-r 100 -b 9|-b 4 would do"

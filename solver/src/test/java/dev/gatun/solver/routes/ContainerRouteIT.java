@@ -125,7 +125,7 @@ class ContainerRouteIT {
                         "--logs",
                         "" + folder,
                         "--run",
-                        "lulesh --edge 10")
+                        "lulesh --edge 10 --rank-grid 1x2x1")
                 .run()
                 .expect(1);
 

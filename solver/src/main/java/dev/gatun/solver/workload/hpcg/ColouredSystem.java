@@ -20,6 +20,7 @@ final class ColouredSystem {
 
     final Ordering ordering;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Level(
             SolverKernels.Level own, Injection injection, Border border, IndexedHalo halo, int[] sentRows) {}
 

@@ -23,6 +23,7 @@ final class DeviceRows implements RowKernels {
     private static final int IS_OVER = 3;
 
     /** The rows in an order in which those between two bounds depend only on earlier ones. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Wavefronts(Buffer rows, int[] bounds) {}
 
     private final DeviceSpace space;

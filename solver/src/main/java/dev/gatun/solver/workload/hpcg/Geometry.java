@@ -76,9 +76,8 @@ record Geometry(Box local, RankGrid ranks, int rank) {
             for (int axis = 0; axis < Box.AXES; axis++) {
                 direction = 3 * direction
                         + 1
-                        + Integer.compare(
-                                neighbour.receive().span(axis).first(),
-                                mine.span(axis).first());
+                        + Integer.signum(neighbour.receive().span(axis).first()
+                                - mine.span(axis).first());
             }
             first[direction] = next;
             next += (int) neighbour.receive().cells();

@@ -33,6 +33,7 @@ final class HostSolver implements SolverKernels {
         double of(int first, int end);
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Worker(SliceProducts products, double[] one, double[] other) {}
 
     private final HostSpace space;

@@ -46,8 +46,7 @@ final class HpcgSimulation implements Simulation {
     private final Settings settings;
     private final List<Geometry> levels;
     private final Path results;
-    private final double bytes;
-    private final double shareOfMemory;
+    private final Session session;
     private final Backend backend;
     private final Report.Device device;
     private final List<IndexedHalo> halos;
@@ -56,16 +55,16 @@ final class HpcgSimulation implements Simulation {
     HpcgSimulation(Session session, Halos halos, Settings settings, RankGrid ranks, Path results) {
         this.settings = settings;
         this.results = results;
+        this.session = session;
         team = session.team();
         Geometry finest = new Geometry(settings.local(), ranks, team.rank());
         levels = finest.levels();
-        bytes = BYTES_A_ROW * finest.rows()
+        double bytes = BYTES_A_ROW * finest.rows()
                 + BYTES_A_GHOST
                         * finest.peers().stream()
                                 .mapToLong(IndexedHalo.Peer::entries)
                                 .sum();
-        shareOfMemory =
-                MemoryBudget.check(session, description(), bytes, share -> settings.shrunkTo(share * finest.rows()));
+        MemoryBudget.check(session, description(), bytes, share -> settings.shrunkTo(share * finest.rows()));
         boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, true);
         backend = Backend.open(session, vectorised);
         device = session.describeDevice(
@@ -158,6 +157,8 @@ final class HpcgSimulation implements Simulation {
 
     /** Why the figure could not be submitted, though it be valid. */
     private List<String> shortfalls(double seconds) {
+        double shareOfMemory =
+                MemoryBudget.shareOfAll(session, (double) backend.space().bytes());
         List<String> reasons = new ArrayList<>();
         if (seconds < OFFICIAL_SECONDS) {
             reasons.add("too short (" + Text.duration(seconds) + " of 1800 s)");
@@ -185,7 +186,11 @@ final class HpcgSimulation implements Simulation {
                 done,
                 cost(),
                 new ResultFile.Timed(
-                        end.step(), timing.solveSeconds(), merit.value(), bytes * team.size(), shortfalls));
+                        end.step(),
+                        timing.solveSeconds(),
+                        merit.value(),
+                        (double) team.sum(backend.space().bytes()),
+                        shortfalls));
         List<String> lines = new ArrayList<>(List.of(
                 Folded.line(
                         "result",

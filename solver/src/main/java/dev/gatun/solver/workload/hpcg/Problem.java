@@ -9,6 +9,7 @@ import java.util.List;
 /** The benchmark's matrices, halos and right-hand side, as they are made: in natural order. */
 final class Problem {
     /** {@code injectedRows} has this level's row for each of the next coarser one's. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Level(RowMatrix a, IndexedHalo halo, int[] sentRows, int[] injectedRows) {}
 
     final List<Level> levels = new ArrayList<>();

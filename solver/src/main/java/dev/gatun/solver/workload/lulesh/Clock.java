@@ -93,7 +93,7 @@ record Clock(double time, double step, double courant, double hydro, long cycle,
 
     /** Earlier ones are less. */
     long fault(Fault kind, int element) {
-        return (2 * cycle + kind.ordinal()) << Integer.SIZE | element;
+        return (2 * cycle + (kind == Fault.VOLUME ? 0 : 1)) << Integer.SIZE | element;
     }
 
     long faultyCycle() {

@@ -26,6 +26,7 @@ final class HostKernels implements Kernels {
     /** Between what an element's cycle takes when compiled and when interpreted, on any machine. */
     private static final double SLOW_NANOS = 8000;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Worker(Block forces, Block motion, Block material, int[] elements, int[] indexes) {}
 
     private final HostSpace space;
@@ -37,10 +38,9 @@ final class HostKernels implements Kernels {
     private final List<MemorySegment> ofNodes;
     private final List<Worker> workers;
     private final AtomicReference<Clock> clock = new AtomicReference<>(Clock.starting(0));
-    private final int[] evaluations;
 
     /** Each piece's elements, with those together that cost the same. */
-    private final int[] byCost;
+    private final MemorySegment byCost;
 
     HostKernels(HostSpace space, MeshArrays arrays, boolean vectorised) {
         this.space = space;
@@ -61,17 +61,20 @@ final class HostKernels implements Kernels {
                         block(forces), block(motion), block(material), new int[Block.LANES], new int[Block.LANES]))
                 .limit(space.threads())
                 .toList();
-        evaluations = space.readInts(arrays.evaluations, elements.count());
-        byCost = new int[elements.count()];
+        byCost = segment(space.ints(elements.count()));
         space.inPieces(elements, PIECE, (_, first, end) -> {
             long[] keys = IntStream.range(first, end)
-                    .mapToLong(element -> (long) evaluations[element] << Integer.SIZE | element)
+                    .mapToLong(element -> (long) costOf(element) << Integer.SIZE | element)
                     .sorted()
                     .toArray();
             for (int i = first; i < end; i++) {
-                byCost[i] = (int) keys[i - first];
+                byCost.setAtIndex(JAVA_INT, i, (int) keys[i - first]);
             }
         });
+    }
+
+    private int costOf(int element) {
+        return segment(arrays.evaluations).getAtIndex(JAVA_INT, element);
     }
 
     private Block block(Formula.Program program) {
@@ -131,7 +134,7 @@ final class HostKernels implements Kernels {
 
     private void moveNodes(int axis, int first, int end, double step) {
         MemorySegment around = segment(arrays.around);
-        MemorySegment forces = segment(arrays.forces).asSlice(axis * Mesh.CORNERS * slots * Double.BYTES);
+        MemorySegment forces = segment(arrays.forces).asSlice(slots * axis * Mesh.CORNERS * Double.BYTES);
         MemorySegment masses = segment(arrays.nodeMasses);
         MemorySegment fixedAxes = segment(arrays.fixedAxes);
         MemorySegment positions = ofNodes.get(axis);
@@ -195,10 +198,10 @@ final class HostKernels implements Kernels {
         space.inPieces(elements, PIECE, (number, first, end) -> {
             Worker worker = workers.get(number);
             for (int at = first; at < end; ) {
-                int cost = evaluations[byCost[at]];
+                int cost = costOf(byCost.getAtIndex(JAVA_INT, at));
                 int count = 0;
-                while (at < end && count < Block.LANES && evaluations[byCost[at]] == cost) {
-                    worker.elements()[count++] = byCost[at++];
+                while (at < end && count < Block.LANES && costOf(byCost.getAtIndex(JAVA_INT, at)) == cost) {
+                    worker.elements()[count++] = byCost.getAtIndex(JAVA_INT, at++);
                 }
                 gatherMaterial(worker, count);
                 worker.material().run(Material.EQUATION_OF_STATE - 1, count);
@@ -274,8 +277,7 @@ final class HostKernels implements Kernels {
         }
         Mesh toy = new Mesh(new Decomposition(Mesh.elementField("toy", TOY_EDGE), new RankGrid(1, 1, 1)), 0);
         try (HostSpace alone = new HostSpace(1);
-                MeshArrays small =
-                        new MeshArrays(alone, toy, new Regions(11, 1, 1).evaluations(0, (int) toy.elements.cells()))) {
+                MeshArrays small = new MeshArrays(alone, toy, new Regions(11, 1, 1).evaluationsOn(0))) {
             HostKernels kernels = new HostKernels(alone, small, true);
             Blast.initialise(alone, small, kernels);
             VectorSupport.compile(

@@ -32,7 +32,7 @@ final class Hydro implements AutoCloseable {
         this.team = team;
         this.space = space;
         this.mesh = mesh;
-        arrays = new MeshArrays(space, mesh, regions.evaluations(team.rank(), (int) mesh.elements.cells()));
+        arrays = new MeshArrays(space, mesh, regions.evaluationsOn(team.rank()));
         kernels = switch (space) {
             case DeviceSpace gpu -> new DeviceKernels(gpu, arrays);
             case HostSpace host -> new HostKernels(host, arrays, vectorised);
@@ -85,7 +85,8 @@ final class Hydro implements AutoCloseable {
 
     /** Takes at least one cycle and at most so many, and waits for them. */
     void advance(long most) {
-        for (long left = team.size() > 1 ? 1 : Math.min(most, clock.cyclesAhead()); left > 0; left--) {
+        boolean queues = team.size() == 1 && space instanceof DeviceSpace;
+        for (long left = queues ? Math.min(most, clock.cyclesAhead()) : 1; left > 0; left--) {
             kernels.findForces();
             swapForces.run();
             kernels.moveNodes();

@@ -45,7 +45,7 @@ final class LuleshSimulation implements Simulation {
         long slots = parts.withGhosts(team.rank(), 1).cells();
         long most = team.max(slots);
         double addressable = (double) Settings.MAX_SLOTS / most;
-        var _ = MemoryBudget.check(
+        MemoryBudget.check(
                 session,
                 description(),
                 MeshArrays.BYTES_A_SLOT * slots,

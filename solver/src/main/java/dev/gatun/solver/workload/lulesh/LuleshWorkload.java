@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.lulesh;
 import dev.gatun.solver.driver.FieldWorkload;
 import dev.gatun.solver.driver.RankGridOption;
 import dev.gatun.solver.driver.Simulation;
+import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.job.Team;
@@ -10,6 +11,7 @@ import dev.gatun.solver.text.Converters;
 import dev.gatun.solver.text.Failure;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -139,13 +141,20 @@ public final class LuleshWorkload extends FieldWorkload {
             if (side * side * side != team.size()) {
                 throw Failure.badInput(
                         "-s " + settings.size() + " is a rank's edge, and needs 1, 8, 27 or another cube of ranks, not "
-                                + team.size() + ": --edge " + Math.round(settings.size() * Math.cbrt(team.size()))
-                                + " gives each about as much");
+                                + team.size() + ": --edge " + nearestEdge(settings.size(), team.size()) + " would do");
             }
             if (rankGrid.isGiven()) {
                 throw Failure.badInput("--rank-grid needs --edge: under -s, the ranks make a cube");
             }
         });
         return new Decomposition(Mesh.elementField("energy", side * settings.size()), new RankGrid(side, side, side));
+    }
+
+    /** One that gives each rank about as much as this size would, and that they can all share. */
+    private static int nearestEdge(int size, int ranks) {
+        return IntStream.iterate((int) Math.round(size * Math.cbrt(ranks)), larger -> larger + 1)
+                .filter(side -> RankGrid.best(Box.of(side, side, side), ranks).isPresent())
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -7,6 +7,7 @@ import dev.gatun.solver.grid.MemorySpace;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ final class MeshArrays implements AutoCloseable {
 
     private final MemorySpace space;
 
-    MeshArrays(MemorySpace space, Mesh mesh, int[] evaluations) {
+    MeshArrays(MemorySpace space, Mesh mesh, IntSupplier evaluations) {
         this.space = space;
         this.mesh = mesh;
         ofElements = Stream.of("energy", "pressure", "viscosity", "sound_speed", "relative_volume")
@@ -65,7 +66,7 @@ final class MeshArrays implements AutoCloseable {
         across = lists(Mesh.FACES, mesh.elements, mesh.slots, mesh::elementAcross);
         around = lists(Mesh.CORNERS, mesh.nodes, mesh.nodeSlots, mesh::forceAt);
         fixedAxes = lists(1, mesh.nodes, mesh.nodeSlots, _ -> Mesh::fixedAxes);
-        this.evaluations = space.copyOf(evaluations);
+        this.evaluations = lists(1, mesh.elements, mesh.slots, _ -> (_, _, _) -> evaluations.getAsInt());
         masses = space.doubles(mesh.slots);
         nodeMasses = space.doubles(mesh.nodeSlots);
         forces = space.doubles((long) Box.AXES * Mesh.CORNERS * mesh.slots);

@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.lulesh;
 import dev.gatun.solver.text.Failure;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -51,26 +52,32 @@ record Regions(int count, int balance, int cost) {
         return region < count / 2 ? 1 : (1 + cost) * (region < count - (count + 15) / 20 ? 1 : 10);
     }
 
-    /** For each of a rank's elements. */
-    int[] evaluations(int rank, int elements) {
-        int[] all = new int[elements];
+    /** For each of a rank's elements in turn. */
+    IntSupplier evaluationsOn(int rank) {
         double[] weights = weights();
         GlibcRandom random = new GlibcRandom(rank);
-        for (int done = 0, last = -1; done < elements; ) {
-            int found = Arrays.binarySearch(weights, random.below((int) weights[count - 1]) + 0.5);
-            int region = (-found - 1 + rank) % count;
-            if (region != last || count == 1) {
-                int kind = random.below(1000);
-                RunLength run = RUN_LENGTHS.stream()
-                        .filter(length -> kind < length.upTo())
-                        .findFirst()
-                        .orElseThrow();
-                int end = Math.min(elements, done + run.least() + random.below(run.spread()));
-                Arrays.fill(all, done, end, evaluations(region));
-                done = end;
-                last = region;
+        return new IntSupplier() {
+            private int region = -1;
+            private int left;
+
+            @Override
+            public int getAsInt() {
+                while (left == 0) {
+                    int found = Arrays.binarySearch(weights, random.below((int) weights[count - 1]) + 0.5);
+                    int drawn = (-found - 1 + rank) % count;
+                    if (drawn != region || count == 1) {
+                        int kind = random.below(1000);
+                        RunLength run = RUN_LENGTHS.stream()
+                                .filter(length -> kind < length.upTo())
+                                .findFirst()
+                                .orElseThrow();
+                        left = run.least() + random.below(run.spread());
+                        region = drawn;
+                    }
+                }
+                left--;
+                return evaluations(region);
             }
-        }
-        return all;
+        };
     }
 }

@@ -35,11 +35,13 @@ class ValidityIT {
                         .out()
                         .lines())
                 .satisfiesExactly(
- line -> assertThat(line).isEqualTo("sound []"),
- line -> assertThat(line).startsWith("no way back [symmetry"),
- line -> assertThat(line).startsWith("a colour left out [spectral").contains("convergence"),
- line -> assertThat(line).isEqualTo("unsteady [repeatability]"));
-}
+                        line -> assertThat(line).isEqualTo("sound []"),
+                        line -> assertThat(line).startsWith("no way back [symmetry"),
+                        line -> assertThat(line)
+                                .startsWith("a colour left out [spectral")
+                                .contains("convergence"),
+                        line -> assertThat(line).isEqualTo("unsteady [repeatability]"));
+    }
 
     @Test
     @Tag(Gpu.TAG)

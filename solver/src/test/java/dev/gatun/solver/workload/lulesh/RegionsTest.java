@@ -17,7 +17,8 @@ class RegionsTest {
         "10, 5, 3, 1, 8686"
     })
     void theWorkIsTheReferences(int size, int regions, int balance, int cost, long evaluations) {
-        assertThat(IntStream.of(new Regions(regions, balance, cost).evaluations(0, size * size * size))
+        assertThat(IntStream.generate(new Regions(regions, balance, cost).evaluationsOn(0))
+                        .limit((long) size * size * size)
                         .asLongStream()
                         .sum())
                 .isEqualTo(evaluations);
