@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
  * What every buffer is. Its segment's scope keeps it alive during a call, and a count of holds between calls. The
  * segment of device memory must only ever be passed as a pointer.
  */
-public abstract class Memory {
+public abstract class Memory implements Held {
     private final MemorySegment extent;
     private int holds;
     private volatile boolean closed;
@@ -41,6 +41,7 @@ public abstract class Memory {
         return extent;
     }
 
+    @Override
     public final void requireOpen() {
         if (closed) {
             throw new IllegalStateException("the buffer is closed");
@@ -50,11 +51,13 @@ public abstract class Memory {
         }
     }
 
-    public final synchronized void hold() {
+    public final synchronized Held hold() {
         requireOpen();
         holds++;
+        return this;
     }
 
+    @Override
     public final synchronized void release() {
         holds--;
     }

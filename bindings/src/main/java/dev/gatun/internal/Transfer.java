@@ -1,37 +1,34 @@
 package dev.gatun.internal;
 
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The life of a request, whichever library carries it. It holds its one or two buffers until it is closed, and using it
+ * The life of a request, whichever library carries it. It holds its buffers until it is closed, and using it
  * allocates nothing.
  */
 public abstract class Transfer {
-    private final Memory buffer;
-    private final @Nullable Memory second;
+    /** Lest the collector free memory that a library still uses, if the program drops a request. */
+    private static final Set<Transfer> OPEN = ConcurrentHashMap.newKeySet();
+
+    private final Held[] held;
+    private volatile boolean closed;
     private boolean pending;
-    private boolean closed;
 
-    protected Transfer(Memory buffer) {
-        this(buffer, buffer);
-    }
-
-    protected Transfer(Memory buffer, Memory other) {
-        this.buffer = buffer;
-        second = other.equals(buffer) ? null : other;
-        buffer.hold();
-        try {
-            if (second != null) {
-                second.hold();
-            }
-        } catch (IllegalStateException e) {
-            buffer.release();
-            throw e;
-        }
+    /** Takes over the duty to release these. */
+    protected Transfer(List<Held> held, boolean started) {
+        this.held = held.toArray(new Held[0]);
+        pending = started;
+        OPEN.add(this);
     }
 
     /** Refuses a thread that may not use the request now. */
     protected abstract void enter();
+
+    protected void enterToClose() {
+        enter();
+    }
 
     protected void leave() {}
 
@@ -59,9 +56,8 @@ public abstract class Transfer {
             if (pending || closed) {
                 throw new IllegalStateException(closed ? "the request is closed" : "the request is already pending");
             }
-            buffer.requireOpen();
-            if (second != null) {
-                second.requireOpen();
+            for (Held thing : held) {
+                thing.requireOpen();
             }
             begin();
             pending = true;
@@ -119,11 +115,13 @@ public abstract class Transfer {
             letGo();
             return;
         }
-        enter();
+        enterToClose();
         try {
             requireNotPending();
-            free();
-            letGo();
+            if (!closed) {
+                free();
+                letGo();
+            }
         } finally {
             leave();
         }
@@ -136,12 +134,11 @@ public abstract class Transfer {
     }
 
     protected final void letGo() {
-        if (!closed) {
+        if (OPEN.remove(this)) {
             closed = true;
             pending = false;
-            buffer.release();
-            if (second != null) {
-                second.release();
+            for (Held thing : held) {
+                thing.release();
             }
         }
     }

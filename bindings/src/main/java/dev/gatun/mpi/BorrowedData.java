@@ -32,6 +32,6 @@ final class BorrowedData implements Data {
     @Override
     public Data range(long first, long items) {
         Objects.checkFromIndexSize(first, items, count);
-        return new BorrowedData(segment.asSlice(first * type.extent()), items, type);
+        return new BorrowedData(segment.asSlice(Math.min(first * type.extent(), segment.byteSize())), items, type);
     }
 }

@@ -1,56 +1,104 @@
 package dev.gatun.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gatun.generated.calls.MpiCalls;
+import dev.gatun.generated.calls.MpiCalls.Form;
+import dev.gatun.internal.Held;
+import dev.gatun.internal.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's stay in MPI: it checks each argument and turns it into what C takes. It is reused, so that a small call
- * allocates no native memory.
+ * One thread's stay in MPI: it checks each argument, turns it into what C takes, and keeps it from being freed until
+ * the call, or the request that the call makes, is over.
  */
-final class CallArguments implements AutoCloseable {
-    static final Status FROM_NOBODY = new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
+final class CallArguments implements AutoCloseable, MpiCalls.Completion {
+    private record CountArray(long greatest, MemorySegment ints, MemorySegment longs) implements MpiCalls.Counts {}
 
-    private static final int SCRATCH_BYTES = 4096;
-    private static final int ALIGNMENT = 16;
+    final MpiRuntime mpi;
+    final MpiCalls calls;
+    final Scratch scratch = new Scratch();
 
-    private final MpiRuntime mpi;
-    private final MemorySegment scratch;
-
-    /** Where a call may leave its status. */
-    final MemorySegment status;
-
+    private final MemorySegment status;
     private final MemorySegment result;
-    private long used;
-    private @Nullable Arena overflow;
-    private @Nullable MemorySegment heap;
-    private @Nullable MemorySegment before;
-    private MemorySegment copyOfHeap = MemorySegment.NULL;
+    /** Until the call returns. */
+    private final List<Held> used = new ArrayList<>();
+    /** Until its transfer has completed. */
+    private final List<Held> kept = new ArrayList<>();
+
+    private Form form = Form.BLOCKING;
+    private boolean outlasts;
+    private @Nullable HeapCopy written;
+    private @Nullable UserOpSlot userOp;
+    private MemorySegment request = MemorySegment.NULL;
 
     CallArguments(MpiRuntime mpi) {
         this.mpi = mpi;
-        Arena arena = Arena.ofAuto();
-        scratch = arena.allocate(SCRATCH_BYTES, ALIGNMENT);
-        status = arena.allocate(Constants.STATUS_BYTES, Long.BYTES);
-        result = arena.allocate(JAVA_LONG);
+        calls = mpi.callsOfThisThread();
+        MemorySegment places = Arena.ofAuto().allocate(Long.BYTES + Constants.STATUS_BYTES, Long.BYTES);
+        result = places.asSlice(0, Long.BYTES);
+        status = places.asSlice(Long.BYTES);
+    }
+
+    CallArguments begin(Form form) {
+        this.form = form;
+        outlasts = form != Form.BLOCKING;
+        return this;
+    }
+
+    /** Says that MPI uses the memory after this call has returned, though the call makes no request. */
+    void outlast() {
+        outlasts = true;
+    }
+
+    void use(UseCount thing) {
+        thing.acquire();
+        used.add(thing);
+    }
+
+    void keep(UseCount thing) {
+        thing.acquire();
+        kept.add(thing);
+    }
+
+    void afterwards(Held cleanUp) {
+        used.add(cleanUp);
+    }
+
+    /** The handle that {@code maker} leaves in its place, which is freed when the call ends. */
+    long temporary(Consumer<MemorySegment> maker, Consumer<MemorySegment> free) {
+        MemorySegment place = scratch.holding(0);
+        maker.accept(place);
+        afterwards(() -> free.accept(place));
+        return place.get(JAVA_LONG, 0);
+    }
+
+    /** Hands over the duty to release what the transfer needs. */
+    List<Held> takeKept() {
+        List<Held> taken = List.copyOf(kept);
+        kept.clear();
+        return taken;
     }
 
     MemorySegment reads(Data data) {
         MemorySegment memory = memoryOf(data);
-        return memory.isNative() ? memory : copy(memory);
+        return memory.isNative() ? memory : scratch.copy(memory);
     }
 
     MemorySegment writes(Data data) {
         return writes(data, data.type().derivation != null);
     }
 
-    /**
-     * What the call does not write keeps its value. Where there are gaps, other threads may be writing them meanwhile.
-     */
+    /** What the call does not write keeps its value. */
     MemorySegment writes(Data data, boolean hasGaps) {
         MemorySegment memory = memoryOf(data);
         if (memory.isReadOnly()) {
@@ -59,14 +107,8 @@ final class CallArguments implements AutoCloseable {
         if (memory.isNative()) {
             return memory;
         }
-        heap = memory;
-        copyOfHeap = copy(memory);
-        before = hasGaps ? copy(copyOfHeap) : null;
-        return copyOfHeap;
-    }
-
-    MemorySegment readsUnlessInPlace(Data data) {
-        return isInPlace(data) ? mpi.constants.inPlace : reads(data);
+        written = HeapCopy.of(memory, hasGaps, scratch);
+        return written.copy();
     }
 
     static boolean isInPlace(Data data) {
@@ -80,11 +122,18 @@ final class CallArguments implements AutoCloseable {
                     throw new IllegalArgumentException("a device buffer would crash this MPI (" + mpi.deviceSupport()
                             + "): copy through a pinned one");
                 }
+                if (outlasts) {
+                    kept.add(Memory.of(slice.buffer()).hold());
+                }
                 yield slice.pointer();
             }
             case BorrowedData borrowed -> {
                 if (isInPlace(borrowed)) {
                     throw new IllegalArgumentException("IN_PLACE cannot stand for this argument on this rank");
+                }
+                if (outlasts && !Data.NONE.equals(borrowed)) {
+                    throw new IllegalArgumentException(
+                            "only a Slice of a buffer can be used after its call has returned: see HostBuffer");
                 }
                 if (!borrowed.segment().scope().isAlive()) {
                     throw new IllegalStateException("the segment's arena is closed");
@@ -94,60 +143,62 @@ final class CallArguments implements AutoCloseable {
         };
     }
 
-    /** Strided types may interleave, so they can be told to collide only if they begin together. */
-    static void requireApart(Data from, MemorySegment sent, Data to, MemorySegment received) {
-        if (sent.address() < received.address() + received.byteSize()
-                && received.address() < sent.address() + sent.byteSize()
-                && from.count() > 0
-                && to.count() > 0
-                && (sent.address() == received.address()
-                        || (from.type().derivation == null && to.type().derivation == null))) {
-            throw new IllegalArgumentException(
-                    "what is sent overlaps what is received; a collective takes Data.IN_PLACE for that");
-        }
-    }
-
-    /** The same for a {@code v} form. A side with no parts is used whole. */
-    static void requireApart(
-            Data from, MemorySegment sent, Parts fromParts, Data to, MemorySegment received, Parts toParts) {
-        if (!isInPlace(from)
-                && !isInPlace(to)
-                && sent.asOverlappingSlice(received).isPresent()) {
-            for (MemorySegment out : fromParts.within(from, sent)) {
-                for (MemorySegment in : toParts.within(to, received)) {
-                    requireApart(from, out, to, in);
-                }
-            }
-        }
-    }
-
-    static int count(long items) {
-        if (items > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException(items + " items are more than MPI takes at once, " + Integer.MAX_VALUE
-                    + ": use a larger type, such as a vector");
-        }
-        return (int) items;
-    }
-
     long type(Data data) {
-        return mpi.handles.of(data.type());
+        return type(data.type());
     }
 
-    MemorySegment ints(int[] values) {
-        return copy(MemorySegment.ofArray(values));
+    long type(Datatype type) {
+        if (type.derivation == null) {
+            return mpi.predefined.of(type);
+        }
+        NativeHandle handle = mpi.derivedTypes.acquire(type, type.derivation, this);
+        kept.add(handle);
+        return handle.value;
     }
 
-    private MemorySegment copy(MemorySegment memory) {
-        long bytes = memory.byteSize();
-        if (bytes <= SCRATCH_BYTES - used) {
-            MemorySegment part = scratch.asSlice(used, bytes);
-            used += Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
-            return part.copyFrom(memory);
-        }
-        if (overflow == null) {
-            overflow = Arena.ofConfined();
-        }
-        return overflow.allocate(bytes, ALIGNMENT).copyFrom(memory);
+    /** An array of handles. */
+    MemorySegment types(List<Datatype> types) {
+        long[] handles = types.stream().mapToLong(this::type).toArray();
+        return lasting(mpi.library.abi() == Abi.MPICH ? narrow(handles) : MemorySegment.ofArray(handles));
+    }
+
+    MpiCalls.Counts counts(long[] values) {
+        return new CountArray(
+                Arrays.stream(values).max().orElse(0), lasting(narrow(values)), lasting(MemorySegment.ofArray(values)));
+    }
+
+    private static MemorySegment narrow(long[] values) {
+        return MemorySegment.ofArray(
+                Arrays.stream(values).mapToInt(value -> (int) value).toArray());
+    }
+
+    /** The address of a copy that lives until the transfer has completed, for any thread to pass. */
+    private MemorySegment lasting(MemorySegment array) {
+        MemorySegment copy =
+                outlasts ? Arena.ofAuto().allocate(array.byteSize(), Long.BYTES).copyFrom(array) : scratch.copy(array);
+        kept.add(() -> Reference.reachabilityFence(copy));
+        return MemorySegment.ofAddress(copy.address());
+    }
+
+    /** For a reduction of these items. */
+    long operation(Operation operation, Data items) {
+        return switch (operation) {
+            case Op op -> mpi.predefined.of(op, items.type(), this);
+            case WindowOp op -> throw new IllegalArgumentException(op + " is for windows alone");
+            case JavaOperation function -> {
+                UserOpSlot slot = mpi.userOps.borrow(function, items, this);
+                kept.add(slot);
+                userOp = slot;
+                yield slot.handle;
+            }
+        };
+    }
+
+    /** The text that a call leaves, given a place for it and one for its length. */
+    String text(BiConsumer<MemorySegment, MemorySegment> function) {
+        MemorySegment text = scratch.allocate(Constants.MAX_TEXT_BYTES);
+        function.accept(text, result());
+        return text.getString(0);
     }
 
     /** A zeroed place for a call to leave a number or a handle, of 4 bytes or 8. */
@@ -164,45 +215,68 @@ final class CallArguments implements AutoCloseable {
         return result.get(JAVA_LONG, 0);
     }
 
-    /** Throws if the call failed, and otherwise brings what it wrote back to the heap. */
-    void done(String call, int code) {
-        mpi.check(call, code);
-        if (heap != null) {
-            if (before == null) {
-                heap.copyFrom(copyOfHeap);
-            } else {
-                copyChanges(before, copyOfHeap, heap);
-            }
-            heap = null;
-        }
+    @Override
+    public Form form() {
+        return form;
     }
 
-    private static void copyChanges(MemorySegment before, MemorySegment after, MemorySegment target) {
-        for (long at = 0; at < after.byteSize(); at++) {
-            byte value = after.get(JAVA_BYTE, at);
-            if (value != before.get(JAVA_BYTE, at)) {
-                target.set(JAVA_BYTE, at, value);
-            }
-        }
+    @Override
+    public MemorySegment status() {
+        return status;
     }
 
-    Status read(MemorySegment filled) {
-        int source = filled.get(JAVA_INT, mpi.constants.sourceOffset);
-        if (source < 0) {
-            return FROM_NOBODY;
+    @Override
+    public long info() {
+        return mpi.constants.handle("INFO_NULL");
+    }
+
+    @Override
+    public MemorySegment request() {
+        request = NativeRequest.allocate();
+        return request;
+    }
+
+    /** The request that the last call made. */
+    NativeRequest made(NativeRequest.Kind kind) {
+        return new NativeRequest(mpi, request, kind);
+    }
+
+    @Nullable
+    MpiRequest done() {
+        return done(NativeRequest.Kind.SILENT);
+    }
+
+    /** Ends a call that has succeeded. A blocking one brings what it wrote back to the heap, and has no request. */
+    @Nullable
+    MpiRequest done(NativeRequest.Kind kind) {
+        if (form != Form.BLOCKING) {
+            return new MpiRequest(this, made(kind), null, userOp);
         }
-        mpi.check("MPI_Get_elements_x", mpi.calls.getElements(filled, mpi.handles.of(Datatype.BYTE), result));
-        return new Status(source, filled.get(JAVA_INT, mpi.constants.tagOffset), resultAsLong());
+        if (userOp != null) {
+            userOp.throwAnyFailure();
+        }
+        if (written != null) {
+            written.writeBack();
+        }
+        return null;
     }
 
     @Override
     public void close() {
-        mpi.guard.leave();
-        used = 0;
-        heap = null;
-        if (overflow != null) {
-            overflow.close();
-            overflow = null;
+        try {
+            releaseAll(kept);
+            releaseAll(used);
+        } finally {
+            written = null;
+            userOp = null;
+            scratch.reset();
+            mpi.guard.leave();
+        }
+    }
+
+    private static void releaseAll(List<Held> things) {
+        while (!things.isEmpty()) {
+            things.removeLast().release();
         }
     }
 }

@@ -4,11 +4,12 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Ranks on a grid, numbered row by row as MPI's standard fixes it: the last dimension runs fastest. */
-public final class CartesianCommunicator extends Communicator {
+public final class CartesianCommunicator extends TopologyCommunicator {
     /**
      * A rank's partners when every rank passes something the same way. Past an edge that does not wrap, it is
      * {@link #NO_RANK}.
@@ -18,18 +19,17 @@ public final class CartesianCommunicator extends Communicator {
      */
     public record Shift(int source, int destination) {}
 
-    private final MpiRuntime mpi;
     private final int[] dimensions;
     private final boolean[] periodic;
 
-    private CartesianCommunicator(MpiRuntime mpi, long handle, int[] dimensions, boolean[] periodic) {
-        super(mpi, handle, true);
-        this.mpi = mpi;
+    private CartesianCommunicator(CommHandle comm, int[] dimensions, boolean[] periodic) {
+        super(comm, 2 * dimensions.length, 2 * dimensions.length);
         this.dimensions = dimensions;
         this.periodic = periodic;
     }
 
-    static CartesianCommunicator make(CommHandle commHandle, int[] wanted, boolean[] periodic) {
+    static CartesianCommunicator make(CommHandle parent, int[] wanted, boolean[] periodic) {
+        parent.requireIntra("topology");
         if (wanted.length == 0 || wanted.length != periodic.length) {
             throw new IllegalArgumentException(
                     "a grid needs a size and a periodicity for each of at least one dimension");
@@ -37,26 +37,60 @@ public final class CartesianCommunicator extends Communicator {
         double fixed =
                 Arrays.stream(wanted).filter(size -> size != 0).asDoubleStream().reduce(1, (a, b) -> a * b);
         int least = Arrays.stream(wanted).min().orElseThrow();
-        if (least < 0 || (least == 0 ? commHandle.size % fixed != 0 : commHandle.size != fixed)) {
-            throw new IllegalArgumentException(
-                    commHandle.size + " ranks do not make a grid of " + Arrays.toString(wanted));
+        if (least < 0 || (least == 0 ? parent.size % fixed != 0 : parent.size != fixed)) {
+            throw new IllegalArgumentException(parent.size + " ranks do not make a grid of " + Arrays.toString(wanted));
         }
         int[] chosen;
-        long handle;
-        try (CallArguments arguments = commHandle.enter()) {
-            MemorySegment sizes = arguments.ints(wanted);
-            arguments.done("MPI_Dims_create", commHandle.mpi.calls.dimsCreate(commHandle.size, wanted.length, sizes));
+        try (CallArguments call = parent.enter()) {
+            MemorySegment sizes = call.scratch.ints(wanted);
+            call.calls.dimsCreate(parent.size, wanted.length, sizes);
             chosen = sizes.toArray(JAVA_INT);
-            MemorySegment wraps = arguments.ints(IntStream.range(0, periodic.length)
-                    .map(i -> periodic[i] ? 1 : 0)
-                    .toArray());
-            arguments.done(
-                    "MPI_Cart_create",
-                    commHandle.mpi.calls.cartCreate(
-                            commHandle.handle, wanted.length, sizes, wraps, 0, arguments.result()));
-            handle = arguments.resultAsLong();
         }
-        return new CartesianCommunicator(commHandle.mpi, handle, chosen, periodic);
+        CommHandle grid = parent.derive((call, made) -> call.calls.cartCreate(
+                        parent.value, chosen.length, call.scratch.ints(chosen), call.scratch.flags(periodic), 0, made))
+                .orElseThrow();
+        return new CartesianCommunicator(grid, chosen, periodic);
+    }
+
+    /**
+     * The ranks that differ from this one only in the dimensions that are kept, such as its row: {@code MPI_Cart_sub}. It is a
+     * collective.
+     */
+    public CartesianCommunicator subgrid(boolean... kept) {
+        boolean[] flags = kept.clone();
+        int[] chosen = IntStream.range(0, flags.length).filter(i -> flags[i]).toArray();
+        if (flags.length != dimensions.length || chosen.length == 0) {
+            throw new IllegalArgumentException("a subgrid keeps at least one dimension, and says of all "
+                    + dimensions.length + " whether it does");
+        }
+        boolean[] wraps = new boolean[chosen.length];
+        for (int i = 0; i < chosen.length; i++) {
+            wraps[i] = periodic[chosen[i]];
+        }
+        return new CartesianCommunicator(
+                comm.derive((call, made) -> call.calls.cartSub(comm.value, call.scratch.flags(flags), made))
+                        .orElseThrow(),
+                Arrays.stream(chosen).map(i -> dimensions[i]).toArray(),
+                wraps);
+    }
+
+    /** For each dimension, the rank before this one and the rank after it. */
+    @Override
+    public int[] sources() {
+        return IntStream.range(0, 2 * dimensions.length)
+                .map(i -> neighbour(i / 2, i % 2 == 0 ? -1 : 1))
+                .toArray();
+    }
+
+    /** The same as the {@link #sources}. */
+    @Override
+    public int[] destinations() {
+        return sources();
+    }
+
+    /** Whether each dimension wraps around. */
+    public boolean[] periodic() {
+        return periodic.clone();
     }
 
     /** The ranks along each dimension. */
@@ -114,6 +148,11 @@ public final class CartesianCommunicator extends Communicator {
     /** The same grid, with messages that never match this one's. It is a collective. */
     @Override
     public CartesianCommunicator duplicate() {
-        return new CartesianCommunicator(mpi, duplicateHandle(), dimensions, periodic);
+        return duplicate(Map.of());
+    }
+
+    @Override
+    public CartesianCommunicator duplicate(Map<String, String> hints) {
+        return new CartesianCommunicator(Subdivisions.duplicate(comm, hints), dimensions, periodic);
     }
 }

@@ -1,237 +1,241 @@
 package dev.gatun.mpi;
 
-import static dev.gatun.mpi.CallArguments.count;
-import static dev.gatun.mpi.CallArguments.isInPlace;
-
+import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Collectives that move items about. {@link Communicator} says what each does. */
+/** Collectives that move items about, in every form. {@link Communicator} says what each does. */
 final class Collectives {
-    private final CommHandle commHandle;
-    private final MpiCalls calls;
-    private final long comm;
+    private final CommHandle comm;
 
-    Collectives(CommHandle commHandle) {
-        this.commHandle = commHandle;
-        calls = commHandle.mpi.calls;
-        comm = commHandle.handle;
+    Collectives(CommHandle comm) {
+        this.comm = comm;
     }
 
-    void barrier() {
-        try (CallArguments arguments = commHandle.enter()) {
-            arguments.done("MPI_Barrier", calls.barrier(comm));
+    @Nullable
+    MpiRequest barrier(Form form) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            call.calls.barrier(comm.value, call);
+            return call.done();
         }
     }
 
-    void broadcast(Data data, int root) {
-        try (CallArguments arguments = commHandle.enter()) {
-            arguments.done(
-                    "MPI_Bcast",
-                    calls.bcast(
-                            isRoot(root) ? arguments.reads(data) : arguments.writes(data),
-                            count(data.count()),
-                            arguments.type(data),
-                            root,
-                            comm));
+    @Nullable
+    MpiRequest broadcast(Form form, Data data, int root) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            Data used = comm.isRoot(root) ? data : comm.shareOf(data, root);
+            MemorySegment memory = comm.isRoot(root) ? call.reads(used) : call.writes(used);
+            call.calls.bcast(memory, used.count(), call.type(used), comm.root(root), comm.value, call);
+            return call.done();
         }
     }
 
-    void gather(Data from, Data to, int root) {
-        try (CallArguments arguments = commHandle.enter()) {
-            Data all = isRoot(root) ? to : Data.NONE;
-            MemorySegment sent = isRoot(root) ? arguments.readsUnlessInPlace(from) : arguments.reads(from);
-            int each = isRoot(root) ? share(all, from) : 0;
-            arguments.done(
-                    "MPI_Gather",
-                    calls.gather(
-                            sent,
-                            count(from.count()),
-                            arguments.type(from),
-                            apart(arguments, from, sent, all),
-                            each,
-                            arguments.type(all),
-                            root,
-                            comm));
+    @Nullable
+    MpiRequest gather(Form form, Data from, Data to, int root) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            Data own = comm.shareOf(from, root);
+            Data all = comm.isRoot(root) ? to : Data.NONE;
+            MemorySegment sent = comm.isRoot(root) ? comm.readsUnlessInPlace(call, own) : call.reads(own);
+            long each = comm.isRoot(root) ? share(all, own) : 0;
+            MemorySegment received = Overlap.writes(call, own, sent, all);
+            call.calls.gather(
+                    sent,
+                    own.count(),
+                    call.type(own),
+                    received,
+                    each,
+                    call.type(all),
+                    comm.root(root),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    void gather(Data from, Data to, Parts parts, int root) {
-        try (CallArguments arguments = commHandle.enter()) {
-            Data all = isRoot(root) ? checked(to, parts, true, from) : Data.NONE;
-            MemorySegment sent = isRoot(root) ? arguments.readsUnlessInPlace(from) : arguments.reads(from);
-            arguments.done(
-                    "MPI_Gatherv",
-                    calls.gatherv(
-                            sent,
-                            count(from.count()),
-                            arguments.type(from),
-                            apart(arguments, from, sent, Parts.NONE, all, parts),
-                            arguments.ints(parts.counts),
-                            arguments.ints(parts.offsets),
-                            arguments.type(all),
-                            root,
-                            comm));
+    @Nullable
+    MpiRequest gather(Form form, Data from, Data to, Parts toParts, int root) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            Data own = comm.shareOf(from, root);
+            Data all = comm.isRoot(root) ? checked(to, toParts, true, own) : Data.NONE;
+            Parts parts = comm.isRoot(root) ? toParts : Parts.NONE;
+            MemorySegment sent = comm.isRoot(root) ? comm.readsUnlessInPlace(call, own) : call.reads(own);
+            call.calls.gatherv(
+                    sent,
+                    own.count(),
+                    call.type(own),
+                    Overlap.writes(call, own, sent, Parts.NONE, all, parts),
+                    call.counts(parts.counts),
+                    call.counts(parts.offsets),
+                    call.type(all),
+                    comm.root(root),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    void scatter(Data from, Data to, int root) {
-        try (CallArguments arguments = commHandle.enter()) {
-            Data all = isRoot(root) ? from : Data.NONE;
-            MemorySegment sent = arguments.reads(all);
-            int each = isRoot(root) ? share(all, to) : 0;
-            arguments.done(
-                    "MPI_Scatter",
-                    calls.scatter(
-                            sent,
-                            each,
-                            arguments.type(all),
-                            keeps(to, root) ? commHandle.mpi.constants.inPlace : apart(arguments, all, sent, to),
-                            count(to.count()),
-                            arguments.type(to),
-                            root,
-                            comm));
+    @Nullable
+    MpiRequest scatter(Form form, Data from, Data to, int root) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            Data own = comm.shareOf(to, root);
+            Data all = comm.isRoot(root) ? from : Data.NONE;
+            MemorySegment sent = call.reads(all);
+            long each = comm.isRoot(root) ? share(all, own) : 0;
+            MemorySegment received =
+                    keeps(own, root) ? comm.mpi.constants.inPlace : Overlap.writes(call, all, sent, own);
+            call.calls.scatter(
+                    sent,
+                    each,
+                    call.type(all),
+                    received,
+                    own.count(),
+                    call.type(own),
+                    comm.root(root),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    void scatter(Data from, Parts parts, Data to, int root) {
-        try (CallArguments arguments = commHandle.enter()) {
-            Data all = isRoot(root) ? checked(from, parts, false, to) : Data.NONE;
-            MemorySegment sent = arguments.reads(all);
-            arguments.done(
-                    "MPI_Scatterv",
-                    calls.scatterv(
-                            sent,
-                            arguments.ints(parts.counts),
-                            arguments.ints(parts.offsets),
-                            arguments.type(all),
-                            keeps(to, root)
-                                    ? commHandle.mpi.constants.inPlace
-                                    : apart(arguments, all, sent, parts, to, Parts.NONE),
-                            count(to.count()),
-                            arguments.type(to),
-                            root,
-                            comm));
+    @Nullable
+    MpiRequest scatter(Form form, Data from, Parts fromParts, Data to, int root) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            Data own = comm.shareOf(to, root);
+            Data all = comm.isRoot(root) ? checked(from, fromParts, false, own) : Data.NONE;
+            Parts parts = comm.isRoot(root) ? fromParts : Parts.NONE;
+            MemorySegment sent = call.reads(all);
+            call.calls.scatterv(
+                    sent,
+                    call.counts(parts.counts),
+                    call.counts(parts.offsets),
+                    call.type(all),
+                    keeps(own, root)
+                            ? comm.mpi.constants.inPlace
+                            : Overlap.writes(call, all, sent, parts, own, Parts.NONE),
+                    own.count(),
+                    call.type(own),
+                    comm.root(root),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    void allGather(Data from, Data to) {
-        try (CallArguments arguments = commHandle.enter()) {
-            MemorySegment sent = arguments.readsUnlessInPlace(from);
-            arguments.done(
-                    "MPI_Allgather",
-                    calls.allgather(
-                            sent,
-                            count(from.count()),
-                            arguments.type(from),
-                            apart(arguments, from, sent, to),
-                            share(to, from),
-                            arguments.type(to),
-                            comm));
+    @Nullable
+    MpiRequest allGather(Form form, Data from, Data to) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            MemorySegment sent = comm.readsUnlessInPlace(call, from);
+            MemorySegment received = Overlap.writes(call, from, sent, to);
+            call.calls.allgather(
+                    sent, from.count(), call.type(from), received, share(to, from), call.type(to), comm.value, call);
+            return call.done();
         }
     }
 
-    void allGather(Data from, Data to, Parts parts) {
-        try (CallArguments arguments = commHandle.enter()) {
-            MemorySegment sent = arguments.readsUnlessInPlace(from);
-            arguments.done(
-                    "MPI_Allgatherv",
-                    calls.allgatherv(
-                            sent,
-                            count(from.count()),
-                            arguments.type(from),
-                            apart(arguments, from, sent, Parts.NONE, checked(to, parts, true, from), parts),
-                            arguments.ints(parts.counts),
-                            arguments.ints(parts.offsets),
-                            arguments.type(to),
-                            comm));
+    @Nullable
+    MpiRequest allGather(Form form, Data from, Data to, Parts parts) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            MemorySegment sent = comm.readsUnlessInPlace(call, from);
+            call.calls.allgatherv(
+                    sent,
+                    from.count(),
+                    call.type(from),
+                    Overlap.writes(call, from, sent, Parts.NONE, checked(to, parts, true, from), parts),
+                    call.counts(parts.counts),
+                    call.counts(parts.offsets),
+                    call.type(to),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    void allToAll(Data from, Data to) {
-        try (CallArguments arguments = commHandle.enter()) {
-            MemorySegment sent = arguments.readsUnlessInPlace(from);
-            int each = share(from, Data.IN_PLACE);
-            arguments.done(
-                    "MPI_Alltoall",
-                    calls.alltoall(
-                            sent,
-                            each,
-                            arguments.type(from),
-                            apart(arguments, from, sent, to),
-                            share(to, isInPlace(from) ? from : from.range(0, each)),
-                            arguments.type(to),
-                            comm));
+    @Nullable
+    MpiRequest allToAll(Form form, Data from, Data to) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            MemorySegment sent = comm.readsUnlessInPlace(call, from);
+            long each = Shares.each(from, comm.peers);
+            MemorySegment received = Overlap.writes(call, from, sent, to);
+            long eachReceived = share(to, CallArguments.isInPlace(from) ? from : from.range(0, each));
+            call.calls.alltoall(sent, each, call.type(from), received, eachReceived, call.type(to), comm.value, call);
+            return call.done();
         }
     }
 
-    void allToAll(Data from, Parts fromParts, Data to, Parts toParts) {
-        try (CallArguments arguments = commHandle.enter()) {
+    @Nullable
+    MpiRequest allToAll(Form form, Data from, Parts fromParts, Data to, Parts toParts) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            MemorySegment sent = comm.readsUnlessInPlace(call, from);
             Data own = from;
-            if (!isInPlace(from)) {
-                fromParts.check(from, commHandle.size, false);
-                own = from.range(0, fromParts.count(commHandle.rank));
-            }
             // MPI ignores them in place, but some read them all the same.
-            Parts sentParts = isInPlace(from) ? toParts : fromParts;
-            MemorySegment sent = arguments.readsUnlessInPlace(from);
-            arguments.done(
-                    "MPI_Alltoallv",
-                    calls.alltoallv(
-                            sent,
-                            arguments.ints(sentParts.counts),
-                            arguments.ints(sentParts.offsets),
-                            arguments.type(from),
-                            apart(arguments, from, sent, fromParts, checked(to, toParts, true, own), toParts),
-                            arguments.ints(toParts.counts),
-                            arguments.ints(toParts.offsets),
-                            arguments.type(to),
-                            comm));
+            Parts sentParts = toParts;
+            if (!CallArguments.isInPlace(from)) {
+                fromParts.check(from, comm.peers, false);
+                own = from.range(0, comm.inter ? 0 : fromParts.largeCount(comm.rank));
+                sentParts = fromParts;
+            }
+            call.calls.alltoallv(
+                    sent,
+                    call.counts(sentParts.counts),
+                    call.counts(sentParts.offsets),
+                    call.type(from),
+                    Overlap.writes(call, from, sent, fromParts, checked(to, toParts, true, own), toParts),
+                    call.counts(toParts.counts),
+                    call.counts(toParts.offsets),
+                    call.type(to),
+                    comm.value,
+                    call);
+            return call.done();
         }
     }
 
-    private boolean isRoot(int root) {
-        return commHandle.member(root) == commHandle.rank;
+    @Nullable
+    MpiRequest allToAll(Form form, List<Slice> from, List<Slice> to) {
+        try (CallArguments call = comm.enterCollective(form)) {
+            SliceList sent = new SliceList(call, from, comm.peers, false);
+            SliceList received = new SliceList(call, to, comm.peers, true);
+            sent.requireApartFrom(received);
+            if (!comm.inter) {
+                requireOwn(to.get(comm.rank).count(), to.get(comm.rank).type(), from.get(comm.rank));
+            }
+            call.calls.alltoallw(
+                    sent.base,
+                    call.counts(sent.counts),
+                    call.counts(sent.offsets),
+                    sent.types,
+                    received.base,
+                    call.counts(received.counts),
+                    call.counts(received.offsets),
+                    received.types,
+                    comm.value,
+                    call);
+            return call.done();
+        }
     }
 
     private boolean keeps(Data to, int root) {
-        return isRoot(root) && isInPlace(to);
+        return comm.isRoot(root) && CallArguments.isInPlace(to);
     }
 
-    private static MemorySegment apart(CallArguments arguments, Data from, MemorySegment sent, Data to) {
-        MemorySegment received = arguments.writes(to);
-        CallArguments.requireApart(from, sent, to, received);
-        return received;
-    }
-
-    private static MemorySegment apart(
-            CallArguments arguments, Data from, MemorySegment sent, Parts fromParts, Data to, Parts toParts) {
-        MemorySegment received = arguments.writes(to, true);
-        CallArguments.requireApart(from, sent, fromParts, to, received, toParts);
-        return received;
-    }
-
-    /** The items of {@code all} that are each rank's. They must be as much as {@code own}. */
-    private int share(Data all, Data own) {
-        if (all.count() % commHandle.size != 0) {
-            throw new IllegalArgumentException(
-                    all.count() + " items cannot be shared evenly by " + commHandle.size + " ranks");
-        }
-        requireAlike(all.count() / commHandle.size, all.type(), own);
-        return count(all.count() / commHandle.size);
+    private long share(Data all, Data own) {
+        long each = Shares.each(all, comm.peers);
+        requireOwn(each, all.type(), own);
+        return each;
     }
 
     private Data checked(Data all, Parts parts, boolean written, Data own) {
-        parts.check(all, commHandle.size, written);
-        requireAlike(parts.count(commHandle.rank), all.type(), own);
+        parts.check(all, comm.peers, written);
+        if (!comm.inter) {
+            requireOwn(parts.largeCount(comm.rank), all.type(), own);
+        }
         return all;
     }
 
-    private static void requireAlike(long items, Datatype type, Data own) {
-        if (!isInPlace(own)
-                && (items * type.size() != own.count() * own.type().size()
-                        || (items > 0 && type.index != own.type().index))) {
-            throw new IllegalArgumentException("this rank's share is " + items + " x " + type + " on one side, and "
-                    + own.count() + " x " + own.type() + " on the other");
+    /** A rank sends its own share to itself, so there both sides are known. */
+    private void requireOwn(long items, Datatype type, Data own) {
+        if (!comm.inter && !CallArguments.isInPlace(own)) {
+            Shares.requireAlike(items, type, own.count(), own.type());
         }
     }
 }

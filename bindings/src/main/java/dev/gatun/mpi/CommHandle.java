@@ -2,38 +2,83 @@ package dev.gatun.mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gatun.generated.calls.MpiCalls;
+import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A communicator's handle, and the checks on naming its ranks. Some MPIs are built with none of their own. */
 final class CommHandle {
     final MpiRuntime mpi;
-    final long handle;
+    final NativeHandle handle;
+    final long value;
     final int rank;
     final int size;
-    private volatile boolean closed;
+    final boolean inter;
+    /** How many ranks can be named: in an intercommunicator, those of the other group. */
+    final int peers;
+    /** Its own ranks, once they have been asked for. */
+    volatile @Nullable Group group;
 
-    CommHandle(MpiRuntime mpi, long handle) {
-        this.mpi = mpi;
-        this.handle = handle;
-        try (CallArguments arguments = mpi.enter()) {
-            arguments.done("MPI_Comm_rank", mpi.calls.commRank(handle, arguments.result()));
-            rank = arguments.resultAsInt();
-            arguments.done("MPI_Comm_size", mpi.calls.commSize(handle, arguments.result()));
-            size = arguments.resultAsInt();
+    CommHandle(CallArguments call, long value) {
+        this.value = value;
+        mpi = call.mpi;
+        handle = new NativeHandle("communicator", value);
+        // Errors that belong to no communicator go to the world's handler or to self's, depending on the MPI version.
+        call.calls.commSetErrhandler(value, mpi.constants.handle("ERRORS_RETURN"));
+        call.calls.commRank(value, call.result());
+        rank = call.resultAsInt();
+        call.calls.commSize(value, call.result());
+        size = call.resultAsInt();
+        call.calls.commTestInter(value, call.result());
+        inter = call.resultAsInt() != 0;
+        if (inter) {
+            call.calls.commRemoteSize(value, call.result());
+        }
+        peers = inter ? call.resultAsInt() : size;
+    }
+
+    /** The communicator that a call makes from this one, if this rank is in it. */
+    Optional<CommHandle> derive(BiConsumer<CallArguments, MemorySegment> maker) {
+        try (CallArguments call = enter()) {
+            MemorySegment place = call.scratch.holding(0);
+            maker.accept(call, place);
+            long made = place.get(JAVA_LONG, 0);
+            return made == mpi.constants.handle("COMM_NULL")
+                    ? Optional.empty()
+                    : Optional.of(new CommHandle(call, made));
         }
     }
 
     CallArguments enter() {
-        if (closed) {
-            throw new IllegalStateException("the communicator is closed");
-        }
-        return mpi.enter();
+        return enter(Form.BLOCKING);
+    }
+
+    /** A request that the call makes may outlive the communicator. */
+    CallArguments enter(Form form) {
+        return mpi.enter(form, handle, false);
+    }
+
+    /** A request that the call makes keeps the communicator open. */
+    CallArguments enterCollective(Form form) {
+        return mpi.enter(form, handle, true);
     }
 
     int member(int other) {
-        if (other < 0 || other >= size) {
-            throw new IllegalArgumentException(
-                    "there is no rank " + (other == Communicator.ANY_SOURCE ? "ANY_SOURCE" : other) + " among " + size);
+        return among(peers, other);
+    }
+
+    static int among(int ranks, int other) {
+        if (other < 0 || other >= ranks) {
+            String name = switch (other) {
+                case Communicator.ANY_SOURCE -> "ANY_SOURCE";
+                case Communicator.NO_RANK -> "NO_RANK";
+                case InterCommunicator.ROOT -> "ROOT";
+                default -> Integer.toString(other);
+            };
+            throw new IllegalArgumentException("there is no rank " + name + " among " + ranks);
         }
         return other;
     }
@@ -50,14 +95,33 @@ final class CommHandle {
         return tag == Communicator.ANY_TAG ? mpi.constants.anyTag : mpi.tag(tag);
     }
 
-    void close() {
-        if (!closed && !mpi.guard.isShut()) {
-            try (CallArguments arguments = enter()) {
-                closed = true;
-                MemorySegment place = arguments.result();
-                place.set(JAVA_LONG, 0, handle);
-                arguments.done("MPI_Comm_free", mpi.calls.commFree(place));
-            }
+    int root(int root) {
+        if (!inter) {
+            return member(root);
         }
+        return root == InterCommunicator.ROOT ? mpi.constants.number("ROOT") : destination(root);
+    }
+
+    boolean isRoot(int root) {
+        return inter ? root == InterCommunicator.ROOT : member(root) == rank;
+    }
+
+    /** This rank's share of a collective with a root. In an intercommunicator, the root's own group has none. */
+    Data shareOf(Data data, int root) {
+        return inter && (root == InterCommunicator.ROOT || root == Communicator.NO_RANK) ? Data.NONE : data;
+    }
+
+    MemorySegment readsUnlessInPlace(CallArguments call, Data data) {
+        return CallArguments.isInPlace(data) && !inter ? mpi.constants.inPlace : call.reads(data);
+    }
+
+    void requireIntra(String what) {
+        if (inter) {
+            throw new UnsupportedOperationException("an intercommunicator has no " + what + ": merge it first");
+        }
+    }
+
+    void close() {
+        handle.close(mpi, MpiCalls::commFree);
     }
 }

@@ -4,6 +4,8 @@ import java.lang.foreign.GroupLayout;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The values that differ between ABIs. They are read by their C names from what jextract generated, so that no table is
@@ -13,6 +15,10 @@ final class Constants {
     /** Room for a status under any ABI. */
     static final int STATUS_BYTES = 32;
 
+    /** Room for an error string, a name or a version string under any ABI. */
+    static final int MAX_TEXT_BYTES = 8192;
+
+    private final Map<String, Object> values = new ConcurrentHashMap<>();
     private final MpiLibrary library;
     private final Class<?> header;
 
@@ -51,13 +57,21 @@ final class Constants {
     private long handle(String kindInOpenMpi, String name) {
         if (library.abi() == Abi.OPEN_MPI) {
             String symbol = "ompi_mpi_" + kindInOpenMpi + name.toLowerCase(Locale.ROOT);
-            return library.symbols().find(symbol).orElseThrow(() -> new MpiException("this Open MPI has no " + symbol));
+            return (Long) values.computeIfAbsent(symbol, this::address);
         }
         Object value = value(name);
         return value instanceof MemorySegment pointer ? pointer.address() : (Integer) value;
     }
 
+    private Object address(String symbol) {
+        return library.symbols().find(symbol).orElseThrow(() -> new MpiException("this Open MPI has no " + symbol));
+    }
+
     private Object value(String name) {
+        return values.computeIfAbsent(name, this::read);
+    }
+
+    private Object read(String name) {
         try {
             return header.getMethod("MPI_" + name).invoke(null);
         } catch (ReflectiveOperationException e) {

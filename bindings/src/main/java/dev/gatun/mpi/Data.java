@@ -1,6 +1,13 @@
 package dev.gatun.mpi;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 
 /**
  * What a blocking call sends or fills: C's pointer, count and datatype in one. It is a {@link Slice} of a buffer, or an
@@ -27,7 +34,9 @@ public sealed interface Data permits Slice, BorrowedData {
     Data range(long first, long count);
 
     /**
-     * A segment, native or on the heap, as items of a type: as many as fit.
+     * A segment, native or on the heap, as items of a type: as many as fit. MPI takes its numbers in the machine's byte
+     * order. A segment cannot tell that it was made from a {@link ByteBuffer} in Java's default order, whose numbers would go as
+     * swapped ones: give such a buffer to {@link #of(ByteBuffer, Datatype)}, which checks.
      *
      * @throws IndexOutOfBoundsException if not one fits, or it ends within an item of a predefined type
      */
@@ -68,5 +77,44 @@ public sealed interface Data permits Slice, BorrowedData {
     /** An array, as {@link Datatype#DOUBLE}. */
     static Data of(double[] array) {
         return of(MemorySegment.ofArray(array), Datatype.DOUBLE);
+    }
+
+    /**
+     * A buffer from its position to its limit, neither of which a call moves, as items of a type: as many as fit.
+     *
+     * @throws IllegalArgumentException if its byte order is not the machine's, unless the type is of single bytes
+     */
+    static Data of(ByteBuffer buffer, Datatype type) {
+        return of(NioBuffers.segment(buffer, type), type);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#SHORT}. */
+    static Data of(ShortBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.SHORT);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#UNSIGNED_SHORT}. */
+    static Data of(CharBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.UNSIGNED_SHORT);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#INT}. */
+    static Data of(IntBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.INT);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#LONG}. */
+    static Data of(LongBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.LONG);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#FLOAT}. */
+    static Data of(FloatBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.FLOAT);
+    }
+
+    /** As {@link #of(ByteBuffer, Datatype)}, of {@link Datatype#DOUBLE}. */
+    static Data of(DoubleBuffer buffer) {
+        return of(NioBuffers.segment(buffer, buffer.order()), Datatype.DOUBLE);
     }
 }

@@ -1,12 +1,13 @@
 package dev.gatun.mpi;
 
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of an item. It is a plain value: MPI's own type is made when it is first used and kept until the job ends,
- * so there is nothing to commit or free.
+ * The type of an item. It is a plain value: MPI's own type is made when it is first used, and freed when it is no longer
+ * needed, so there is nothing to commit or free. No offset in a type is negative.
  */
 public final class Datatype {
     /** Which operations a predefined type takes. */
@@ -16,18 +17,11 @@ public final class Datatype {
         REAL,
         COMPLEX,
         LOGICAL,
-        PAIR
+        PAIR,
+        DERIVED
     }
 
-    /** How a derived type is made. */
-    sealed interface Derivation {
-        Datatype base();
-    }
-
-    record Vector(Datatype base, int blocks, int blockLength, int stride) implements Derivation {}
-
-    @SuppressWarnings("ArrayRecordComponent") // They are copies, and never compared.
-    record Subarray(Datatype base, int[] sizes, int[] part, int[] starts) implements Derivation {}
+    private static final int LONGEST_NAME_SHOWN = 200;
 
     static final int PREDEFINED = 17;
 
@@ -84,16 +78,19 @@ public final class Datatype {
     /** A double and its int location, padded to 16 bytes: {@code MPI_DOUBLE_INT}. */
     public static final Datatype DOUBLE_INT = new Datatype(16, "DOUBLE_INT", "DOUBLE_INT", Kind.PAIR, 12, 16);
 
-    /** Among the predefined types; of a derived one, its elements'. */
+    /** Among the predefined types. */
     final int index;
 
     final String nameInC;
     final Kind kind;
     final @Nullable Derivation derivation;
-    private final String name;
+    final String name;
+    final long alignment;
+    /** The memory that one item needs, from its address on. */
+    final long span;
+
     private final long size;
     private final long extent;
-    private final long alignment;
 
     private Datatype(int index, String name, String nameInC, Kind kind, long size, long extent) {
         this.index = index;
@@ -102,20 +99,37 @@ public final class Datatype {
         this.kind = kind;
         this.size = size;
         this.extent = extent;
+        span = extent;
         derivation = null;
         alignment = kind == Kind.COMPLEX || kind == Kind.PAIR ? extent / 2 : extent;
     }
 
-    private Datatype(Derivation derivation, String how, long items, long span) {
-        Datatype base = derivation.base();
+    Datatype(Derivation derivation) {
         this.derivation = derivation;
-        index = base.index;
-        nameInC = base.nameInC;
-        kind = base.kind;
-        alignment = base.alignment;
-        name = base.name + "." + how;
-        size = product(base.size, items);
-        extent = product(base.extent, span);
+        index = -1;
+        nameInC = "DATATYPE_NULL";
+        kind = Kind.DERIVED;
+        alignment = derivation.alignment();
+        name = derivation.name();
+        size = derivation.size();
+        extent = derivation.extent();
+        span = derivation.span();
+    }
+
+    /**
+     * The type of a struct, as {@code MPI_Type_create_struct}; or of a sequence or a number. Layouts may nest. Padding is
+     * neither sent nor overwritten, so it can stand for a member that is to stay at home.
+     *
+     * @throws IllegalArgumentException for a union, an address, a byte order that is not the machine's, or a struct that
+     *     lacks the padding to be repeated
+     */
+    public static Datatype of(MemoryLayout layout) {
+        return LayoutTypes.of(layout);
+    }
+
+    /** So many items of this type as one, as {@code MPI_Type_contiguous}. */
+    public Datatype contiguous(int items) {
+        return new Datatype(Derivation.contiguous(this, items));
     }
 
     /**
@@ -125,16 +139,32 @@ public final class Datatype {
      * @param stride the items from one block's start to the next's; at least {@code blockLength}
      */
     public Datatype vector(int blocks, int blockLength, int stride) {
-        String how = "vector(" + blocks + ", " + blockLength + ", " + stride + ")";
-        if (blocks < 1 || blockLength < 1 || stride < blockLength) {
-            throw new IllegalArgumentException(
-                    how + " needs at least one block of at least one item, and blocks that do not overlap");
-        }
-        return new Datatype(
-                new Vector(this, blocks, blockLength, stride),
-                how,
-                (long) blocks * blockLength,
-                (blocks - 1L) * stride + blockLength);
+        return new Datatype(Derivation.vector(this, blocks, blockLength, stride));
+    }
+
+    /** As {@link #vector}, with a stride in bytes: {@code MPI_Type_create_hvector}. */
+    public Datatype vectorInBytes(int blocks, int blockLength, long byteStride) {
+        return new Datatype(Derivation.vectorInBytes(this, blocks, blockLength, byteStride));
+    }
+
+    /**
+     * Blocks of this type anywhere, as {@code MPI_Type_indexed}. There may be none. As in C, the extent runs from the lowest
+     * block to the end of the highest: see {@link #resized}. Blocks that are received into must not overlap.
+     *
+     * @param starts in items
+     */
+    public Datatype indexed(int[] blockLengths, int[] starts) {
+        return new Datatype(Derivation.indexed(this, blockLengths.clone(), starts.clone()));
+    }
+
+    /** As {@link #indexed(int[], int[])}, with blocks of one length: {@code MPI_Type_create_indexed_block}. */
+    public Datatype indexed(int blockLength, int[] starts) {
+        return new Datatype(Derivation.indexed(this, blockLength, starts.clone()));
+    }
+
+    /** As {@link #indexed(int[], int[])}, with starts in bytes: {@code MPI_Type_create_hindexed}. */
+    public Datatype indexedInBytes(int[] blockLengths, long[] byteStarts) {
+        return new Datatype(Derivation.indexedInBytes(this, blockLengths.clone(), byteStarts.clone()));
     }
 
     /**
@@ -145,29 +175,27 @@ public final class Datatype {
      * @param starts the box's first item
      */
     public Datatype subarray(int[] sizes, int[] part, int[] starts) {
-        Subarray box = new Subarray(this, sizes.clone(), part.clone(), starts.clone());
-        String how = "subarray(" + Arrays.toString(box.sizes) + ", " + Arrays.toString(box.part) + ", "
-                + Arrays.toString(box.starts) + ")";
-        if (sizes.length == 0 || part.length != sizes.length || starts.length != sizes.length) {
-            throw new IllegalArgumentException(how + " needs three numbers for each of at least one dimension");
-        }
-        long items = 1;
-        long span = 1;
-        for (int i = 0; i < sizes.length; i++) {
-            if (box.part[i] < 1 || box.starts[i] < 0 || (long) box.starts[i] + box.part[i] > box.sizes[i]) {
-                throw new IllegalArgumentException(how + " is empty or leaves its array in dimension " + i);
-            }
-            items = product(items, box.part[i]);
-            span = product(span, box.sizes[i]);
-        }
-        return new Datatype(box, how, items, span);
+        return new Datatype(Derivation.subarray(this, sizes.clone(), part.clone(), starts.clone()));
     }
 
-    private static long product(long a, long b) {
-        if (a > Long.MAX_VALUE / b) {
-            throw new IllegalArgumentException("the type would be larger than any memory");
-        }
-        return a * b;
+    /**
+     * A rank's share of a row-major array that is dealt out in blocks, round and round a grid of ranks, as
+     * {@code MPI_Type_create_darray}. It spans the whole array. For one block each, give the size over the ranks, rounded up.
+     *
+     * @param sizes the array's, in each dimension
+     * @param blocks a block's
+     * @param grid the ranks along each, numbered as in a {@link CartesianCommunicator}
+     */
+    public Datatype blockCyclic(int[] sizes, int[] blocks, int[] grid, int rank) {
+        return new Datatype(Derivation.blockCyclic(this, sizes.clone(), blocks.clone(), grid.clone(), rank));
+    }
+
+    /**
+     * The same item, with the next one this many bytes on: {@code MPI_Type_create_resized} with a lower bound of 0. The
+     * columns of a matrix of doubles follow one another as {@code vector(rows, 1, columns).resized(8)}.
+     */
+    public Datatype resized(long extent) {
+        return new Datatype(Derivation.resized(this, extent));
     }
 
     /** The bytes that an item has in a message. */
@@ -175,7 +203,7 @@ public final class Datatype {
         return size;
     }
 
-    /** The bytes from one item's start to the next's in memory: its size and its gaps. */
+    /** The bytes from one item's start to the next's in memory: its size and its gaps, unless it is {@link #resized}. */
     public long extent() {
         return extent;
     }
@@ -185,23 +213,59 @@ public final class Datatype {
      * fit.
      */
     long itemsIn(long bytes) {
-        return derivation == null || bytes < extent ? Math.ceilDiv(bytes, extent) : bytes / extent;
+        if (derivation == null) {
+            return Math.ceilDiv(bytes, extent);
+        }
+        return size == 0 ? 1 : bytes < span ? Math.min(bytes, 1) : (bytes - span) / extent + 1;
+    }
+
+    /** The memory that so many items need. */
+    long bytesOf(long count) {
+        return count == 0 ? 0 : (count - 1) * extent + span;
+    }
+
+    /** The predefined type of all its numbers, unless they differ. */
+    @Nullable
+    Datatype element() {
+        return derivation == null ? this : derivation.element();
+    }
+
+    long lowerBound() {
+        return derivation == null ? 0 : derivation.lowerBound();
+    }
+
+    boolean isAscending() {
+        return derivation == null || derivation.ascending();
+    }
+
+    /** Whether so many items of this type can be received as so many of another. Mixed structs go by their size. */
+    boolean matches(long count, Datatype other, long otherCount) {
+        return count * size == otherCount * other.size
+                && (count * size == 0
+                        || element() == null
+                        || other.element() == null
+                        || Objects.equals(element(), other.element()));
     }
 
     /** The part of some memory that so many items take. */
     MemorySegment within(MemorySegment memory, long byteOffset, long count) {
+        requireFit(memory.byteSize(), byteOffset, count);
+        return memory.asSlice(byteOffset, bytesOf(count));
+    }
+
+    void requireFit(long bytes, long byteOffset, long count) {
+        long room = bytes - byteOffset;
         if (byteOffset < 0
-                || byteOffset > memory.byteSize()
+                || room < 0
                 || count < 0
-                || count > (memory.byteSize() - byteOffset) / extent) {
+                || (count > 0 && (span > room || (extent > 0 && count - 1 > (room - span) / extent)))) {
             throw new IndexOutOfBoundsException(count + " x " + this + " (" + extent + " bytes each) from byte "
-                    + byteOffset + " do not fit " + memory.byteSize() + " bytes");
+                    + byteOffset + " do not fit " + bytes + " bytes");
         }
         if (byteOffset % alignment != 0) {
             throw new IllegalArgumentException("a " + this + " cannot begin at byte " + byteOffset
                     + ": offsets count bytes, and range() counts items");
         }
-        return memory.asSlice(byteOffset, count * extent);
     }
 
     /** Types are equal if they were made by the same calls. */
@@ -219,6 +283,6 @@ public final class Datatype {
     /** The calls that made it, such as {@code DOUBLE.vector(4, 1, 6)}. */
     @Override
     public String toString() {
-        return name;
+        return name.length() <= LONGEST_NAME_SHOWN ? name : name.substring(0, LONGEST_NAME_SHOWN) + "...";
     }
 }

@@ -3,6 +3,8 @@ package dev.gatun.mpi;
 import dev.gatun.os.Pages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** A buffer in host memory, which Java reads and writes through its segment. */
 public interface HostBuffer extends Buffer {
@@ -27,6 +29,24 @@ public interface HostBuffer extends Buffer {
                     "only native, writable memory can be a buffer; blocking calls take Data.of(segment, type)");
         }
         return new HostMemory(segment, () -> {});
+    }
+
+    /**
+     * Treats a direct buffer, from its position to its limit, as a buffer. The collector cannot free it while a request uses it.
+     *
+     * @throws IllegalArgumentException if it is on the heap or read-only, or its byte order is not the machine's
+     */
+    static HostBuffer wrap(ByteBuffer direct) {
+        return wrapWithUncheckedLifetime(NioBuffers.segment(direct, direct.order()));
+    }
+
+    /**
+     * The contents, in the machine's byte order.
+     *
+     * @throws UnsupportedOperationException if there are more than a {@link ByteBuffer} can hold
+     */
+    default ByteBuffer asByteBuffer() {
+        return segment().asByteBuffer().order(ByteOrder.nativeOrder());
     }
 
     /** The contents. Access throws once the memory is freed. */

@@ -1,10 +1,13 @@
 package dev.gatun.mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.gatun.os.Launchers;
 import dev.gatun.os.Libc;
 import dev.gatun.os.SignalGuard;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -38,8 +41,10 @@ public final class Mpi {
 
     private Mpi(MpiRuntime runtime) {
         this.runtime = runtime;
-        world = new Communicator(runtime, runtime.constants.handle("COMM_WORLD"), false);
-        self = new Communicator(runtime, runtime.constants.handle("COMM_SELF"), false);
+        try (CallArguments call = runtime.enter()) {
+            world = new Communicator(new CommHandle(call, runtime.constants.handle("COMM_WORLD")), false);
+            self = new Communicator(new CommHandle(call, runtime.constants.handle("COMM_SELF")), false);
+        }
         finalizeWorkaround = MpichFinalizeWorkaround.ifNeeded(runtime.version, world);
     }
 
@@ -51,6 +56,9 @@ public final class Mpi {
     /**
      * Loads the library that belongs to the launcher, or the one that {@code GATUN_LIBMPI} names, and joins the job. It
      * may be granted a lower level than it asks for: see {@link #threadLevel}.
+     *
+     * <p>If the launcher started several tasks and MPI makes each a job of its own, one of them says so on standard error, and
+     * all go on. {@code -Dgatun.mpi.warnOfSingletons=false} turns that off.
      *
      * @throws MpiException if no library loads; the message lists every place tried. Also if Cray MPICH is to
      *     take GPU memory, and its library for that does not load
@@ -77,6 +85,8 @@ public final class Mpi {
             started = true;
             Mpi mpi = new Mpi(new MpiRuntime(library, wanted));
             mpi.abortOnUncaughtException();
+            SingletonWarning.of(Launch.current(), mpi.world.size(), library.path())
+                    .ifPresent(System.err::println);
             return mpi;
         }
     }
@@ -132,6 +142,38 @@ public final class Mpi {
         return runtime.version;
     }
 
+    /** The version of the standard that the library keeps to, such as {@code 4.1}. */
+    public String standardVersion() {
+        try (CallArguments call = runtime.enter()) {
+            MemorySegment minor = call.scratch.holding(0);
+            call.calls.getVersion(call.result(), minor);
+            return call.resultAsInt() + "." + minor.get(JAVA_INT, 0);
+        }
+    }
+
+    /** MPI's name for this rank's node. */
+    public String processorName() {
+        try (CallArguments call = runtime.enter()) {
+            return call.text(call.calls::getProcessorName);
+        }
+    }
+
+    /**
+     * Gives MPI room for {@link SendMode#BUFFERED} messages, until it is closed.
+     *
+     * @param bytes the most that will be waiting at once
+     * @param messages the most messages that they will be in
+     * @throws IllegalStateException if one is attached already
+     */
+    public SendBuffer attachSendBuffer(int bytes, int messages) {
+        return SendBuffer.attach(runtime, bytes, messages);
+    }
+
+    /** Deletes a file that no rank has open. It is not a collective. */
+    public void deleteFile(Path path) {
+        MpiFile.delete(runtime, path);
+    }
+
     /** The layer that carries its messages, such as {@code pml ob1} or {@code ch4:ucx}, if the library shows it. */
     public Optional<String> messageLayer() {
         try (var _ = runtime.enter()) {
@@ -172,7 +214,7 @@ public final class Mpi {
                 halt.run();
             });
             if (!runtime.guard.isShut()) {
-                var _ = runtime.calls.abort(runtime.constants.handle("COMM_WORLD"), exitCode);
+                runtime.calls.abort(runtime.constants.handle("COMM_WORLD"), exitCode);
             }
         } finally {
             halt.run();
@@ -183,20 +225,21 @@ public final class Mpi {
      * Leaves the job, as {@code MPI_Finalize}. Every rank must call it, from the thread that started MPI, once its
      * requests have completed; after a failure call {@link #abort} instead. Finishing twice does nothing.
      *
-     * @throws IllegalStateException if a request is pending, or another thread is in MPI
+     * @throws IllegalStateException if a request is pending, a window or a file is open, a {@link Message} has not been
+     *     received, or another thread is in MPI
      */
     public void finish() {
         runtime.guard.requireOwner();
         if (runtime.guard.isShut()) {
             return;
         }
-        runtime.guard.requireIdle();
-        finalizeWorkaround.ifPresent(MpichFinalizeWorkaround::say);
-        runtime.guard.shut();
-        runtime.handles.freeDerived();
-        int code = runtime.calls.finish();
-        if (code != MpiCalls.SUCCESS) {
-            throw new MpiException("MPI_Finalize failed with code " + code);
-        }
+        runtime.guard.shut(() -> {
+            finalizeWorkaround.ifPresent(MpichFinalizeWorkaround::say);
+            try (CallArguments call = runtime.enter()) {
+                runtime.derivedTypes.freeUnused(call);
+                runtime.userOps.freeUnused(call);
+            }
+        });
+        runtime.calls.finish();
     }
 }

@@ -7,4 +7,8 @@ public final class MpiException extends RuntimeException {
     MpiException(String message) {
         super(message);
     }
+
+    MpiException(String message, Throwable cause) {
+        super(message, cause);
+    }
 }

@@ -2,6 +2,10 @@ package dev.gatun.mpi;
 
 import static java.lang.System.Logger.Level.DEBUG;
 
+import dev.gatun.generated.calls.MpiCalls;
+import dev.gatun.generated.calls.MpichCalls;
+import dev.gatun.generated.calls.OpenMpiCalls;
+import dev.gatun.generated.calls.StandardCalls;
 import dev.gatun.generated.mpich.MpichH;
 import dev.gatun.generated.openmpi.OpenMpiH;
 import dev.gatun.generated.openmpi.ompi_status_public_t;
@@ -61,9 +65,9 @@ record MpiLibrary(Abi abi, Path path, SharedLibrary symbols) {
             return false;
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MpiCalls.MAX_TEXT_BYTES);
-            return calls().getLibraryVersion(text, arena.allocate(ValueLayout.JAVA_INT)) == MpiCalls.SUCCESS
-                    && CrayMpich.isVersion(text.getString(0));
+            MemorySegment text = arena.allocate(Constants.MAX_TEXT_BYTES);
+            calls().getLibraryVersion(text, arena.allocate(ValueLayout.JAVA_INT));
+            return CrayMpich.isVersion(text.getString(0));
         }
     }
 
@@ -105,16 +109,19 @@ record MpiLibrary(Abi abi, Path path, SharedLibrary symbols) {
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment major = arena.allocate(ValueLayout.JAVA_INT);
-            return StandardH.MPI_Abi_get_version(major, arena.allocate(ValueLayout.JAVA_INT)) == MpiCalls.SUCCESS
+            return StandardH.MPI_Abi_get_version(major, arena.allocate(ValueLayout.JAVA_INT)) == StandardH.MPI_SUCCESS()
                     && major.get(ValueLayout.JAVA_INT, 0) > 0;
         }
     }
 
     MpiCalls calls() {
+        // Tests lower it, to try the large-count functions on small data.
+        int limit = Integer.getInteger("gatun.mpi.intLimit", Integer.MAX_VALUE);
+        CallFailures failures = new CallFailures(this);
         return switch (abi) {
-            case OPEN_MPI -> new OpenMpiCalls();
-            case MPICH -> new MpichCalls();
-            case STANDARD -> new StandardCalls();
+            case OPEN_MPI -> new OpenMpiCalls(failures, limit);
+            case MPICH -> new MpichCalls(failures, limit);
+            case STANDARD -> new StandardCalls(failures, limit);
         };
     }
 

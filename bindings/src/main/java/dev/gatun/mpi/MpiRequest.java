@@ -1,53 +1,58 @@
 package dev.gatun.mpi;
 
-import dev.gatun.internal.Memory;
+import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.internal.Transfer;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A send, a receive, or both as one request, which MPI has had only since version 4, and never as a persistent one. One
- * that is not persistent closes itself when it completes.
+ * A request of MPI's, or a receive and a send as one, which MPI has had only since version 4, and never as a persistent
+ * one. One that is not persistent closes itself when it completes.
  */
 final class MpiRequest extends Transfer implements PersistentRequest {
     private final MpiRuntime mpi;
     private final ThreadGuard guard;
     private final boolean persistent;
-    private final @Nullable NativeRequest receive;
+    private final NativeRequest main;
     private final @Nullable NativeRequest send;
+    private final @Nullable UserOpSlot userOp;
     private final @Nullable AtomicBoolean inUse;
 
-    MpiRequest(CommHandle commHandle, Messaging.Plan plan, boolean persistent) {
-        this(commHandle, plan, plan, persistent);
-    }
-
-    /** For a lone send or receive, both plans are the same. */
-    MpiRequest(CommHandle commHandle, Messaging.Plan incoming, Messaging.Plan outgoing, boolean persistent) {
-        super(Memory.of(incoming.data().buffer()), Memory.of(outgoing.data().buffer()));
-        this.persistent = persistent;
-        mpi = commHandle.mpi;
+    /** Takes over what a call has made and kept. With a {@code send}, {@code main} is its receive. */
+    MpiRequest(CallArguments call, NativeRequest main, @Nullable NativeRequest send, @Nullable UserOpSlot userOp) {
+        super(call.takeKept(), call.form() == Form.NON_BLOCKING);
+        this.main = main;
+        this.send = send;
+        this.userOp = userOp;
+        persistent = call.form() == Form.PERSISTENT;
+        mpi = call.mpi;
         guard = mpi.guard;
         inUse = guard.level == ThreadLevel.MULTIPLE ? new AtomicBoolean() : null;
-        try {
-            receive = incoming.receives() ? new NativeRequest(commHandle, incoming, persistent) : null;
-            send = outgoing.receives() ? null : new NativeRequest(commHandle, outgoing, persistent);
-            if (!persistent) {
-                start();
-            }
-        } catch (RuntimeException e) {
-            letGo();
-            throw e;
-        }
+        guard.countPending(persistent ? 0 : 1);
     }
 
     @Override
     protected void enter() {
+        if (!tryEnter()) {
+            throw new WrongThreadException("another thread is using this request");
+        }
+    }
+
+    @Override
+    protected void enterToClose() {
+        if (!tryEnter()) {
+            throw new IllegalStateException("the request is still used by another thread");
+        }
+    }
+
+    private boolean tryEnter() {
         guard.enter();
         if (inUse != null && !inUse.compareAndSet(false, true)) {
             guard.leave();
-            throw new WrongThreadException("another thread is using this request");
+            return false;
         }
+        return true;
     }
 
     @Override
@@ -61,14 +66,13 @@ final class MpiRequest extends Transfer implements PersistentRequest {
     /** The receive first, so that a message finds its place ready. */
     @Override
     protected void begin() {
-        if (receive != null) {
-            receive.begin();
-        }
+        main.start();
         if (send != null) {
             try {
-                send.begin();
+                send.start();
             } catch (MpiException e) {
-                throw withoutReceive(e);
+                main.abandon(e);
+                throw e;
             }
         }
         guard.countPending(1);
@@ -82,36 +86,26 @@ final class MpiRequest extends Transfer implements PersistentRequest {
                 return false;
             }
         } catch (MpiException e) {
-            throw withoutReceive(e);
+            main.abandon(e);
+            throw e;
         }
-        return receive == null || receive.complete(block);
-    }
-
-    /** A request that has failed is over, so MPI must no longer be able to write to its buffer. */
-    private MpiException withoutReceive(MpiException failure) {
-        if (receive != null) {
-            try {
-                receive.cancel();
-                var _ = receive.complete(true);
-            } catch (MpiException e) {
-                failure.addSuppressed(e);
-            }
+        boolean completed = main.complete(block);
+        if (completed && userOp != null) {
+            userOp.throwAnyFailure();
         }
-        return failure;
+        return completed;
     }
 
     @Override
     protected void askToCancel() {
-        if (receive != null) {
-            receive.cancel();
-        }
+        main.cancel();
     }
 
     @Override
     public Optional<Status> status() {
-        try (CallArguments arguments = mpi.enter()) {
+        try (CallArguments call = mpi.enter()) {
             requireNotPending();
-            return receive == null ? Optional.empty() : receive.status(arguments);
+            return main.status(call);
         }
     }
 
@@ -128,9 +122,7 @@ final class MpiRequest extends Transfer implements PersistentRequest {
         if (send != null) {
             send.free();
         }
-        if (receive != null) {
-            receive.free();
-        }
+        main.free();
     }
 
     @Override

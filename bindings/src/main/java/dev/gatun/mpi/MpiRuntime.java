@@ -3,12 +3,15 @@ package dev.gatun.mpi;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gatun.generated.calls.MpiCalls;
+import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.internal.UcxLibrary;
 import dev.gatun.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A started MPI library: what every communicator and request goes through. */
@@ -17,7 +20,10 @@ final class MpiRuntime {
     final MpiLibrary library;
     final MpiCalls calls;
     final Constants constants;
-    final Handles handles = new Handles(this);
+    final PredefinedHandles predefined;
+    final DerivedTypes derivedTypes = new DerivedTypes();
+    final UserOps userOps = new UserOps();
+    final AtomicReference<@Nullable SendBuffer> sendBuffer = new AtomicReference<>();
     final ThreadGuard guard;
     final String version;
     final Internals internals;
@@ -27,45 +33,70 @@ final class MpiRuntime {
     private final ThreadLocal<CallArguments> argumentsByThread = ThreadLocal.withInitial(() -> new CallArguments(this));
 
     private volatile @Nullable DeviceSupport deviceSupport;
+    private volatile @Nullable MpiCalls offloaded;
 
     MpiRuntime(MpiLibrary library, ThreadLevel wanted) {
         this.library = library;
         calls = library.calls();
         constants = library.constants();
+        predefined = new PredefinedHandles(constants);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment number = arena.allocate(JAVA_INT);
 
-            int code = calls.initThread(constants.number("THREAD_" + wanted), number);
-            if (code != MpiCalls.SUCCESS) {
-                throw new MpiException("MPI_Init_thread failed with code " + code);
-            }
+            calls.initThread(MemorySegment.NULL, MemorySegment.NULL, constants.number("THREAD_" + wanted), number);
             int provided = number.get(JAVA_INT, 0);
             // No more than was asked for, so that a program that works here works on any MPI.
             guard = new ThreadGuard(Arrays.stream(ThreadLevel.values())
                     .filter(level -> level == wanted || constants.number("THREAD_" + level) == provided)
                     .findFirst()
                     .orElseThrow());
-            // Errors that belong to no communicator go to one or the other, depending on the MPI version.
-            for (String communicator : new String[] {"COMM_WORLD", "COMM_SELF"}) {
-                check(
-                        "MPI_Comm_set_errhandler",
-                        calls.commSetErrhandler(constants.handle(communicator), constants.handle("ERRORS_RETURN")));
-            }
-            MemorySegment text = arena.allocate(MpiCalls.MAX_TEXT_BYTES, Long.BYTES);
-            check("MPI_Get_library_version", calls.getLibraryVersion(text, number));
+            MemorySegment text = arena.allocate(Constants.MAX_TEXT_BYTES, Long.BYTES);
+            calls.getLibraryVersion(text, number);
             version = text.getString(0).strip();
-            check(
-                    "MPI_Comm_get_attr",
-                    calls.commGetAttr(constants.handle("COMM_WORLD"), constants.number("TAG_UB"), text, number));
+            calls.commGetAttr(constants.handle("COMM_WORLD"), constants.number("TAG_UB"), text, number);
             tagLimit = Libc.view(text.get(JAVA_LONG, 0), Integer.BYTES).get(JAVA_INT, 0);
         }
         internals = new Internals(library, version);
     }
 
     /** The way to every call, so that none is made when MPI would crash on it. */
-    CallArguments enter() {
+    CallArguments enter(Form form) {
+        CallArguments call = argumentsByThread.get();
         guard.enter();
-        return argumentsByThread.get();
+        return call.begin(form);
+    }
+
+    CallArguments enter() {
+        return enter(Form.BLOCKING);
+    }
+
+    /** For a call on something that can be closed. If {@code kept}, it cannot be until the call's request is over. */
+    CallArguments enter(Form form, UseCount subject, boolean kept) {
+        CallArguments call = enter(form);
+        try {
+            if (kept) {
+                call.keep(subject);
+            } else {
+                call.use(subject);
+            }
+            return call;
+        } catch (IllegalStateException e) {
+            call.close();
+            throw e;
+        }
+    }
+
+    MpiCalls callsOfThisThread() {
+        if (!Thread.currentThread().isVirtual()) {
+            return calls;
+        }
+        // Made late, since most programs need never load it.
+        MpiCalls known = offloaded;
+        if (known == null) {
+            known = PlatformThreads.around(calls);
+            offloaded = known;
+        }
+        return known;
     }
 
     DeviceSupport deviceSupport() {
@@ -87,19 +118,5 @@ final class MpiRuntime {
                     "a tag is from 0 to " + tagLimit + ", not " + (tag == Communicator.ANY_TAG ? "ANY_TAG" : tag));
         }
         return tag;
-    }
-
-    void check(String call, int code) {
-        if (code != MpiCalls.SUCCESS) {
-            throw new MpiException(call + " failed: " + describe(code));
-        }
-    }
-
-    private String describe(int code) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment text = arena.allocate(MpiCalls.MAX_TEXT_BYTES);
-            boolean known = calls.errorString(code, text, arena.allocate(JAVA_INT)) == MpiCalls.SUCCESS;
-            return known ? text.getString(0) : "error code " + code;
-        }
     }
 }

@@ -3,7 +3,7 @@ package dev.gatun.mpi;
 import dev.gatun.mpi.Datatype.Kind;
 
 /** How a reduction combines items, which must be of a predefined type. */
-public enum Op {
+public enum Op implements Operation {
     /** The sum of integers, reals or complex numbers. */
     SUM("SUM"),
     /** Their product. */

@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import java.util.List;
+
 /**
  * A transfer that is prepared once and started any number of times, with no allocation. It keeps its buffer open until
  * it is closed.
@@ -19,4 +21,9 @@ public interface PersistentRequest extends Request, AutoCloseable {
      */
     @Override
     void close();
+
+    /** Starts each, in their order. If one is refused, those before it have started. */
+    static void startAll(List<? extends PersistentRequest> requests) {
+        requests.forEach(PersistentRequest::start);
+    }
 }

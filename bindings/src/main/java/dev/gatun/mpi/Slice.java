@@ -45,7 +45,7 @@ public final class Slice implements Data {
     @Override
     public Slice range(long first, long count) {
         Objects.checkFromIndexSize(first, count, this.count);
-        return new Slice(buffer, byteOffset + first * type.extent(), count, type);
+        return new Slice(buffer, byteOffset + Math.min(first * type.extent(), byteSize()), count, type);
     }
 
     /** The bytes from its start to its end, with any gaps that its type has. */

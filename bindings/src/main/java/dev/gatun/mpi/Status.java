@@ -10,6 +10,6 @@ package dev.gatun.mpi;
 public record Status(int source, int tag, long byteCount) {
     /** How many whole items of a type it has. */
     public long count(Datatype type) {
-        return byteCount / type.size();
+        return type.size() == 0 ? 0 : byteCount / type.size();
     }
 }

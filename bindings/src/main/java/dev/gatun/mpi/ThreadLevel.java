@@ -8,6 +8,7 @@ public enum ThreadLevel {
     FUNNELED,
     /** Any thread, but one at a time: the program must see to that. */
     SERIALIZED,
-    /** Any threads at once, though a request is for one at a time, and so are a communicator's collectives. */
+    /** Any threads at once, though a request is for one at a time, and so are a communicator's collectives. Virtual
+     * threads may wait in MPI: a platform thread makes that call for them. */
     MULTIPLE
 }

@@ -12,6 +12,7 @@ import dev.gatun.mpi.Slice;
 import dev.gatun.mpi.Status;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 
 /** A tagged send, or with no endpoint a receive. */
@@ -39,7 +40,7 @@ final class TagRequest extends Transfer implements PersistentRequest {
         if (data.type().size() != data.type().extent()) {
             throw new IllegalArgumentException("UCX sends plain bytes, and " + data.type() + " has gaps");
         }
-        super(Memory.of(data.buffer()));
+        super(List.of(Memory.of(data.buffer()).hold()), false);
         this.worker = worker;
         this.endpoint = endpoint;
         this.data = MemorySegment.ofAddress(data.address());

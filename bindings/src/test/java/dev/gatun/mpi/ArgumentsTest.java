@@ -1,11 +1,21 @@
 package dev.gatun.mpi;
 
+import static dev.gatun.mpi.Refusals.badArgument;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -57,5 +67,37 @@ class ArgumentsTest {
                 .hasCauseInstanceOf(WrongThreadException.class);
         guard.leave();
         CompletableFuture.runAsync(guard::enter).join();
+    }
+
+    @Test
+    void aBufferInJavasDefaultOrderIsRefused() {
+        ByteBuffer bytes = ByteBuffer.allocateDirect(32);
+        badArgument("nativeOrder", () -> Data.of(bytes, Datatype.DOUBLE));
+        badArgument("nativeOrder", () -> Data.of(bytes.asIntBuffer()));
+        badArgument("nativeOrder", () -> HostBuffer.wrap(bytes));
+        assertThat(Data.of(bytes, Datatype.BYTE).count()).isEqualTo(32);
+
+        bytes.order(ByteOrder.nativeOrder()).position(8).limit(24);
+        assertThat(List.of(
+                        Data.of(bytes.asShortBuffer()),
+                        Data.of(bytes.asCharBuffer()),
+                        Data.of(bytes.asIntBuffer()),
+                        Data.of(bytes.asLongBuffer()),
+                        Data.of(bytes.asFloatBuffer()),
+                        Data.of(DoubleBuffer.allocate(2))))
+                .extracting(data -> data.count() + " " + data.type())
+                .containsExactly("8 SHORT", "8 UNSIGNED_SHORT", "4 INT", "2 LONG", "4 FLOAT", "2 DOUBLE");
+        HostBuffer.wrap(bytes).asByteBuffer().putDouble(8, 1.5);
+        assertThat(bytes.getDouble(16)).isEqualTo(1.5);
+    }
+
+    @Test
+    void layoutsThatNoMessageCanCarryAreRefused() {
+        badArgument("4 bytes of padding", () -> Datatype.of(MemoryLayout.structLayout(JAVA_DOUBLE, JAVA_INT)));
+        badArgument("byte order", () -> Datatype.of(JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN)));
+        badArgument("address", () -> Datatype.of(MemoryLayout.structLayout(ValueLayout.ADDRESS)));
+        badArgument("union", () -> Datatype.of(MemoryLayout.unionLayout(JAVA_INT, JAVA_FLOAT)));
+        badArgument("negative", () -> Datatype.INT.indexed(1, new int[] {-1}));
+        badArgument("cannot begin at byte 6", () -> Datatype.INT.resized(6));
     }
 }

@@ -2,14 +2,16 @@ package dev.gatun.mpi;
 
 import static dev.gatun.mpi.Data.IN_PLACE;
 import static dev.gatun.mpi.Data.NONE;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.mpi.Place.Doubles;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Every collective, plain and in place, with the last rank as the root. */
 final class CollectiveChecks {
-    private final Communicator all;
+    private final AnyForm all;
     private final Place place;
     private final int me;
     private final int size;
@@ -19,11 +21,11 @@ final class CollectiveChecks {
     /** Rank r has r + 1 items. */
     private final Parts growing;
 
-    CollectiveChecks(Communicator all, Place place) {
-        this.all = all;
+    CollectiveChecks(Communicator ranks, Form form, Place place) {
+        all = AnyForm.of(ranks, form);
         this.place = place;
-        me = all.rank();
-        size = all.size();
+        me = ranks.rank();
+        size = ranks.size();
         root = size - 1;
         isRoot = me == root;
         growing = Parts.of(IntStream.rangeClosed(1, size).toArray());
@@ -34,11 +36,13 @@ final class CollectiveChecks {
     }
 
     void run() {
+        all.barrier();
         Doubles news = place.of(me, 2 * me);
         all.broadcast(news.data(), root);
         news.expect(root, 2 * root);
         for (boolean inPlace : new boolean[] {false, true}) {
             reductions(inPlace);
+            reduceScatters(inPlace);
             gathers(inPlace);
             scatters(inPlace);
             allToAlls(inPlace);
@@ -56,6 +60,23 @@ final class CollectiveChecks {
         Doubles prefix = place.of(inPlace ? me + 1 : -1);
         all.scan(from, prefix.data(), Op.SUM);
         prefix.expect((me + 1) * (me + 2) / 2.0);
+        Doubles before = place.of(inPlace ? me + 1 : -1);
+        all.exclusiveScan(from, before.data(), Op.SUM);
+        if (me > 0) {
+            before.expect(me * (me + 1) / 2.0);
+        }
+    }
+
+    private void reduceScatters(boolean inPlace) {
+        double[] whole = values(2L * size, i -> i);
+        Doubles share = place.of(inPlace ? whole : new double[2]);
+        all.reduceScatter(inPlace ? IN_PLACE : place.data(whole), share.data(), Op.SUM);
+        assertThat(share.values().get()).startsWith(values(2, i -> size * (2 * me + i)));
+
+        whole = values(growing.span(), i -> i);
+        share = place.of(inPlace ? whole : new double[me + 1]);
+        all.reduceScatter(inPlace ? IN_PLACE : place.data(whole), growing, share.data(), Op.SUM);
+        assertThat(share.values().get()).startsWith(values(me + 1, i -> size * (growing.offset(me) + i)));
     }
 
     private void gathers(boolean inPlace) {
@@ -107,6 +128,14 @@ final class CollectiveChecks {
         Doubles in = place.of(inPlace ? out : new double[size]);
         all.allToAll(inPlace ? IN_PLACE : place.data(out), in.data());
         in.expect(values(size, from -> 10 * from + me));
+
+        if (!inPlace && in.data() instanceof Slice) {
+            in = place.of(new double[size]);
+            all.allToAll(
+                    TopologyChecks.singles(place.of(out).slice()),
+                    TopologyChecks.singles(in.slice()).reversed());
+            in.expect(values(size, i -> 10 * (root - i) + me));
+        }
 
         // Ranks i and j swap i + j + 1 items.
         Parts parts = Parts.of(IntStream.rangeClosed(me + 1, me + size).toArray());

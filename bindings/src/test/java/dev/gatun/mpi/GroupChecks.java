@@ -1,11 +1,17 @@
 package dev.gatun.mpi;
 
 import static dev.gatun.mpi.Communicator.NO_RANK;
+import static dev.gatun.mpi.Refusals.badArgument;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.gatun.mpi.CartesianCommunicator.Shift;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /** Communicators made from others. */
 final class GroupChecks {
@@ -50,5 +56,50 @@ final class GroupChecks {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> world.cartesian(new int[] {4, 0}, new boolean[2]))
                 .withMessageContaining("do not make a grid");
+        groups(world);
+        namesAndHints(mpi);
+    }
+
+    private static void groups(Communicator world) {
+        int me = world.rank();
+        Group all = world.group();
+        Group backwards = all.include(IntStream.range(0, all.size())
+                .map(rank -> all.size() - 1 - rank)
+                .toArray());
+        Group rest = backwards.difference(all.include(0));
+        assertThat(rest.hasSameMembers(all.exclude(0))).isTrue();
+        assertThat(rest.union(all)).isEqualTo(backwards);
+        assertThat(all.intersection(rest)).isEqualTo(all.exclude(0));
+        assertThat(all.translate(me, rest))
+                .isEqualTo(rest.rank())
+                .isEqualTo(me == 0 ? OptionalInt.empty() : OptionalInt.of(all.size() - 1 - me));
+        badArgument("named twice", () -> all.include(0, 0));
+
+        Optional<Communicator> selected = world.select(rest);
+        Optional<Communicator> split = world.split(me == 0 ? OptionalInt.empty() : OptionalInt.of(1), -me);
+        Optional<Communicator> among = me == 0 ? Optional.empty() : Optional.of(world.selectAmong(rest, 3));
+        for (Optional<Communicator> made : List.of(selected, split, among)) {
+            assertThat(made.isPresent()).isEqualTo(me > 0);
+            made.ifPresent(some -> {
+                assertThat(some.group()).isEqualTo(rest);
+                assertThat(some.allReduceLong(me, Op.MIN)).isOne();
+                badArgument("that the communicator lacks", () -> some.select(all));
+                some.close();
+            });
+        }
+    }
+
+    private static void namesAndHints(Mpi mpi) {
+        assertThat(mpi.standardVersion()).matches("[345]\\.\\d");
+        assertThat(mpi.processorName()).isNotBlank();
+        try (Communicator copy = mpi.world().duplicate(Map.of("mpi_assert_no_any_tag", "true"))) {
+            copy.setName("r\u00e9seau");
+            assertThat(copy.name()).isEqualTo("r\u00e9seau");
+            badArgument("takes at most", () -> copy.setName("x".repeat(200)));
+            assertThat(copy.hints()).containsEntry("mpi_assert_no_any_tag", "true");
+            copy.setHints(Map.of("mpi_assert_no_any_source", "true"));
+            assertThat(copy.hints()).containsEntry("mpi_assert_no_any_source", "true");
+            badArgument("NUL", () -> copy.setHints(Map.of("a", "\0")));
+        }
     }
 }

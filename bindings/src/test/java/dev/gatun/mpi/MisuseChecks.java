@@ -1,26 +1,21 @@
 package dev.gatun.mpi;
 
+import static dev.gatun.mpi.Refusals.badArgument;
+import static dev.gatun.mpi.Refusals.badState;
+import static dev.gatun.mpi.Refusals.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gatun.cuda.DeviceBuffer;
+import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What would crash or corrupt a C program. Every rank makes the same mistakes, so none is left waiting. */
 final class MisuseChecks {
     private MisuseChecks() {}
-
-    private static void refused(Class<? extends Throwable> type, String words, ThrowingCallable misuse) {
-        assertThatThrownBy(misuse).isInstanceOf(type).hasMessageContaining(words);
-    }
-
-    private static void badArgument(String words, ThrowingCallable misuse) {
-        refused(IllegalArgumentException.class, words, misuse);
-    }
 
     static void arguments(Communicator all) {
         Data one = Data.of(new double[1]);
@@ -73,9 +68,48 @@ final class MisuseChecks {
         shares.buffer().close();
         slice.buffer().close();
         refused(IllegalStateException.class, "buffer is closed", () -> all.send(slice, me, 0));
+        badArgument("only a Slice", () -> all.nonBlocking().broadcast(one, 0));
+    }
+
+    /** It loads, and says what it lacks when asked. */
+    static void lacksOfOpenMpi(Mpi mpi) {
+        Communicator all = mpi.world();
         try (HostBuffer huge = HostBuffer.allocate(1L << 31)) {
-            badArgument("more than MPI takes", () -> all.startSend(huge.whole(), me, 0));
+            for (int time = 0; time < 2; time++) {
+                badArgument("MPI_Isend_c needs MPI 4.0", () -> all.startSend(huge.whole(), all.rank(), 0));
+            }
+            badArgument(
+                    "more than MPI takes",
+                    () -> all.startSendReceive(
+                            huge.whole(), 0, 0, Place.BUFFER.of(0).slice(), 0, 0));
         }
+        if (!AnyForm.formsOf(mpi).contains(Form.PERSISTENT)) {
+            refused(MpiException.class, "MPI_Barrier_init needs MPI 4.0", all.persistent()::barrier);
+        }
+    }
+
+    static void collectiveRequests(Mpi mpi) {
+        Communicator copy = mpi.world().duplicate();
+        Place.Doubles sum = Place.BUFFER.of(1);
+        Request pending = copy.nonBlocking().allReduce(Data.IN_PLACE, sum.slice(), Op.SUM);
+        badState("still used", copy::close);
+        badState("still used", sum.slice().buffer()::close);
+        pending.cancel();
+        pending.await();
+        assertThat(pending.status()).isEmpty();
+        if (AnyForm.formsOf(mpi).contains(Form.PERSISTENT)) {
+            try (PersistentRequest again =
+                    copy.persistent().allReduce(Data.IN_PLACE, sum.slice(), Operation.ofDoubles(Double::sum))) {
+                for (int power = 2; power < 5; power++) {
+                    System.gc();
+                    again.start();
+                    again.await();
+                    sum.expect(Math.pow(copy.size(), power));
+                }
+                badState("still used", copy::close);
+            }
+        }
+        copy.close();
     }
 
     static void foreignMemory(Mpi mpi) {

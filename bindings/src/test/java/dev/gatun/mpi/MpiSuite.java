@@ -3,6 +3,7 @@ package dev.gatun.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.generated.libc.LibcH;
 import dev.gatun.os.SignalGuard;
 import dev.gatun.testing.Gpu;
@@ -12,11 +13,12 @@ import dev.gatun.ucx.Ucx;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * What each rank runs in {@link MpiTest}. It takes a thread level, and "host" or "device". A failed assertion aborts
+ * What each rank runs in {@link MpiTest}. It takes a thread level, "host" or "device", and a folder. A failed assertion aborts
  * the job.
  */
 final class MpiSuite {
@@ -38,7 +40,10 @@ final class MpiSuite {
             messages.persistent();
             messages.exchangeOfTwoBuffers();
             messages.strided();
-            new CollectiveChecks(world, place).run();
+            new CollectiveChecks(world, Form.BLOCKING, place).run();
+        }
+        if (!onDevice) {
+            onTheHostAlone(mpi, Path.of(args[2]));
         }
         new MessageChecks(world, buffers, buffers).manyExchanges();
         TypeChecks.run(mpi);
@@ -68,6 +73,29 @@ final class MpiSuite {
                     "lanes " + transports.lanes(Locality.INTRA_NODE),
                     mpi.libraryVersion()));
         }
+    }
+
+    private static void onTheHostAlone(Mpi mpi, Path folder) {
+        List<Runnable> all = List.of(
+                () -> AnyForm.formsOf(mpi).stream()
+                        .skip(1)
+                        .forEach(form -> new CollectiveChecks(mpi.world(), form, Place.BUFFER).run()),
+                () -> new ModeChecks(mpi).run(),
+                () -> OperationChecks.run(mpi),
+                () -> DerivedTypeChecks.run(mpi.self()),
+                () -> TopologyChecks.run(mpi),
+                () -> {
+                    if (mpi.world().size() > 1) InterChecks.run(mpi);
+                },
+                () -> new WindowChecks(mpi).run(),
+                () -> new FileChecks(mpi, folder).run(),
+                () -> MisuseChecks.collectiveRequests(mpi),
+                () -> {
+                    if (mpi.abi() == Abi.OPEN_MPI) MisuseChecks.lacksOfOpenMpi(mpi);
+                });
+        for (int i = 0; i < all.size(); i++)
+            if (System.getProperty("only", "0123456789").contains("" + i))
+                all.get(i).run();
     }
 
     private static List<Long> signalHandlers() {

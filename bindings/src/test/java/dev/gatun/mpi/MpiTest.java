@@ -8,10 +8,16 @@ import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
 import example.GpuRing;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,10 +35,16 @@ class MpiTest {
 
     @ParameterizedTest
     @MethodSource("jobs")
-    void theSuitePassesOnTheLaunchersOwnLibrary(MpiStack stack, int ranks, ThreadLevel level) throws IOException {
+    void theSuitePassesOnTheLaunchersOwnLibrary(MpiStack stack, int ranks, ThreadLevel level, @TempDir Path folder)
+            throws IOException {
         // Debian's UCX is built without threads, so its Open MPI takes ob1 for those.
         boolean overUcx = ranks == 3 && stack != MpiStack.INTEL_MPI;
-        List<String> suite = Project.quickJava(MpiSuite.class, level.name(), "host");
+        List<String> suite = Project.quickJava(MpiSuite.class, level.name(), "host", folder.toString());
+        suite.add(1, "-Xlog:class+init:file=" + folder + "/initialised-%p.log:none");
+        boolean large = ranks == 2 && !stack.isOpenMpi() && stack != MpiStack.INTEL_MPI;
+        if (large) {
+            suite.add(1, "-Dgatun.mpi.intLimit=-1");
+        }
         String out = (overUcx ? stack.launchOverUcx(ranks, suite) : stack.launch(ranks, suite))
                 .run()
                 .expect(0)
@@ -42,12 +54,42 @@ class MpiTest {
                         "passed " + ranks + " " + level + " " + stack.abi().name() + " "
                                 + stack.library().toRealPath(),
                         stack.versionStart());
+        if (ranks > 1) {
+            assertThat(calledIn(folder)).containsAll(functionsOf(stack, large));
+        }
         if (stack == MpiStack.OPEN_MPI_4) {
             assertThat(out).contains("devices MPI_LACKS_CUDA");
         }
         if (overUcx && stack != MpiStack.MPICH_5_STANDARD_ABI) {
             assertThat(out).containsPattern("lanes \\[.*sysv/memory");
         }
+    }
+
+    /** jextract gives each function a class, which is initialised at its first call. */
+    private static Set<String> calledIn(Path folder) throws IOException {
+        Set<String> called = new HashSet<>();
+        try (var logs = Files.newDirectoryStream(folder, "initialised-*")) {
+            for (Path log : logs) {
+                Pattern.compile("Initializing '.*H\\$MPI_(\\w+)'")
+                        .matcher(Files.readString(log))
+                        .results()
+                        .forEach(found -> called.add(found.group(1)));
+            }
+        }
+        return called;
+    }
+
+    /** All in the table that the library has. An abort has a test of its own. */
+    private static List<String> functionsOf(MpiStack stack, boolean large) throws IOException {
+        List<String> names = Files.readAllLines(Project.ROOT.resolve("native-headers/mpi-calls.txt")).stream()
+                .filter(row -> row.matches("[A-Z].*") && !row.startsWith("Abort"))
+                .flatMap(row -> Stream.of(row.split(" ", 2)[0].split("/"))
+                        .filter(name ->
+                                stack != MpiStack.OPEN_MPI_4 || !(name.endsWith("_init") && row.contains("/4.0")))
+                        .map(name -> large && row.matches(".*\\bcounts? \\w.*") ? name + "_c" : name))
+                .toList();
+        assertThat(names).hasSizeGreaterThan(200);
+        return names;
     }
 
     @Tag(Gpu.TAG)

@@ -32,6 +32,24 @@ public class StandardH extends StandardH$shared {
     public static int MPI_MAX_ERROR_STRING() {
         return MPI_MAX_ERROR_STRING;
     }
+    private static final int MPI_MAX_INFO_KEY = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MAX_INFO_KEY 256
+     * }
+     */
+    public static int MPI_MAX_INFO_KEY() {
+        return MPI_MAX_INFO_KEY;
+    }
+    private static final int MPI_MAX_INFO_VAL = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MAX_INFO_VAL 1024
+     * }
+     */
+    public static int MPI_MAX_INFO_VAL() {
+        return MPI_MAX_INFO_VAL;
+    }
     private static final int MPI_MAX_LIBRARY_VERSION_STRING = (int)8192L;
     /**
      * {@snippet lang=c :
@@ -41,6 +59,24 @@ public class StandardH extends StandardH$shared {
     public static int MPI_MAX_LIBRARY_VERSION_STRING() {
         return MPI_MAX_LIBRARY_VERSION_STRING;
     }
+    private static final int MPI_MAX_OBJECT_NAME = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_MAX_OBJECT_NAME 128
+     * }
+     */
+    public static int MPI_MAX_OBJECT_NAME() {
+        return MPI_MAX_OBJECT_NAME;
+    }
+    private static final int MPI_BSEND_OVERHEAD = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * #define MPI_BSEND_OVERHEAD 512
+     * }
+     */
+    public static int MPI_BSEND_OVERHEAD() {
+        return MPI_BSEND_OVERHEAD;
+    }
     private static final int MPI_SUCCESS = (int)0L;
     /**
      * {@snippet lang=c :
@@ -49,6 +85,114 @@ public class StandardH extends StandardH$shared {
      */
     public static int MPI_SUCCESS() {
         return MPI_SUCCESS;
+    }
+    private static final int MPI_MODE_APPEND = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_APPEND = 1
+     * }
+     */
+    public static int MPI_MODE_APPEND() {
+        return MPI_MODE_APPEND;
+    }
+    private static final int MPI_MODE_CREATE = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_CREATE = 2
+     * }
+     */
+    public static int MPI_MODE_CREATE() {
+        return MPI_MODE_CREATE;
+    }
+    private static final int MPI_MODE_DELETE_ON_CLOSE = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_DELETE_ON_CLOSE = 4
+     * }
+     */
+    public static int MPI_MODE_DELETE_ON_CLOSE() {
+        return MPI_MODE_DELETE_ON_CLOSE;
+    }
+    private static final int MPI_MODE_EXCL = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_EXCL = 8
+     * }
+     */
+    public static int MPI_MODE_EXCL() {
+        return MPI_MODE_EXCL;
+    }
+    private static final int MPI_MODE_RDONLY = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_RDONLY = 16
+     * }
+     */
+    public static int MPI_MODE_RDONLY() {
+        return MPI_MODE_RDONLY;
+    }
+    private static final int MPI_MODE_RDWR = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_RDWR = 32
+     * }
+     */
+    public static int MPI_MODE_RDWR() {
+        return MPI_MODE_RDWR;
+    }
+    private static final int MPI_MODE_WRONLY = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_WRONLY = 256
+     * }
+     */
+    public static int MPI_MODE_WRONLY() {
+        return MPI_MODE_WRONLY;
+    }
+    private static final int MPI_MODE_NOCHECK = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_NOCHECK = 1024
+     * }
+     */
+    public static int MPI_MODE_NOCHECK() {
+        return MPI_MODE_NOCHECK;
+    }
+    private static final int MPI_MODE_NOPRECEDE = (int)2048L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_NOPRECEDE = 2048
+     * }
+     */
+    public static int MPI_MODE_NOPRECEDE() {
+        return MPI_MODE_NOPRECEDE;
+    }
+    private static final int MPI_MODE_NOPUT = (int)4096L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_NOPUT = 4096
+     * }
+     */
+    public static int MPI_MODE_NOPUT() {
+        return MPI_MODE_NOPUT;
+    }
+    private static final int MPI_MODE_NOSTORE = (int)8192L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_NOSTORE = 8192
+     * }
+     */
+    public static int MPI_MODE_NOSTORE() {
+        return MPI_MODE_NOSTORE;
+    }
+    private static final int MPI_MODE_NOSUCCEED = (int)16384L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_MODE_NOSUCCEED = 16384
+     * }
+     */
+    public static int MPI_MODE_NOSUCCEED() {
+        return MPI_MODE_NOSUCCEED;
     }
     private static final int MPI_ANY_SOURCE = (int)-1L;
     /**
@@ -76,6 +220,24 @@ public class StandardH extends StandardH$shared {
      */
     public static int MPI_PROC_NULL() {
         return MPI_PROC_NULL;
+    }
+    private static final int MPI_ROOT = (int)-4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_ROOT = -4
+     * }
+     */
+    public static int MPI_ROOT() {
+        return MPI_ROOT;
+    }
+    private static final int MPI_UNDEFINED = (int)-32766L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_UNDEFINED = -32766
+     * }
+     */
+    public static int MPI_UNDEFINED() {
+        return MPI_UNDEFINED;
     }
     private static final int MPI_THREAD_SINGLE = (int)0L;
     /**
@@ -122,6 +284,15 @@ public class StandardH extends StandardH$shared {
     public static int MPI_ORDER_C() {
         return MPI_ORDER_C;
     }
+    private static final int MPI_DISTRIBUTE_CYCLIC = (int)18L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_DISTRIBUTE_CYCLIC = 18
+     * }
+     */
+    public static int MPI_DISTRIBUTE_CYCLIC() {
+        return MPI_DISTRIBUTE_CYCLIC;
+    }
     private static final int MPI_COMM_TYPE_SHARED = (int)221L;
     /**
      * {@snippet lang=c :
@@ -130,6 +301,33 @@ public class StandardH extends StandardH$shared {
      */
     public static int MPI_COMM_TYPE_SHARED() {
         return MPI_COMM_TYPE_SHARED;
+    }
+    private static final int MPI_LOCK_EXCLUSIVE = (int)301L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_LOCK_EXCLUSIVE = 301
+     * }
+     */
+    public static int MPI_LOCK_EXCLUSIVE() {
+        return MPI_LOCK_EXCLUSIVE;
+    }
+    private static final int MPI_LOCK_SHARED = (int)302L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_LOCK_SHARED = 302
+     * }
+     */
+    public static int MPI_LOCK_SHARED() {
+        return MPI_LOCK_SHARED;
+    }
+    private static final int MPI_SEEK_SET = (int)403L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MPI_SEEK_SET = 403
+     * }
+     */
+    public static int MPI_SEEK_SET() {
+        return MPI_SEEK_SET;
     }
     private static final int MPI_TAG_UB = (int)501L;
     /**
@@ -263,6 +461,142 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Accumulate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Accumulate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Accumulate$descriptor() {
+        return MPI_Accumulate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Accumulate$handle() {
+        return MPI_Accumulate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Accumulate$address() {
+        return MPI_Accumulate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static int MPI_Accumulate(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win) {
+        var mh$ = MPI_Accumulate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Accumulate", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Accumulate_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Accumulate_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Accumulate_c$descriptor() {
+        return MPI_Accumulate_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Accumulate_c$handle() {
+        return MPI_Accumulate_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Accumulate_c$address() {
+        return MPI_Accumulate_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static int MPI_Accumulate_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win) {
+        var mh$ = MPI_Accumulate_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Accumulate_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Allgather {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -322,6 +656,208 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Allgather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgather_c$descriptor() {
+        return MPI_Allgather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allgather_c$handle() {
+        return MPI_Allgather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allgather_c$address() {
+        return MPI_Allgather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allgather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Allgather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgather_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgather_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgather_init$descriptor() {
+        return MPI_Allgather_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allgather_init$handle() {
+        return MPI_Allgather_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allgather_init$address() {
+        return MPI_Allgather_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allgather_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allgather_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgather_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgather_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgather_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgather_init_c$descriptor() {
+        return MPI_Allgather_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allgather_init_c$handle() {
+        return MPI_Allgather_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allgather_init_c$address() {
+        return MPI_Allgather_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allgather_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allgather_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgather_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -396,6 +932,211 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Allgatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgatherv_c$descriptor() {
+        return MPI_Allgatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allgatherv_c$handle() {
+        return MPI_Allgatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allgatherv_c$address() {
+        return MPI_Allgatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allgatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Allgatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgatherv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgatherv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgatherv_init$descriptor() {
+        return MPI_Allgatherv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allgatherv_init$handle() {
+        return MPI_Allgatherv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allgatherv_init$address() {
+        return MPI_Allgatherv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allgatherv_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allgatherv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgatherv_init", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allgatherv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allgatherv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allgatherv_init_c$descriptor() {
+        return MPI_Allgatherv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allgatherv_init_c$handle() {
+        return MPI_Allgatherv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allgatherv_init_c$address() {
+        return MPI_Allgatherv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allgatherv_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allgatherv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allgatherv_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Allreduce {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -454,6 +1195,205 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Allreduce", sendbuf, recvbuf, count, datatype, op, comm);
             }
             return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allreduce_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allreduce_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allreduce_c$descriptor() {
+        return MPI_Allreduce_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Allreduce_c$handle() {
+        return MPI_Allreduce_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Allreduce_c$address() {
+        return MPI_Allreduce_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Allreduce_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Allreduce_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allreduce_c", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allreduce_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allreduce_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allreduce_init$descriptor() {
+        return MPI_Allreduce_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allreduce_init$handle() {
+        return MPI_Allreduce_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allreduce_init$address() {
+        return MPI_Allreduce_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allreduce_init(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allreduce_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allreduce_init", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Allreduce_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Allreduce_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Allreduce_init_c$descriptor() {
+        return MPI_Allreduce_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Allreduce_init_c$handle() {
+        return MPI_Allreduce_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Allreduce_init_c$address() {
+        return MPI_Allreduce_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Allreduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Allreduce_init_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Allreduce_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Allreduce_init_c", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -520,6 +1460,208 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Alltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoall_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoall_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoall_c$descriptor() {
+        return MPI_Alltoall_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoall_c$handle() {
+        return MPI_Alltoall_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoall_c$address() {
+        return MPI_Alltoall_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoall_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Alltoall_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoall_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoall_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoall_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoall_init$descriptor() {
+        return MPI_Alltoall_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoall_init$handle() {
+        return MPI_Alltoall_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoall_init$address() {
+        return MPI_Alltoall_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoall_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoall_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoall_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoall_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoall_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoall_init_c$descriptor() {
+        return MPI_Alltoall_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoall_init_c$handle() {
+        return MPI_Alltoall_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoall_init_c$address() {
+        return MPI_Alltoall_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoall_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoall_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoall_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -595,6 +1737,490 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Alltoallv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallv_c$descriptor() {
+        return MPI_Alltoallv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallv_c$handle() {
+        return MPI_Alltoallv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallv_c$address() {
+        return MPI_Alltoallv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoallv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Alltoallv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallv_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallv_init$descriptor() {
+        return MPI_Alltoallv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallv_init$handle() {
+        return MPI_Alltoallv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallv_init$address() {
+        return MPI_Alltoallv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoallv_init(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoallv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallv_init", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallv_init_c$descriptor() {
+        return MPI_Alltoallv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallv_init_c$handle() {
+        return MPI_Alltoallv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallv_init_c$address() {
+        return MPI_Alltoallv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoallv_init_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoallv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallv_init_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallw {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallw");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallw$descriptor() {
+        return MPI_Alltoallw.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallw$handle() {
+        return MPI_Alltoallw.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallw$address() {
+        return MPI_Alltoallw.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoallw(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm) {
+        var mh$ = MPI_Alltoallw.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallw", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallw_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallw_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallw_c$descriptor() {
+        return MPI_Alltoallw_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallw_c$handle() {
+        return MPI_Alltoallw_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallw_c$address() {
+        return MPI_Alltoallw_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Alltoallw_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm) {
+        var mh$ = MPI_Alltoallw_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallw_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallw_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallw_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallw_init$descriptor() {
+        return MPI_Alltoallw_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallw_init$handle() {
+        return MPI_Alltoallw_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallw_init$address() {
+        return MPI_Alltoallw_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoallw_init(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoallw_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallw_init", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Alltoallw_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Alltoallw_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Alltoallw_init_c$descriptor() {
+        return MPI_Alltoallw_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Alltoallw_init_c$handle() {
+        return MPI_Alltoallw_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Alltoallw_init_c$address() {
+        return MPI_Alltoallw_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Alltoallw_init_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Alltoallw_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Alltoallw_init_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Barrier {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -648,6 +2274,68 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Barrier", comm);
             }
             return (int)mh$.invokeExact(comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Barrier_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Barrier_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Barrier_init$descriptor() {
+        return MPI_Barrier_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Barrier_init$handle() {
+        return MPI_Barrier_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Barrier_init$address() {
+        return MPI_Barrier_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Barrier_init(MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Barrier_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Barrier_init", comm, info, request);
+            }
+            return (int)mh$.invokeExact(comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -712,6 +2400,586 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Bcast", buffer, count, datatype, root, comm);
             }
             return (int)mh$.invokeExact(buffer, count, datatype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bcast_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bcast_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bcast_c$descriptor() {
+        return MPI_Bcast_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Bcast_c$handle() {
+        return MPI_Bcast_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Bcast_c$address() {
+        return MPI_Bcast_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Bcast_c(MemorySegment buffer, long count, MemorySegment datatype, int root, MemorySegment comm) {
+        var mh$ = MPI_Bcast_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bcast_c", buffer, count, datatype, root, comm);
+            }
+            return (int)mh$.invokeExact(buffer, count, datatype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bcast_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bcast_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bcast_init$descriptor() {
+        return MPI_Bcast_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Bcast_init$handle() {
+        return MPI_Bcast_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Bcast_init$address() {
+        return MPI_Bcast_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bcast_init(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Bcast_init(MemorySegment buffer, int count, MemorySegment datatype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Bcast_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bcast_init", buffer, count, datatype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(buffer, count, datatype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bcast_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bcast_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bcast_init_c$descriptor() {
+        return MPI_Bcast_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Bcast_init_c$handle() {
+        return MPI_Bcast_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bcast_init_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Bcast_init_c$address() {
+        return MPI_Bcast_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bcast_init_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Bcast_init_c(MemorySegment buffer, long count, MemorySegment datatype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Bcast_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bcast_init_c", buffer, count, datatype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(buffer, count, datatype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bsend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bsend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bsend$descriptor() {
+        return MPI_Bsend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Bsend$handle() {
+        return MPI_Bsend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Bsend$address() {
+        return MPI_Bsend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Bsend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Bsend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bsend", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bsend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bsend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bsend_c$descriptor() {
+        return MPI_Bsend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Bsend_c$handle() {
+        return MPI_Bsend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Bsend_c$address() {
+        return MPI_Bsend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Bsend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Bsend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bsend_c", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bsend_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bsend_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bsend_init$descriptor() {
+        return MPI_Bsend_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Bsend_init$handle() {
+        return MPI_Bsend_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Bsend_init$address() {
+        return MPI_Bsend_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Bsend_init(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Bsend_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bsend_init", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Bsend_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Bsend_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Bsend_init_c$descriptor() {
+        return MPI_Bsend_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Bsend_init_c$handle() {
+        return MPI_Bsend_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Bsend_init_c$address() {
+        return MPI_Bsend_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Bsend_init_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Bsend_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Bsend_init_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Buffer_attach {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Buffer_attach");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_attach(void *buffer, int size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Buffer_attach$descriptor() {
+        return MPI_Buffer_attach.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_attach(void *buffer, int size)
+     * }
+     */
+    public static MethodHandle MPI_Buffer_attach$handle() {
+        return MPI_Buffer_attach.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_attach(void *buffer, int size)
+     * }
+     */
+    public static MemorySegment MPI_Buffer_attach$address() {
+        return MPI_Buffer_attach.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Buffer_attach(void *buffer, int size)
+     * }
+     */
+    public static int MPI_Buffer_attach(MemorySegment buffer, int size) {
+        var mh$ = MPI_Buffer_attach.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Buffer_attach", buffer, size);
+            }
+            return (int)mh$.invokeExact(buffer, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Buffer_detach {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Buffer_detach");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_detach(void *buffer_addr, int *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Buffer_detach$descriptor() {
+        return MPI_Buffer_detach.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_detach(void *buffer_addr, int *size)
+     * }
+     */
+    public static MethodHandle MPI_Buffer_detach$handle() {
+        return MPI_Buffer_detach.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Buffer_detach(void *buffer_addr, int *size)
+     * }
+     */
+    public static MemorySegment MPI_Buffer_detach$address() {
+        return MPI_Buffer_detach.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Buffer_detach(void *buffer_addr, int *size)
+     * }
+     */
+    public static int MPI_Buffer_detach(MemorySegment buffer_addr, MemorySegment size) {
+        var mh$ = MPI_Buffer_detach.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Buffer_detach", buffer_addr, size);
+            }
+            return (int)mh$.invokeExact(buffer_addr, size);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -844,6 +3112,193 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Cart_sub {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Cart_sub");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Cart_sub$descriptor() {
+        return MPI_Cart_sub.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Cart_sub$handle() {
+        return MPI_Cart_sub.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Cart_sub$address() {
+        return MPI_Cart_sub.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Cart_sub(MemorySegment comm, MemorySegment remain_dims, MemorySegment newcomm) {
+        var mh$ = MPI_Cart_sub.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Cart_sub", comm, remain_dims, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, remain_dims, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_create$descriptor() {
+        return MPI_Comm_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_create$handle() {
+        return MPI_Comm_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_create$address() {
+        return MPI_Comm_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_create(MemorySegment comm, MemorySegment group, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_create", comm, group, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, group, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_create_group {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_create_group");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_create_group$descriptor() {
+        return MPI_Comm_create_group.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_create_group$handle() {
+        return MPI_Comm_create_group.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_create_group$address() {
+        return MPI_Comm_create_group.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_create_group(MemorySegment comm, MemorySegment group, int tag, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_create_group.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_create_group", comm, group, tag, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, group, tag, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Comm_dup {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -898,6 +3353,68 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Comm_dup", comm, newcomm);
             }
             return (int)mh$.invokeExact(comm, newcomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_dup_with_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_dup_with_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_dup_with_info$descriptor() {
+        return MPI_Comm_dup_with_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MethodHandle MPI_Comm_dup_with_info$handle() {
+        return MPI_Comm_dup_with_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static MemorySegment MPI_Comm_dup_with_info$address() {
+        return MPI_Comm_dup_with_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
+     * }
+     */
+    public static int MPI_Comm_dup_with_info(MemorySegment comm, MemorySegment info, MemorySegment newcomm) {
+        var mh$ = MPI_Comm_dup_with_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_dup_with_info", comm, info, newcomm);
+            }
+            return (int)mh$.invokeExact(comm, info, newcomm);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1028,6 +3545,190 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Comm_get_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_get_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *info_used)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_get_info$descriptor() {
+        return MPI_Comm_get_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *info_used)
+     * }
+     */
+    public static MethodHandle MPI_Comm_get_info$handle() {
+        return MPI_Comm_get_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *info_used)
+     * }
+     */
+    public static MemorySegment MPI_Comm_get_info$address() {
+        return MPI_Comm_get_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *info_used)
+     * }
+     */
+    public static int MPI_Comm_get_info(MemorySegment comm, MemorySegment info_used) {
+        var mh$ = MPI_Comm_get_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_get_info", comm, info_used);
+            }
+            return (int)mh$.invokeExact(comm, info_used);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_get_name {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_get_name");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_name(MPI_Comm comm, char *comm_name, int *resultlen)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_get_name$descriptor() {
+        return MPI_Comm_get_name.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_name(MPI_Comm comm, char *comm_name, int *resultlen)
+     * }
+     */
+    public static MethodHandle MPI_Comm_get_name$handle() {
+        return MPI_Comm_get_name.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_get_name(MPI_Comm comm, char *comm_name, int *resultlen)
+     * }
+     */
+    public static MemorySegment MPI_Comm_get_name$address() {
+        return MPI_Comm_get_name.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_get_name(MPI_Comm comm, char *comm_name, int *resultlen)
+     * }
+     */
+    public static int MPI_Comm_get_name(MemorySegment comm, MemorySegment comm_name, MemorySegment resultlen) {
+        var mh$ = MPI_Comm_get_name.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_get_name", comm, comm_name, resultlen);
+            }
+            return (int)mh$.invokeExact(comm, comm_name, resultlen);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_group {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_group");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_group$descriptor() {
+        return MPI_Comm_group.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static MethodHandle MPI_Comm_group$handle() {
+        return MPI_Comm_group.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static MemorySegment MPI_Comm_group$address() {
+        return MPI_Comm_group.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static int MPI_Comm_group(MemorySegment comm, MemorySegment group) {
+        var mh$ = MPI_Comm_group.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_group", comm, group);
+            }
+            return (int)mh$.invokeExact(comm, group);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Comm_rank {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1089,6 +3790,128 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Comm_remote_group {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_remote_group");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_remote_group$descriptor() {
+        return MPI_Comm_remote_group.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static MethodHandle MPI_Comm_remote_group$handle() {
+        return MPI_Comm_remote_group.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static MemorySegment MPI_Comm_remote_group$address() {
+        return MPI_Comm_remote_group.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group *group)
+     * }
+     */
+    public static int MPI_Comm_remote_group(MemorySegment comm, MemorySegment group) {
+        var mh$ = MPI_Comm_remote_group.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_remote_group", comm, group);
+            }
+            return (int)mh$.invokeExact(comm, group);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_remote_size {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_remote_size");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_size(MPI_Comm comm, int *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_remote_size$descriptor() {
+        return MPI_Comm_remote_size.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_size(MPI_Comm comm, int *size)
+     * }
+     */
+    public static MethodHandle MPI_Comm_remote_size$handle() {
+        return MPI_Comm_remote_size.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_size(MPI_Comm comm, int *size)
+     * }
+     */
+    public static MemorySegment MPI_Comm_remote_size$address() {
+        return MPI_Comm_remote_size.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_remote_size(MPI_Comm comm, int *size)
+     * }
+     */
+    public static int MPI_Comm_remote_size(MemorySegment comm, MemorySegment size) {
+        var mh$ = MPI_Comm_remote_size.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_remote_size", comm, size);
+            }
+            return (int)mh$.invokeExact(comm, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Comm_set_errhandler {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1143,6 +3966,128 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Comm_set_errhandler", comm, errhandler);
             }
             return (int)mh$.invokeExact(comm, errhandler);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_set_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_set_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_set_info$descriptor() {
+        return MPI_Comm_set_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info)
+     * }
+     */
+    public static MethodHandle MPI_Comm_set_info$handle() {
+        return MPI_Comm_set_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info)
+     * }
+     */
+    public static MemorySegment MPI_Comm_set_info$address() {
+        return MPI_Comm_set_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info)
+     * }
+     */
+    public static int MPI_Comm_set_info(MemorySegment comm, MemorySegment info) {
+        var mh$ = MPI_Comm_set_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_set_info", comm, info);
+            }
+            return (int)mh$.invokeExact(comm, info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Comm_set_name {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_set_name");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_name(MPI_Comm comm, const char *comm_name)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_set_name$descriptor() {
+        return MPI_Comm_set_name.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_name(MPI_Comm comm, const char *comm_name)
+     * }
+     */
+    public static MethodHandle MPI_Comm_set_name$handle() {
+        return MPI_Comm_set_name.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_set_name(MPI_Comm comm, const char *comm_name)
+     * }
+     */
+    public static MemorySegment MPI_Comm_set_name$address() {
+        return MPI_Comm_set_name.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_set_name(MPI_Comm comm, const char *comm_name)
+     * }
+     */
+    public static int MPI_Comm_set_name(MemorySegment comm, MemorySegment comm_name) {
+        var mh$ = MPI_Comm_set_name.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_set_name", comm, comm_name);
+            }
+            return (int)mh$.invokeExact(comm, comm_name);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1338,6 +4283,133 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Comm_test_inter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Comm_test_inter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Comm_test_inter$descriptor() {
+        return MPI_Comm_test_inter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Comm_test_inter$handle() {
+        return MPI_Comm_test_inter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Comm_test_inter$address() {
+        return MPI_Comm_test_inter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Comm_test_inter(MPI_Comm comm, int *flag)
+     * }
+     */
+    public static int MPI_Comm_test_inter(MemorySegment comm, MemorySegment flag) {
+        var mh$ = MPI_Comm_test_inter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Comm_test_inter", comm, flag);
+            }
+            return (int)mh$.invokeExact(comm, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Compare_and_swap {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Compare_and_swap");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Compare_and_swap$descriptor() {
+        return MPI_Compare_and_swap.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Compare_and_swap$handle() {
+        return MPI_Compare_and_swap.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Compare_and_swap$address() {
+        return MPI_Compare_and_swap.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
+     * }
+     */
+    public static int MPI_Compare_and_swap(MemorySegment origin_addr, MemorySegment compare_addr, MemorySegment result_addr, MemorySegment datatype, int target_rank, long target_disp, MemorySegment win) {
+        var mh$ = MPI_Compare_and_swap.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Compare_and_swap", origin_addr, compare_addr, result_addr, datatype, target_rank, target_disp, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, compare_addr, result_addr, datatype, target_rank, target_disp, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Dims_create {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1400,6 +4472,272 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Dist_graph_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dist_graph_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static FunctionDescriptor MPI_Dist_graph_create$descriptor() {
+        return MPI_Dist_graph_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static MethodHandle MPI_Dist_graph_create$handle() {
+        return MPI_Dist_graph_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static MemorySegment MPI_Dist_graph_create$address() {
+        return MPI_Dist_graph_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static int MPI_Dist_graph_create(MemorySegment comm_old, int n, MemorySegment sources, MemorySegment degrees, MemorySegment destinations, MemorySegment weights, MemorySegment info, int reorder, MemorySegment comm_dist_graph) {
+        var mh$ = MPI_Dist_graph_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dist_graph_create", comm_old, n, sources, degrees, destinations, weights, info, reorder, comm_dist_graph);
+            }
+            return (int)mh$.invokeExact(comm_old, n, sources, degrees, destinations, weights, info, reorder, comm_dist_graph);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Dist_graph_create_adjacent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dist_graph_create_adjacent");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights, int outdegree, const int destinations[], const int *destweights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static FunctionDescriptor MPI_Dist_graph_create_adjacent$descriptor() {
+        return MPI_Dist_graph_create_adjacent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights, int outdegree, const int destinations[], const int *destweights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static MethodHandle MPI_Dist_graph_create_adjacent$handle() {
+        return MPI_Dist_graph_create_adjacent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights, int outdegree, const int destinations[], const int *destweights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static MemorySegment MPI_Dist_graph_create_adjacent$address() {
+        return MPI_Dist_graph_create_adjacent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights, int outdegree, const int destinations[], const int *destweights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+     * }
+     */
+    public static int MPI_Dist_graph_create_adjacent(MemorySegment comm_old, int indegree, MemorySegment sources, MemorySegment sourceweights, int outdegree, MemorySegment destinations, MemorySegment destweights, MemorySegment info, int reorder, MemorySegment comm_dist_graph) {
+        var mh$ = MPI_Dist_graph_create_adjacent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dist_graph_create_adjacent", comm_old, indegree, sources, sourceweights, outdegree, destinations, destweights, info, reorder, comm_dist_graph);
+            }
+            return (int)mh$.invokeExact(comm_old, indegree, sources, sourceweights, outdegree, destinations, destweights, info, reorder, comm_dist_graph);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Dist_graph_neighbors {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dist_graph_neighbors");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree, int destinations[], int *destweights)
+     * }
+     */
+    public static FunctionDescriptor MPI_Dist_graph_neighbors$descriptor() {
+        return MPI_Dist_graph_neighbors.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree, int destinations[], int *destweights)
+     * }
+     */
+    public static MethodHandle MPI_Dist_graph_neighbors$handle() {
+        return MPI_Dist_graph_neighbors.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree, int destinations[], int *destweights)
+     * }
+     */
+    public static MemorySegment MPI_Dist_graph_neighbors$address() {
+        return MPI_Dist_graph_neighbors.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree, int destinations[], int *destweights)
+     * }
+     */
+    public static int MPI_Dist_graph_neighbors(MemorySegment comm, int maxindegree, MemorySegment sources, MemorySegment sourceweights, int maxoutdegree, MemorySegment destinations, MemorySegment destweights) {
+        var mh$ = MPI_Dist_graph_neighbors.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dist_graph_neighbors", comm, maxindegree, sources, sourceweights, maxoutdegree, destinations, destweights);
+            }
+            return (int)mh$.invokeExact(comm, maxindegree, sources, sourceweights, maxoutdegree, destinations, destweights);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Dist_graph_neighbors_count {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Dist_graph_neighbors_count");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
+     * }
+     */
+    public static FunctionDescriptor MPI_Dist_graph_neighbors_count$descriptor() {
+        return MPI_Dist_graph_neighbors_count.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
+     * }
+     */
+    public static MethodHandle MPI_Dist_graph_neighbors_count$handle() {
+        return MPI_Dist_graph_neighbors_count.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
+     * }
+     */
+    public static MemorySegment MPI_Dist_graph_neighbors_count$address() {
+        return MPI_Dist_graph_neighbors_count.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
+     * }
+     */
+    public static int MPI_Dist_graph_neighbors_count(MemorySegment comm, MemorySegment indegree, MemorySegment outdegree, MemorySegment weighted) {
+        var mh$ = MPI_Dist_graph_neighbors_count.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Dist_graph_neighbors_count", comm, indegree, outdegree, weighted);
+            }
+            return (int)mh$.invokeExact(comm, indegree, outdegree, weighted);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Error_string {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1455,6 +4793,4213 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Error_string", errorcode, string, resultlen);
             }
             return (int)mh$.invokeExact(errorcode, string, resultlen);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Exscan {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Exscan");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Exscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Exscan$descriptor() {
+        return MPI_Exscan.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Exscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Exscan$handle() {
+        return MPI_Exscan.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Exscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Exscan$address() {
+        return MPI_Exscan.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Exscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Exscan(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Exscan.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Exscan", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Exscan_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Exscan_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Exscan_c$descriptor() {
+        return MPI_Exscan_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Exscan_c$handle() {
+        return MPI_Exscan_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Exscan_c$address() {
+        return MPI_Exscan_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Exscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Exscan_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Exscan_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Exscan_c", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Exscan_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Exscan_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Exscan_init$descriptor() {
+        return MPI_Exscan_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Exscan_init$handle() {
+        return MPI_Exscan_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Exscan_init$address() {
+        return MPI_Exscan_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Exscan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Exscan_init(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Exscan_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Exscan_init", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Exscan_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Exscan_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Exscan_init_c$descriptor() {
+        return MPI_Exscan_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Exscan_init_c$handle() {
+        return MPI_Exscan_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Exscan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Exscan_init_c$address() {
+        return MPI_Exscan_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Exscan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Exscan_init_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Exscan_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Exscan_init_c", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Fetch_and_op {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Fetch_and_op");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Fetch_and_op$descriptor() {
+        return MPI_Fetch_and_op.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Fetch_and_op$handle() {
+        return MPI_Fetch_and_op.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Fetch_and_op$address() {
+        return MPI_Fetch_and_op.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static int MPI_Fetch_and_op(MemorySegment origin_addr, MemorySegment result_addr, MemorySegment datatype, int target_rank, long target_disp, MemorySegment op, MemorySegment win) {
+        var mh$ = MPI_Fetch_and_op.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Fetch_and_op", origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_close {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_close");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_close(MPI_File *fh)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_close$descriptor() {
+        return MPI_File_close.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_close(MPI_File *fh)
+     * }
+     */
+    public static MethodHandle MPI_File_close$handle() {
+        return MPI_File_close.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_close(MPI_File *fh)
+     * }
+     */
+    public static MemorySegment MPI_File_close$address() {
+        return MPI_File_close.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_close(MPI_File *fh)
+     * }
+     */
+    public static int MPI_File_close(MemorySegment fh) {
+        var mh$ = MPI_File_close.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_close", fh);
+            }
+            return (int)mh$.invokeExact(fh);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_delete {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_delete");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_delete(const char *filename, MPI_Info info)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_delete$descriptor() {
+        return MPI_File_delete.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_delete(const char *filename, MPI_Info info)
+     * }
+     */
+    public static MethodHandle MPI_File_delete$handle() {
+        return MPI_File_delete.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_delete(const char *filename, MPI_Info info)
+     * }
+     */
+    public static MemorySegment MPI_File_delete$address() {
+        return MPI_File_delete.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_delete(const char *filename, MPI_Info info)
+     * }
+     */
+    public static int MPI_File_delete(MemorySegment filename, MemorySegment info) {
+        var mh$ = MPI_File_delete.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_delete", filename, info);
+            }
+            return (int)mh$.invokeExact(filename, info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_atomicity {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_atomicity");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_atomicity(MPI_File fh, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_atomicity$descriptor() {
+        return MPI_File_get_atomicity.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_atomicity(MPI_File fh, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_File_get_atomicity$handle() {
+        return MPI_File_get_atomicity.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_atomicity(MPI_File fh, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_File_get_atomicity$address() {
+        return MPI_File_get_atomicity.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_atomicity(MPI_File fh, int *flag)
+     * }
+     */
+    public static int MPI_File_get_atomicity(MemorySegment fh, MemorySegment flag) {
+        var mh$ = MPI_File_get_atomicity.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_atomicity", fh, flag);
+            }
+            return (int)mh$.invokeExact(fh, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_byte_offset {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_byte_offset");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_byte_offset$descriptor() {
+        return MPI_File_get_byte_offset.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
+     * }
+     */
+    public static MethodHandle MPI_File_get_byte_offset$handle() {
+        return MPI_File_get_byte_offset.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
+     * }
+     */
+    public static MemorySegment MPI_File_get_byte_offset$address() {
+        return MPI_File_get_byte_offset.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
+     * }
+     */
+    public static int MPI_File_get_byte_offset(MemorySegment fh, long offset, MemorySegment disp) {
+        var mh$ = MPI_File_get_byte_offset.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_byte_offset", fh, offset, disp);
+            }
+            return (int)mh$.invokeExact(fh, offset, disp);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_info(MPI_File fh, MPI_Info *info_used)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_info$descriptor() {
+        return MPI_File_get_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_info(MPI_File fh, MPI_Info *info_used)
+     * }
+     */
+    public static MethodHandle MPI_File_get_info$handle() {
+        return MPI_File_get_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_info(MPI_File fh, MPI_Info *info_used)
+     * }
+     */
+    public static MemorySegment MPI_File_get_info$address() {
+        return MPI_File_get_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_info(MPI_File fh, MPI_Info *info_used)
+     * }
+     */
+    public static int MPI_File_get_info(MemorySegment fh, MemorySegment info_used) {
+        var mh$ = MPI_File_get_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_info", fh, info_used);
+            }
+            return (int)mh$.invokeExact(fh, info_used);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_position {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_position");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_position$descriptor() {
+        return MPI_File_get_position.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static MethodHandle MPI_File_get_position$handle() {
+        return MPI_File_get_position.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static MemorySegment MPI_File_get_position$address() {
+        return MPI_File_get_position.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_position(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static int MPI_File_get_position(MemorySegment fh, MemorySegment offset) {
+        var mh$ = MPI_File_get_position.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_position", fh, offset);
+            }
+            return (int)mh$.invokeExact(fh, offset);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_position_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_position_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_position_shared$descriptor() {
+        return MPI_File_get_position_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static MethodHandle MPI_File_get_position_shared$handle() {
+        return MPI_File_get_position_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static MemorySegment MPI_File_get_position_shared$address() {
+        return MPI_File_get_position_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
+     * }
+     */
+    public static int MPI_File_get_position_shared(MemorySegment fh, MemorySegment offset) {
+        var mh$ = MPI_File_get_position_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_position_shared", fh, offset);
+            }
+            return (int)mh$.invokeExact(fh, offset);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_get_size {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_get_size");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_get_size$descriptor() {
+        return MPI_File_get_size.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
+     * }
+     */
+    public static MethodHandle MPI_File_get_size$handle() {
+        return MPI_File_get_size.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
+     * }
+     */
+    public static MemorySegment MPI_File_get_size$address() {
+        return MPI_File_get_size.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_get_size(MPI_File fh, MPI_Offset *size)
+     * }
+     */
+    public static int MPI_File_get_size(MemorySegment fh, MemorySegment size) {
+        var mh$ = MPI_File_get_size.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_get_size", fh, size);
+            }
+            return (int)mh$.invokeExact(fh, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread$descriptor() {
+        return MPI_File_iread.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread$handle() {
+        return MPI_File_iread.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread$address() {
+        return MPI_File_iread.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_c$descriptor() {
+        return MPI_File_iread_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_c$handle() {
+        return MPI_File_iread_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_c$address() {
+        return MPI_File_iread_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_all$descriptor() {
+        return MPI_File_iread_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_all$handle() {
+        return MPI_File_iread_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_all$address() {
+        return MPI_File_iread_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_all(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_all", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_all_c$descriptor() {
+        return MPI_File_iread_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_all_c$handle() {
+        return MPI_File_iread_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_all_c$address() {
+        return MPI_File_iread_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_all_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_all_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_at {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_at");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_at$descriptor() {
+        return MPI_File_iread_at.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_at$handle() {
+        return MPI_File_iread_at.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_at$address() {
+        return MPI_File_iread_at.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_at(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_at.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_at", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_at_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_at_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_at_c$descriptor() {
+        return MPI_File_iread_at_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_at_c$handle() {
+        return MPI_File_iread_at_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_at_c$address() {
+        return MPI_File_iread_at_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_at_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_at_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_at_c", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_at_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_at_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_at_all$descriptor() {
+        return MPI_File_iread_at_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_at_all$handle() {
+        return MPI_File_iread_at_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_at_all$address() {
+        return MPI_File_iread_at_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_at_all(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_at_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_at_all", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_at_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_at_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_at_all_c$descriptor() {
+        return MPI_File_iread_at_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_at_all_c$handle() {
+        return MPI_File_iread_at_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_at_all_c$address() {
+        return MPI_File_iread_at_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_at_all_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_at_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_at_all_c", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_shared$descriptor() {
+        return MPI_File_iread_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_shared$handle() {
+        return MPI_File_iread_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_shared$address() {
+        return MPI_File_iread_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_shared(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_shared", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iread_shared_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iread_shared_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iread_shared_c$descriptor() {
+        return MPI_File_iread_shared_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iread_shared_c$handle() {
+        return MPI_File_iread_shared_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iread_shared_c$address() {
+        return MPI_File_iread_shared_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iread_shared_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iread_shared_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iread_shared_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite$descriptor() {
+        return MPI_File_iwrite.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite$handle() {
+        return MPI_File_iwrite.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite$address() {
+        return MPI_File_iwrite.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_c$descriptor() {
+        return MPI_File_iwrite_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_c$handle() {
+        return MPI_File_iwrite_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_c$address() {
+        return MPI_File_iwrite_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_all$descriptor() {
+        return MPI_File_iwrite_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_all$handle() {
+        return MPI_File_iwrite_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_all$address() {
+        return MPI_File_iwrite_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_all(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_all", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_all_c$descriptor() {
+        return MPI_File_iwrite_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_all_c$handle() {
+        return MPI_File_iwrite_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_all_c$address() {
+        return MPI_File_iwrite_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_all_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_all_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_at {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_at");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_at$descriptor() {
+        return MPI_File_iwrite_at.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_at$handle() {
+        return MPI_File_iwrite_at.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_at$address() {
+        return MPI_File_iwrite_at.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_at(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_at.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_at", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_at_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_at_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_at_c$descriptor() {
+        return MPI_File_iwrite_at_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_at_c$handle() {
+        return MPI_File_iwrite_at_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_at_c$address() {
+        return MPI_File_iwrite_at_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_at_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_at_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_at_c", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_at_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_at_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_at_all$descriptor() {
+        return MPI_File_iwrite_at_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_at_all$handle() {
+        return MPI_File_iwrite_at_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_at_all$address() {
+        return MPI_File_iwrite_at_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_at_all(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_at_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_at_all", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_at_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_at_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_at_all_c$descriptor() {
+        return MPI_File_iwrite_at_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_at_all_c$handle() {
+        return MPI_File_iwrite_at_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_at_all_c$address() {
+        return MPI_File_iwrite_at_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_at_all_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_at_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_at_all_c", fh, offset, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_shared$descriptor() {
+        return MPI_File_iwrite_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_shared$handle() {
+        return MPI_File_iwrite_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_shared$address() {
+        return MPI_File_iwrite_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_shared(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_shared", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_iwrite_shared_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_iwrite_shared_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_iwrite_shared_c$descriptor() {
+        return MPI_File_iwrite_shared_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_File_iwrite_shared_c$handle() {
+        return MPI_File_iwrite_shared_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_File_iwrite_shared_c$address() {
+        return MPI_File_iwrite_shared_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
+     * }
+     */
+    public static int MPI_File_iwrite_shared_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment request) {
+        var mh$ = MPI_File_iwrite_shared_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_iwrite_shared_c", fh, buf, count, datatype, request);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_open {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_open");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_open$descriptor() {
+        return MPI_File_open.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
+     * }
+     */
+    public static MethodHandle MPI_File_open$handle() {
+        return MPI_File_open.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
+     * }
+     */
+    public static MemorySegment MPI_File_open$address() {
+        return MPI_File_open.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
+     * }
+     */
+    public static int MPI_File_open(MemorySegment comm, MemorySegment filename, int amode, MemorySegment info, MemorySegment fh) {
+        var mh$ = MPI_File_open.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_open", comm, filename, amode, info, fh);
+            }
+            return (int)mh$.invokeExact(comm, filename, amode, info, fh);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_preallocate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_preallocate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_preallocate(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_preallocate$descriptor() {
+        return MPI_File_preallocate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_preallocate(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static MethodHandle MPI_File_preallocate$handle() {
+        return MPI_File_preallocate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_preallocate(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static MemorySegment MPI_File_preallocate$address() {
+        return MPI_File_preallocate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_preallocate(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static int MPI_File_preallocate(MemorySegment fh, long size) {
+        var mh$ = MPI_File_preallocate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_preallocate", fh, size);
+            }
+            return (int)mh$.invokeExact(fh, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read$descriptor() {
+        return MPI_File_read.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read$handle() {
+        return MPI_File_read.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read$address() {
+        return MPI_File_read.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_c$descriptor() {
+        return MPI_File_read_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_c$handle() {
+        return MPI_File_read_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_c$address() {
+        return MPI_File_read_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_all$descriptor() {
+        return MPI_File_read_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_all$handle() {
+        return MPI_File_read_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_all$address() {
+        return MPI_File_read_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_all(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_all", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_all_c$descriptor() {
+        return MPI_File_read_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_all_c$handle() {
+        return MPI_File_read_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_all_c$address() {
+        return MPI_File_read_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_all_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_all_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_at {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_at");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_at$descriptor() {
+        return MPI_File_read_at.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_at$handle() {
+        return MPI_File_read_at.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_at$address() {
+        return MPI_File_read_at.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_at(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_at.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_at", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_at_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_at_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_at_c$descriptor() {
+        return MPI_File_read_at_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_at_c$handle() {
+        return MPI_File_read_at_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_at_c$address() {
+        return MPI_File_read_at_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_at_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_at_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_at_c", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_at_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_at_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_at_all$descriptor() {
+        return MPI_File_read_at_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_at_all$handle() {
+        return MPI_File_read_at_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_at_all$address() {
+        return MPI_File_read_at_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_at_all(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_at_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_at_all", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_at_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_at_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_at_all_c$descriptor() {
+        return MPI_File_read_at_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_at_all_c$handle() {
+        return MPI_File_read_at_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_at_all_c$address() {
+        return MPI_File_read_at_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_at_all_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_at_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_at_all_c", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_ordered {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_ordered");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_ordered$descriptor() {
+        return MPI_File_read_ordered.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_ordered$handle() {
+        return MPI_File_read_ordered.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_ordered$address() {
+        return MPI_File_read_ordered.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_ordered(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_ordered.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_ordered", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_ordered_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_ordered_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_ordered_c$descriptor() {
+        return MPI_File_read_ordered_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_ordered_c$handle() {
+        return MPI_File_read_ordered_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_ordered_c$address() {
+        return MPI_File_read_ordered_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_ordered_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_ordered_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_ordered_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_shared$descriptor() {
+        return MPI_File_read_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_shared$handle() {
+        return MPI_File_read_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_shared$address() {
+        return MPI_File_read_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_shared(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_shared", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_read_shared_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_read_shared_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_read_shared_c$descriptor() {
+        return MPI_File_read_shared_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_read_shared_c$handle() {
+        return MPI_File_read_shared_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_read_shared_c$address() {
+        return MPI_File_read_shared_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_read_shared_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_read_shared_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_read_shared_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_seek {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_seek");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_seek$descriptor() {
+        return MPI_File_seek.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static MethodHandle MPI_File_seek$handle() {
+        return MPI_File_seek.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static MemorySegment MPI_File_seek$address() {
+        return MPI_File_seek.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static int MPI_File_seek(MemorySegment fh, long offset, int whence) {
+        var mh$ = MPI_File_seek.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_seek", fh, offset, whence);
+            }
+            return (int)mh$.invokeExact(fh, offset, whence);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_seek_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_seek_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_seek_shared$descriptor() {
+        return MPI_File_seek_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static MethodHandle MPI_File_seek_shared$handle() {
+        return MPI_File_seek_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static MemorySegment MPI_File_seek_shared$address() {
+        return MPI_File_seek_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
+     * }
+     */
+    public static int MPI_File_seek_shared(MemorySegment fh, long offset, int whence) {
+        var mh$ = MPI_File_seek_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_seek_shared", fh, offset, whence);
+            }
+            return (int)mh$.invokeExact(fh, offset, whence);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_set_atomicity {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_set_atomicity");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_set_atomicity(MPI_File fh, int flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_set_atomicity$descriptor() {
+        return MPI_File_set_atomicity.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_set_atomicity(MPI_File fh, int flag)
+     * }
+     */
+    public static MethodHandle MPI_File_set_atomicity$handle() {
+        return MPI_File_set_atomicity.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_set_atomicity(MPI_File fh, int flag)
+     * }
+     */
+    public static MemorySegment MPI_File_set_atomicity$address() {
+        return MPI_File_set_atomicity.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_set_atomicity(MPI_File fh, int flag)
+     * }
+     */
+    public static int MPI_File_set_atomicity(MemorySegment fh, int flag) {
+        var mh$ = MPI_File_set_atomicity.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_set_atomicity", fh, flag);
+            }
+            return (int)mh$.invokeExact(fh, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_set_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_set_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_set_info(MPI_File fh, MPI_Info info)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_set_info$descriptor() {
+        return MPI_File_set_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_set_info(MPI_File fh, MPI_Info info)
+     * }
+     */
+    public static MethodHandle MPI_File_set_info$handle() {
+        return MPI_File_set_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_set_info(MPI_File fh, MPI_Info info)
+     * }
+     */
+    public static MemorySegment MPI_File_set_info$address() {
+        return MPI_File_set_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_set_info(MPI_File fh, MPI_Info info)
+     * }
+     */
+    public static int MPI_File_set_info(MemorySegment fh, MemorySegment info) {
+        var mh$ = MPI_File_set_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_set_info", fh, info);
+            }
+            return (int)mh$.invokeExact(fh, info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_set_size {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_set_size");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_set_size(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_set_size$descriptor() {
+        return MPI_File_set_size.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_set_size(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static MethodHandle MPI_File_set_size$handle() {
+        return MPI_File_set_size.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_set_size(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static MemorySegment MPI_File_set_size$address() {
+        return MPI_File_set_size.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_set_size(MPI_File fh, MPI_Offset size)
+     * }
+     */
+    public static int MPI_File_set_size(MemorySegment fh, long size) {
+        var mh$ = MPI_File_set_size.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_set_size", fh, size);
+            }
+            return (int)mh$.invokeExact(fh, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_set_view {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_set_view");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_set_view$descriptor() {
+        return MPI_File_set_view.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
+     * }
+     */
+    public static MethodHandle MPI_File_set_view$handle() {
+        return MPI_File_set_view.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
+     * }
+     */
+    public static MemorySegment MPI_File_set_view$address() {
+        return MPI_File_set_view.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
+     * }
+     */
+    public static int MPI_File_set_view(MemorySegment fh, long disp, MemorySegment etype, MemorySegment filetype, MemorySegment datarep, MemorySegment info) {
+        var mh$ = MPI_File_set_view.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_set_view", fh, disp, etype, filetype, datarep, info);
+            }
+            return (int)mh$.invokeExact(fh, disp, etype, filetype, datarep, info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_sync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_sync");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_sync(MPI_File fh)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_sync$descriptor() {
+        return MPI_File_sync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_sync(MPI_File fh)
+     * }
+     */
+    public static MethodHandle MPI_File_sync$handle() {
+        return MPI_File_sync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_sync(MPI_File fh)
+     * }
+     */
+    public static MemorySegment MPI_File_sync$address() {
+        return MPI_File_sync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_sync(MPI_File fh)
+     * }
+     */
+    public static int MPI_File_sync(MemorySegment fh) {
+        var mh$ = MPI_File_sync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_sync", fh);
+            }
+            return (int)mh$.invokeExact(fh);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write$descriptor() {
+        return MPI_File_write.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write$handle() {
+        return MPI_File_write.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write$address() {
+        return MPI_File_write.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_c$descriptor() {
+        return MPI_File_write_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_c$handle() {
+        return MPI_File_write_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_c$address() {
+        return MPI_File_write_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_all$descriptor() {
+        return MPI_File_write_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_all$handle() {
+        return MPI_File_write_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_all$address() {
+        return MPI_File_write_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_all(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_all", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_all_c$descriptor() {
+        return MPI_File_write_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_all_c$handle() {
+        return MPI_File_write_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_all_c$address() {
+        return MPI_File_write_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_all_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_all_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_at {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_at");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_at$descriptor() {
+        return MPI_File_write_at.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_at$handle() {
+        return MPI_File_write_at.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_at$address() {
+        return MPI_File_write_at.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_at(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_at.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_at", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_at_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_at_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_at_c$descriptor() {
+        return MPI_File_write_at_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_at_c$handle() {
+        return MPI_File_write_at_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_at_c$address() {
+        return MPI_File_write_at_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_at_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_at_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_at_c", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_at_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_at_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_at_all$descriptor() {
+        return MPI_File_write_at_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_at_all$handle() {
+        return MPI_File_write_at_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_at_all$address() {
+        return MPI_File_write_at_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_at_all(MemorySegment fh, long offset, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_at_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_at_all", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_at_all_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_at_all_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_at_all_c$descriptor() {
+        return MPI_File_write_at_all_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_at_all_c$handle() {
+        return MPI_File_write_at_all_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_at_all_c$address() {
+        return MPI_File_write_at_all_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_at_all_c(MemorySegment fh, long offset, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_at_all_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_at_all_c", fh, offset, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, offset, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_ordered {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_ordered");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_ordered$descriptor() {
+        return MPI_File_write_ordered.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_ordered$handle() {
+        return MPI_File_write_ordered.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_ordered$address() {
+        return MPI_File_write_ordered.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_ordered(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_ordered.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_ordered", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_ordered_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_ordered_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_ordered_c$descriptor() {
+        return MPI_File_write_ordered_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_ordered_c$handle() {
+        return MPI_File_write_ordered_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_ordered_c$address() {
+        return MPI_File_write_ordered_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_ordered_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_ordered_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_ordered_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_shared$descriptor() {
+        return MPI_File_write_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_shared$handle() {
+        return MPI_File_write_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_shared$address() {
+        return MPI_File_write_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_shared(MemorySegment fh, MemorySegment buf, int count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_shared", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_File_write_shared_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_File_write_shared_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_File_write_shared_c$descriptor() {
+        return MPI_File_write_shared_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_File_write_shared_c$handle() {
+        return MPI_File_write_shared_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_File_write_shared_c$address() {
+        return MPI_File_write_shared_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
+     * }
+     */
+    public static int MPI_File_write_shared_c(MemorySegment fh, MemorySegment buf, long count, MemorySegment datatype, MemorySegment status) {
+        var mh$ = MPI_File_write_shared_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_File_write_shared_c", fh, buf, count, datatype, status);
+            }
+            return (int)mh$.invokeExact(fh, buf, count, datatype, status);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1587,6 +9132,211 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Gather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gather_c$descriptor() {
+        return MPI_Gather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Gather_c$handle() {
+        return MPI_Gather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Gather_c$address() {
+        return MPI_Gather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Gather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Gather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Gather_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gather_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gather_init$descriptor() {
+        return MPI_Gather_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Gather_init$handle() {
+        return MPI_Gather_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Gather_init$address() {
+        return MPI_Gather_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Gather_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Gather_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gather_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Gather_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gather_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gather_init_c$descriptor() {
+        return MPI_Gather_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Gather_init_c$handle() {
+        return MPI_Gather_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Gather_init_c$address() {
+        return MPI_Gather_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Gather_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Gather_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gather_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Gatherv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1648,6 +9398,490 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Gatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Gatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gatherv_c$descriptor() {
+        return MPI_Gatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Gatherv_c$handle() {
+        return MPI_Gatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Gatherv_c$address() {
+        return MPI_Gatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Gatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Gatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Gatherv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gatherv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gatherv_init$descriptor() {
+        return MPI_Gatherv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Gatherv_init$handle() {
+        return MPI_Gatherv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Gatherv_init$address() {
+        return MPI_Gatherv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Gatherv_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Gatherv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gatherv_init", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Gatherv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Gatherv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Gatherv_init_c$descriptor() {
+        return MPI_Gatherv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Gatherv_init_c$handle() {
+        return MPI_Gatherv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Gatherv_init_c$address() {
+        return MPI_Gatherv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Gatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Gatherv_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Gatherv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Gatherv_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get$descriptor() {
+        return MPI_Get.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Get$handle() {
+        return MPI_Get.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Get$address() {
+        return MPI_Get.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static int MPI_Get(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment win) {
+        var mh$ = MPI_Get.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_c$descriptor() {
+        return MPI_Get_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Get_c$handle() {
+        return MPI_Get_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Get_c$address() {
+        return MPI_Get_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static int MPI_Get_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment win) {
+        var mh$ = MPI_Get_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_accumulate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_accumulate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_accumulate$descriptor() {
+        return MPI_Get_accumulate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Get_accumulate$handle() {
+        return MPI_Get_accumulate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Get_accumulate$address() {
+        return MPI_Get_accumulate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static int MPI_Get_accumulate(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, MemorySegment result_addr, int result_count, MemorySegment result_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win) {
+        var mh$ = MPI_Get_accumulate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_accumulate", origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_accumulate_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_accumulate_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_accumulate_c$descriptor() {
+        return MPI_Get_accumulate_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Get_accumulate_c$handle() {
+        return MPI_Get_accumulate_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Get_accumulate_c$address() {
+        return MPI_Get_accumulate_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
+     * }
+     */
+    public static int MPI_Get_accumulate_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, MemorySegment result_addr, long result_count, MemorySegment result_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win) {
+        var mh$ = MPI_Get_accumulate_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_accumulate_c", origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1778,6 +10012,3159 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Get_processor_name {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_processor_name");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_processor_name(char *name, int *resultlen)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_processor_name$descriptor() {
+        return MPI_Get_processor_name.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_processor_name(char *name, int *resultlen)
+     * }
+     */
+    public static MethodHandle MPI_Get_processor_name$handle() {
+        return MPI_Get_processor_name.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_processor_name(char *name, int *resultlen)
+     * }
+     */
+    public static MemorySegment MPI_Get_processor_name$address() {
+        return MPI_Get_processor_name.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_processor_name(char *name, int *resultlen)
+     * }
+     */
+    public static int MPI_Get_processor_name(MemorySegment name, MemorySegment resultlen) {
+        var mh$ = MPI_Get_processor_name.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_processor_name", name, resultlen);
+            }
+            return (int)mh$.invokeExact(name, resultlen);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Get_version {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Get_version");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Get_version(int *version, int *subversion)
+     * }
+     */
+    public static FunctionDescriptor MPI_Get_version$descriptor() {
+        return MPI_Get_version.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Get_version(int *version, int *subversion)
+     * }
+     */
+    public static MethodHandle MPI_Get_version$handle() {
+        return MPI_Get_version.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Get_version(int *version, int *subversion)
+     * }
+     */
+    public static MemorySegment MPI_Get_version$address() {
+        return MPI_Get_version.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Get_version(int *version, int *subversion)
+     * }
+     */
+    public static int MPI_Get_version(MemorySegment version, MemorySegment subversion) {
+        var mh$ = MPI_Get_version.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Get_version", version, subversion);
+            }
+            return (int)mh$.invokeExact(version, subversion);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Group_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Group_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Group_free(MPI_Group *group)
+     * }
+     */
+    public static FunctionDescriptor MPI_Group_free$descriptor() {
+        return MPI_Group_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Group_free(MPI_Group *group)
+     * }
+     */
+    public static MethodHandle MPI_Group_free$handle() {
+        return MPI_Group_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Group_free(MPI_Group *group)
+     * }
+     */
+    public static MemorySegment MPI_Group_free$address() {
+        return MPI_Group_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Group_free(MPI_Group *group)
+     * }
+     */
+    public static int MPI_Group_free(MemorySegment group) {
+        var mh$ = MPI_Group_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Group_free", group);
+            }
+            return (int)mh$.invokeExact(group);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Group_incl {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Group_incl");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
+     * }
+     */
+    public static FunctionDescriptor MPI_Group_incl$descriptor() {
+        return MPI_Group_incl.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
+     * }
+     */
+    public static MethodHandle MPI_Group_incl$handle() {
+        return MPI_Group_incl.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
+     * }
+     */
+    public static MemorySegment MPI_Group_incl$address() {
+        return MPI_Group_incl.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
+     * }
+     */
+    public static int MPI_Group_incl(MemorySegment group, int n, MemorySegment ranks, MemorySegment newgroup) {
+        var mh$ = MPI_Group_incl.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Group_incl", group, n, ranks, newgroup);
+            }
+            return (int)mh$.invokeExact(group, n, ranks, newgroup);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Group_size {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Group_size");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Group_size(MPI_Group group, int *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Group_size$descriptor() {
+        return MPI_Group_size.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Group_size(MPI_Group group, int *size)
+     * }
+     */
+    public static MethodHandle MPI_Group_size$handle() {
+        return MPI_Group_size.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Group_size(MPI_Group group, int *size)
+     * }
+     */
+    public static MemorySegment MPI_Group_size$address() {
+        return MPI_Group_size.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Group_size(MPI_Group group, int *size)
+     * }
+     */
+    public static int MPI_Group_size(MemorySegment group, MemorySegment size) {
+        var mh$ = MPI_Group_size.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Group_size", group, size);
+            }
+            return (int)mh$.invokeExact(group, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Group_translate_ranks {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Group_translate_ranks");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
+     * }
+     */
+    public static FunctionDescriptor MPI_Group_translate_ranks$descriptor() {
+        return MPI_Group_translate_ranks.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
+     * }
+     */
+    public static MethodHandle MPI_Group_translate_ranks$handle() {
+        return MPI_Group_translate_ranks.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
+     * }
+     */
+    public static MemorySegment MPI_Group_translate_ranks$address() {
+        return MPI_Group_translate_ranks.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
+     * }
+     */
+    public static int MPI_Group_translate_ranks(MemorySegment group1, int n, MemorySegment ranks1, MemorySegment group2, MemorySegment ranks2) {
+        var mh$ = MPI_Group_translate_ranks.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Group_translate_ranks", group1, n, ranks1, group2, ranks2);
+            }
+            return (int)mh$.invokeExact(group1, n, ranks1, group2, ranks2);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallgather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallgather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallgather$descriptor() {
+        return MPI_Iallgather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallgather$handle() {
+        return MPI_Iallgather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallgather$address() {
+        return MPI_Iallgather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallgather(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallgather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallgather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallgather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallgather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallgather_c$descriptor() {
+        return MPI_Iallgather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallgather_c$handle() {
+        return MPI_Iallgather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallgather_c$address() {
+        return MPI_Iallgather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallgather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallgather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallgather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallgatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallgatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallgatherv$descriptor() {
+        return MPI_Iallgatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallgatherv$handle() {
+        return MPI_Iallgatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallgatherv$address() {
+        return MPI_Iallgatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallgatherv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallgatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallgatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallgatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallgatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallgatherv_c$descriptor() {
+        return MPI_Iallgatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallgatherv_c$handle() {
+        return MPI_Iallgatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallgatherv_c$address() {
+        return MPI_Iallgatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallgatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallgatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallgatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallreduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallreduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallreduce$descriptor() {
+        return MPI_Iallreduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallreduce$handle() {
+        return MPI_Iallreduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallreduce$address() {
+        return MPI_Iallreduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallreduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallreduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallreduce", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iallreduce_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iallreduce_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iallreduce_c$descriptor() {
+        return MPI_Iallreduce_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iallreduce_c$handle() {
+        return MPI_Iallreduce_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iallreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iallreduce_c$address() {
+        return MPI_Iallreduce_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iallreduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iallreduce_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iallreduce_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iallreduce_c", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoall");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoall$descriptor() {
+        return MPI_Ialltoall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoall$handle() {
+        return MPI_Ialltoall.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoall$address() {
+        return MPI_Ialltoall.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoall(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoall_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoall_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoall_c$descriptor() {
+        return MPI_Ialltoall_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoall_c$handle() {
+        return MPI_Ialltoall_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoall_c$address() {
+        return MPI_Ialltoall_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoall_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoall_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoall_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoallv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoallv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoallv$descriptor() {
+        return MPI_Ialltoallv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoallv$handle() {
+        return MPI_Ialltoallv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoallv$address() {
+        return MPI_Ialltoallv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoallv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoallv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoallv", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoallv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoallv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoallv_c$descriptor() {
+        return MPI_Ialltoallv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoallv_c$handle() {
+        return MPI_Ialltoallv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoallv_c$address() {
+        return MPI_Ialltoallv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoallv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoallv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoallv_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoallw {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoallw");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoallw$descriptor() {
+        return MPI_Ialltoallw.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoallw$handle() {
+        return MPI_Ialltoallw.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoallw$address() {
+        return MPI_Ialltoallw.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw(const void *sendbuf, const int sendcounts[], const int sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoallw(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoallw.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoallw", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ialltoallw_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ialltoallw_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ialltoallw_c$descriptor() {
+        return MPI_Ialltoallw_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ialltoallw_c$handle() {
+        return MPI_Ialltoallw_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ialltoallw_c$address() {
+        return MPI_Ialltoallw_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ialltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ialltoallw_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ialltoallw_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ialltoallw_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ibarrier {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ibarrier");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ibarrier$descriptor() {
+        return MPI_Ibarrier.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ibarrier$handle() {
+        return MPI_Ibarrier.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ibarrier$address() {
+        return MPI_Ibarrier.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ibarrier(MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ibarrier.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ibarrier", comm, request);
+            }
+            return (int)mh$.invokeExact(comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ibcast {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ibcast");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ibcast$descriptor() {
+        return MPI_Ibcast.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ibcast$handle() {
+        return MPI_Ibcast.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ibcast$address() {
+        return MPI_Ibcast.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ibcast(MemorySegment buffer, int count, MemorySegment datatype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ibcast.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ibcast", buffer, count, datatype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(buffer, count, datatype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ibcast_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ibcast_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ibcast_c$descriptor() {
+        return MPI_Ibcast_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ibcast_c$handle() {
+        return MPI_Ibcast_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ibcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ibcast_c$address() {
+        return MPI_Ibcast_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ibcast_c(void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ibcast_c(MemorySegment buffer, long count, MemorySegment datatype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ibcast_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ibcast_c", buffer, count, datatype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(buffer, count, datatype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ibsend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ibsend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ibsend$descriptor() {
+        return MPI_Ibsend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ibsend$handle() {
+        return MPI_Ibsend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ibsend$address() {
+        return MPI_Ibsend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ibsend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ibsend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ibsend", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ibsend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ibsend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ibsend_c$descriptor() {
+        return MPI_Ibsend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ibsend_c$handle() {
+        return MPI_Ibsend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ibsend_c$address() {
+        return MPI_Ibsend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ibsend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ibsend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ibsend_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iexscan {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iexscan");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iexscan$descriptor() {
+        return MPI_Iexscan.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iexscan$handle() {
+        return MPI_Iexscan.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iexscan$address() {
+        return MPI_Iexscan.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iexscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iexscan(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iexscan.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iexscan", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iexscan_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iexscan_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iexscan_c$descriptor() {
+        return MPI_Iexscan_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iexscan_c$handle() {
+        return MPI_Iexscan_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iexscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iexscan_c$address() {
+        return MPI_Iexscan_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iexscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iexscan_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iexscan_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iexscan_c", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Igather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Igather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Igather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Igather$descriptor() {
+        return MPI_Igather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Igather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Igather$handle() {
+        return MPI_Igather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Igather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Igather$address() {
+        return MPI_Igather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Igather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Igather(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Igather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Igather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Igather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Igather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Igather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Igather_c$descriptor() {
+        return MPI_Igather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Igather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Igather_c$handle() {
+        return MPI_Igather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Igather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Igather_c$address() {
+        return MPI_Igather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Igather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Igather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Igather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Igather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Igatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Igatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Igatherv$descriptor() {
+        return MPI_Igatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Igatherv$handle() {
+        return MPI_Igatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Igatherv$address() {
+        return MPI_Igatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Igatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Igatherv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Igatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Igatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Igatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Igatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Igatherv_c$descriptor() {
+        return MPI_Igatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Igatherv_c$handle() {
+        return MPI_Igatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Igatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Igatherv_c$address() {
+        return MPI_Igatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Igatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Igatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Igatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Igatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Improbe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Improbe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Improbe$descriptor() {
+        return MPI_Improbe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Improbe$handle() {
+        return MPI_Improbe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Improbe$address() {
+        return MPI_Improbe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Improbe(int source, int tag, MemorySegment comm, MemorySegment flag, MemorySegment message, MemorySegment status) {
+        var mh$ = MPI_Improbe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Improbe", source, tag, comm, flag, message, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, flag, message, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Imrecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Imrecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Imrecv$descriptor() {
+        return MPI_Imrecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Imrecv$handle() {
+        return MPI_Imrecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Imrecv$address() {
+        return MPI_Imrecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Imrecv(MemorySegment buf, int count, MemorySegment datatype, MemorySegment message, MemorySegment request) {
+        var mh$ = MPI_Imrecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Imrecv", buf, count, datatype, message, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, message, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Imrecv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Imrecv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Imrecv_c$descriptor() {
+        return MPI_Imrecv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Imrecv_c$handle() {
+        return MPI_Imrecv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Imrecv_c$address() {
+        return MPI_Imrecv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Imrecv_c(MemorySegment buf, long count, MemorySegment datatype, MemorySegment message, MemorySegment request) {
+        var mh$ = MPI_Imrecv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Imrecv_c", buf, count, datatype, message, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, message, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_allgather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_allgather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_allgather$descriptor() {
+        return MPI_Ineighbor_allgather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_allgather$handle() {
+        return MPI_Ineighbor_allgather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_allgather$address() {
+        return MPI_Ineighbor_allgather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_allgather(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_allgather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_allgather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_allgather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_allgather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_allgather_c$descriptor() {
+        return MPI_Ineighbor_allgather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_allgather_c$handle() {
+        return MPI_Ineighbor_allgather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_allgather_c$address() {
+        return MPI_Ineighbor_allgather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_allgather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_allgather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_allgather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_allgatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_allgatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_allgatherv$descriptor() {
+        return MPI_Ineighbor_allgatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_allgatherv$handle() {
+        return MPI_Ineighbor_allgatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_allgatherv$address() {
+        return MPI_Ineighbor_allgatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_allgatherv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_allgatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_allgatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_allgatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_allgatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_allgatherv_c$descriptor() {
+        return MPI_Ineighbor_allgatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_allgatherv_c$handle() {
+        return MPI_Ineighbor_allgatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_allgatherv_c$address() {
+        return MPI_Ineighbor_allgatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_allgatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_allgatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_allgatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoall");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoall$descriptor() {
+        return MPI_Ineighbor_alltoall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoall$handle() {
+        return MPI_Ineighbor_alltoall.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoall$address() {
+        return MPI_Ineighbor_alltoall.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoall(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoall_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoall_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoall_c$descriptor() {
+        return MPI_Ineighbor_alltoall_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoall_c$handle() {
+        return MPI_Ineighbor_alltoall_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoall_c$address() {
+        return MPI_Ineighbor_alltoall_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoall_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoall_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoall_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoallv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoallv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoallv$descriptor() {
+        return MPI_Ineighbor_alltoallv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoallv$handle() {
+        return MPI_Ineighbor_alltoallv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoallv$address() {
+        return MPI_Ineighbor_alltoallv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoallv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoallv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoallv", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoallv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoallv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoallv_c$descriptor() {
+        return MPI_Ineighbor_alltoallv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoallv_c$handle() {
+        return MPI_Ineighbor_alltoallv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoallv_c$address() {
+        return MPI_Ineighbor_alltoallv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoallv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoallv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoallv_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoallw {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoallw");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoallw$descriptor() {
+        return MPI_Ineighbor_alltoallw.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoallw$handle() {
+        return MPI_Ineighbor_alltoallw.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoallw$address() {
+        return MPI_Ineighbor_alltoallw.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoallw(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoallw.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoallw", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ineighbor_alltoallw_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ineighbor_alltoallw_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ineighbor_alltoallw_c$descriptor() {
+        return MPI_Ineighbor_alltoallw_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ineighbor_alltoallw_c$handle() {
+        return MPI_Ineighbor_alltoallw_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ineighbor_alltoallw_c$address() {
+        return MPI_Ineighbor_alltoallw_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ineighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ineighbor_alltoallw_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ineighbor_alltoallw_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ineighbor_alltoallw_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_create(MPI_Info *info)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_create$descriptor() {
+        return MPI_Info_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_create(MPI_Info *info)
+     * }
+     */
+    public static MethodHandle MPI_Info_create$handle() {
+        return MPI_Info_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_create(MPI_Info *info)
+     * }
+     */
+    public static MemorySegment MPI_Info_create$address() {
+        return MPI_Info_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_create(MPI_Info *info)
+     * }
+     */
+    public static int MPI_Info_create(MemorySegment info) {
+        var mh$ = MPI_Info_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_create", info);
+            }
+            return (int)mh$.invokeExact(info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_free(MPI_Info *info)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_free$descriptor() {
+        return MPI_Info_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_free(MPI_Info *info)
+     * }
+     */
+    public static MethodHandle MPI_Info_free$handle() {
+        return MPI_Info_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_free(MPI_Info *info)
+     * }
+     */
+    public static MemorySegment MPI_Info_free$address() {
+        return MPI_Info_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_free(MPI_Info *info)
+     * }
+     */
+    public static int MPI_Info_free(MemorySegment info) {
+        var mh$ = MPI_Info_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_free", info);
+            }
+            return (int)mh$.invokeExact(info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_get {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_get");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_get$descriptor() {
+        return MPI_Info_get.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Info_get$handle() {
+        return MPI_Info_get.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Info_get$address() {
+        return MPI_Info_get.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
+     * }
+     */
+    public static int MPI_Info_get(MemorySegment info, MemorySegment key, int valuelen, MemorySegment value, MemorySegment flag) {
+        var mh$ = MPI_Info_get.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_get", info, key, valuelen, value, flag);
+            }
+            return (int)mh$.invokeExact(info, key, valuelen, value, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_get_nkeys {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_get_nkeys");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_get_nkeys$descriptor() {
+        return MPI_Info_get_nkeys.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
+     * }
+     */
+    public static MethodHandle MPI_Info_get_nkeys$handle() {
+        return MPI_Info_get_nkeys.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
+     * }
+     */
+    public static MemorySegment MPI_Info_get_nkeys$address() {
+        return MPI_Info_get_nkeys.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_get_nkeys(MPI_Info info, int *nkeys)
+     * }
+     */
+    public static int MPI_Info_get_nkeys(MemorySegment info, MemorySegment nkeys) {
+        var mh$ = MPI_Info_get_nkeys.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_get_nkeys", info, nkeys);
+            }
+            return (int)mh$.invokeExact(info, nkeys);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_get_nthkey {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_get_nthkey");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_get_nthkey$descriptor() {
+        return MPI_Info_get_nthkey.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
+     * }
+     */
+    public static MethodHandle MPI_Info_get_nthkey$handle() {
+        return MPI_Info_get_nthkey.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
+     * }
+     */
+    public static MemorySegment MPI_Info_get_nthkey$address() {
+        return MPI_Info_get_nthkey.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_get_nthkey(MPI_Info info, int n, char *key)
+     * }
+     */
+    public static int MPI_Info_get_nthkey(MemorySegment info, int n, MemorySegment key) {
+        var mh$ = MPI_Info_get_nthkey.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_get_nthkey", info, n, key);
+            }
+            return (int)mh$.invokeExact(info, n, key);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Info_set {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Info_set");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Info_set(MPI_Info info, const char *key, const char *value)
+     * }
+     */
+    public static FunctionDescriptor MPI_Info_set$descriptor() {
+        return MPI_Info_set.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Info_set(MPI_Info info, const char *key, const char *value)
+     * }
+     */
+    public static MethodHandle MPI_Info_set$handle() {
+        return MPI_Info_set.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Info_set(MPI_Info info, const char *key, const char *value)
+     * }
+     */
+    public static MemorySegment MPI_Info_set$address() {
+        return MPI_Info_set.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Info_set(MPI_Info info, const char *key, const char *value)
+     * }
+     */
+    public static int MPI_Info_set(MemorySegment info, MemorySegment key, MemorySegment value) {
+        var mh$ = MPI_Info_set.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Info_set", info, key, value);
+            }
+            return (int)mh$.invokeExact(info, key, value);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Init_thread {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -1834,6 +13221,133 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Init_thread", argc, argv, required, provided);
             }
             return (int)mh$.invokeExact(argc, argv, required, provided);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Intercomm_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Intercomm_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag, MPI_Comm *newintercomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Intercomm_create$descriptor() {
+        return MPI_Intercomm_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag, MPI_Comm *newintercomm)
+     * }
+     */
+    public static MethodHandle MPI_Intercomm_create$handle() {
+        return MPI_Intercomm_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag, MPI_Comm *newintercomm)
+     * }
+     */
+    public static MemorySegment MPI_Intercomm_create$address() {
+        return MPI_Intercomm_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag, MPI_Comm *newintercomm)
+     * }
+     */
+    public static int MPI_Intercomm_create(MemorySegment local_comm, int local_leader, MemorySegment peer_comm, int remote_leader, int tag, MemorySegment newintercomm) {
+        var mh$ = MPI_Intercomm_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Intercomm_create", local_comm, local_leader, peer_comm, remote_leader, tag, newintercomm);
+            }
+            return (int)mh$.invokeExact(local_comm, local_leader, peer_comm, remote_leader, tag, newintercomm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Intercomm_merge {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Intercomm_merge");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Intercomm_merge$descriptor() {
+        return MPI_Intercomm_merge.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
+     * }
+     */
+    public static MethodHandle MPI_Intercomm_merge$handle() {
+        return MPI_Intercomm_merge.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
+     * }
+     */
+    public static MemorySegment MPI_Intercomm_merge$address() {
+        return MPI_Intercomm_merge.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
+     * }
+     */
+    public static int MPI_Intercomm_merge(MemorySegment intercomm, int high, MemorySegment newintracomm) {
+        var mh$ = MPI_Intercomm_merge.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Intercomm_merge", intercomm, high, newintracomm);
+            }
+            return (int)mh$.invokeExact(intercomm, high, newintracomm);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1971,6 +13485,1008 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Irecv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Irecv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Irecv_c$descriptor() {
+        return MPI_Irecv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Irecv_c$handle() {
+        return MPI_Irecv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Irecv_c$address() {
+        return MPI_Irecv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Irecv_c(MemorySegment buf, long count, MemorySegment datatype, int source, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Irecv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Irecv_c", buf, count, datatype, source, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce$descriptor() {
+        return MPI_Ireduce.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce$handle() {
+        return MPI_Ireduce.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce$address() {
+        return MPI_Ireduce.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce", sendbuf, recvbuf, count, datatype, op, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce_c$descriptor() {
+        return MPI_Ireduce_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce_c$handle() {
+        return MPI_Ireduce_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce_c$address() {
+        return MPI_Ireduce_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce_c", sendbuf, recvbuf, count, datatype, op, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce_scatter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce_scatter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce_scatter$descriptor() {
+        return MPI_Ireduce_scatter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce_scatter$handle() {
+        return MPI_Ireduce_scatter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce_scatter$address() {
+        return MPI_Ireduce_scatter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce_scatter(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce_scatter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce_scatter", sendbuf, recvbuf, recvcounts, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce_scatter_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce_scatter_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce_scatter_c$descriptor() {
+        return MPI_Ireduce_scatter_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce_scatter_c$handle() {
+        return MPI_Ireduce_scatter_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce_scatter_c$address() {
+        return MPI_Ireduce_scatter_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce_scatter_c(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce_scatter_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce_scatter_c", sendbuf, recvbuf, recvcounts, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce_scatter_block {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce_scatter_block");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce_scatter_block$descriptor() {
+        return MPI_Ireduce_scatter_block.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce_scatter_block$handle() {
+        return MPI_Ireduce_scatter_block.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce_scatter_block$address() {
+        return MPI_Ireduce_scatter_block.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce_scatter_block(MemorySegment sendbuf, MemorySegment recvbuf, int recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce_scatter_block.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce_scatter_block", sendbuf, recvbuf, recvcount, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ireduce_scatter_block_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ireduce_scatter_block_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ireduce_scatter_block_c$descriptor() {
+        return MPI_Ireduce_scatter_block_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ireduce_scatter_block_c$handle() {
+        return MPI_Ireduce_scatter_block_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ireduce_scatter_block_c$address() {
+        return MPI_Ireduce_scatter_block_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ireduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ireduce_scatter_block_c(MemorySegment sendbuf, MemorySegment recvbuf, long recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ireduce_scatter_block_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ireduce_scatter_block_c", sendbuf, recvbuf, recvcount, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Irsend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Irsend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Irsend$descriptor() {
+        return MPI_Irsend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Irsend$handle() {
+        return MPI_Irsend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Irsend$address() {
+        return MPI_Irsend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Irsend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Irsend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Irsend", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Irsend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Irsend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Irsend_c$descriptor() {
+        return MPI_Irsend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Irsend_c$handle() {
+        return MPI_Irsend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Irsend_c$address() {
+        return MPI_Irsend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Irsend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Irsend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Irsend_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscan {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscan");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscan$descriptor() {
+        return MPI_Iscan.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscan$handle() {
+        return MPI_Iscan.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscan$address() {
+        return MPI_Iscan.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscan(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscan(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscan.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscan", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscan_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscan_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscan_c$descriptor() {
+        return MPI_Iscan_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscan_c$handle() {
+        return MPI_Iscan_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscan_c$address() {
+        return MPI_Iscan_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscan_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscan_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscan_c", sendbuf, recvbuf, count, datatype, op, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscatter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscatter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscatter$descriptor() {
+        return MPI_Iscatter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscatter$handle() {
+        return MPI_Iscatter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscatter$address() {
+        return MPI_Iscatter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscatter(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscatter(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscatter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscatter", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscatter_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscatter_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscatter_c$descriptor() {
+        return MPI_Iscatter_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscatter_c$handle() {
+        return MPI_Iscatter_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscatter_c$address() {
+        return MPI_Iscatter_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscatter_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscatter_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscatter_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscatterv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscatterv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscatterv$descriptor() {
+        return MPI_Iscatterv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscatterv$handle() {
+        return MPI_Iscatterv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscatterv$address() {
+        return MPI_Iscatterv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscatterv(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscatterv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscatterv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscatterv", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Iscatterv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Iscatterv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Iscatterv_c$descriptor() {
+        return MPI_Iscatterv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Iscatterv_c$handle() {
+        return MPI_Iscatterv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Iscatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Iscatterv_c$address() {
+        return MPI_Iscatterv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Iscatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Iscatterv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Iscatterv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Iscatterv_c", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Isend {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2030,6 +14546,2007 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Isend", buf, count, datatype, dest, tag, comm, request);
             }
             return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Isend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Isend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Isend_c$descriptor() {
+        return MPI_Isend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Isend_c$handle() {
+        return MPI_Isend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Isend_c$address() {
+        return MPI_Isend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Isend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Isend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Isend_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Issend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Issend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Issend$descriptor() {
+        return MPI_Issend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Issend$handle() {
+        return MPI_Issend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Issend$address() {
+        return MPI_Issend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Issend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Issend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Issend", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Issend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Issend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Issend_c$descriptor() {
+        return MPI_Issend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Issend_c$handle() {
+        return MPI_Issend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Issend_c$address() {
+        return MPI_Issend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Issend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Issend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Issend_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Mprobe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Mprobe");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Mprobe$descriptor() {
+        return MPI_Mprobe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Mprobe$handle() {
+        return MPI_Mprobe.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Mprobe$address() {
+        return MPI_Mprobe.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Mprobe(int source, int tag, MemorySegment comm, MemorySegment message, MemorySegment status) {
+        var mh$ = MPI_Mprobe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Mprobe", source, tag, comm, message, status);
+            }
+            return (int)mh$.invokeExact(source, tag, comm, message, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Mrecv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Mrecv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Mrecv$descriptor() {
+        return MPI_Mrecv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Mrecv$handle() {
+        return MPI_Mrecv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Mrecv$address() {
+        return MPI_Mrecv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Mrecv(MemorySegment buf, int count, MemorySegment datatype, MemorySegment message, MemorySegment status) {
+        var mh$ = MPI_Mrecv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Mrecv", buf, count, datatype, message, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, message, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Mrecv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Mrecv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Mrecv_c$descriptor() {
+        return MPI_Mrecv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Mrecv_c$handle() {
+        return MPI_Mrecv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Mrecv_c$address() {
+        return MPI_Mrecv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Mrecv_c(MemorySegment buf, long count, MemorySegment datatype, MemorySegment message, MemorySegment status) {
+        var mh$ = MPI_Mrecv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Mrecv_c", buf, count, datatype, message, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, message, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgather {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgather");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgather$descriptor() {
+        return MPI_Neighbor_allgather.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgather$handle() {
+        return MPI_Neighbor_allgather.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgather$address() {
+        return MPI_Neighbor_allgather.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_allgather(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_allgather.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgather", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgather_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgather_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgather_c$descriptor() {
+        return MPI_Neighbor_allgather_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgather_c$handle() {
+        return MPI_Neighbor_allgather_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgather_c$address() {
+        return MPI_Neighbor_allgather_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_allgather_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_allgather_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgather_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgather_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgather_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgather_init$descriptor() {
+        return MPI_Neighbor_allgather_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgather_init$handle() {
+        return MPI_Neighbor_allgather_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgather_init$address() {
+        return MPI_Neighbor_allgather_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_allgather_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_allgather_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgather_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgather_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgather_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgather_init_c$descriptor() {
+        return MPI_Neighbor_allgather_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgather_init_c$handle() {
+        return MPI_Neighbor_allgather_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgather_init_c$address() {
+        return MPI_Neighbor_allgather_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgather_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_allgather_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_allgather_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgather_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgatherv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgatherv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgatherv$descriptor() {
+        return MPI_Neighbor_allgatherv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgatherv$handle() {
+        return MPI_Neighbor_allgatherv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgatherv$address() {
+        return MPI_Neighbor_allgatherv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_allgatherv(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_allgatherv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgatherv", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgatherv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgatherv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgatherv_c$descriptor() {
+        return MPI_Neighbor_allgatherv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgatherv_c$handle() {
+        return MPI_Neighbor_allgatherv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgatherv_c$address() {
+        return MPI_Neighbor_allgatherv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_allgatherv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_allgatherv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgatherv_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgatherv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgatherv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgatherv_init$descriptor() {
+        return MPI_Neighbor_allgatherv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgatherv_init$handle() {
+        return MPI_Neighbor_allgatherv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgatherv_init$address() {
+        return MPI_Neighbor_allgatherv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_allgatherv_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_allgatherv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgatherv_init", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_allgatherv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_allgatherv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_allgatherv_init_c$descriptor() {
+        return MPI_Neighbor_allgatherv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_allgatherv_init_c$handle() {
+        return MPI_Neighbor_allgatherv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_allgatherv_init_c$address() {
+        return MPI_Neighbor_allgatherv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_allgatherv_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_allgatherv_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment displs, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_allgatherv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_allgatherv_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoall");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoall$descriptor() {
+        return MPI_Neighbor_alltoall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoall$handle() {
+        return MPI_Neighbor_alltoall.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoall$address() {
+        return MPI_Neighbor_alltoall.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoall(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoall", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoall_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoall_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoall_c$descriptor() {
+        return MPI_Neighbor_alltoall_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoall_c$handle() {
+        return MPI_Neighbor_alltoall_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoall_c$address() {
+        return MPI_Neighbor_alltoall_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoall_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoall_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoall_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoall_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoall_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoall_init$descriptor() {
+        return MPI_Neighbor_alltoall_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoall_init$handle() {
+        return MPI_Neighbor_alltoall_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoall_init$address() {
+        return MPI_Neighbor_alltoall_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoall_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoall_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoall_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoall_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoall_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoall_init_c$descriptor() {
+        return MPI_Neighbor_alltoall_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoall_init_c$handle() {
+        return MPI_Neighbor_alltoall_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoall_init_c$address() {
+        return MPI_Neighbor_alltoall_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoall_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoall_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoall_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoall_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallv");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallv$descriptor() {
+        return MPI_Neighbor_alltoallv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallv$handle() {
+        return MPI_Neighbor_alltoallv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallv$address() {
+        return MPI_Neighbor_alltoallv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallv(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoallv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallv", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallv_c$descriptor() {
+        return MPI_Neighbor_alltoallv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallv_c$handle() {
+        return MPI_Neighbor_alltoallv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallv_c$address() {
+        return MPI_Neighbor_alltoallv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoallv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallv_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallv_init$descriptor() {
+        return MPI_Neighbor_alltoallv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallv_init$handle() {
+        return MPI_Neighbor_alltoallv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallv_init$address() {
+        return MPI_Neighbor_alltoallv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init(const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallv_init(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoallv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallv_init", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallv_init_c$descriptor() {
+        return MPI_Neighbor_alltoallv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallv_init_c$handle() {
+        return MPI_Neighbor_alltoallv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallv_init_c$address() {
+        return MPI_Neighbor_alltoallv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallv_init_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtype, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtype, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoallv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallv_init_c", sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallw {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallw");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallw$descriptor() {
+        return MPI_Neighbor_alltoallw.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallw$handle() {
+        return MPI_Neighbor_alltoallw.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallw$address() {
+        return MPI_Neighbor_alltoallw.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallw(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoallw.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallw", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallw_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallw_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallw_c$descriptor() {
+        return MPI_Neighbor_alltoallw_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallw_c$handle() {
+        return MPI_Neighbor_alltoallw_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallw_c$address() {
+        return MPI_Neighbor_alltoallw_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallw_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm) {
+        var mh$ = MPI_Neighbor_alltoallw_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallw_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallw_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallw_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallw_init$descriptor() {
+        return MPI_Neighbor_alltoallw_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallw_init$handle() {
+        return MPI_Neighbor_alltoallw_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallw_init$address() {
+        return MPI_Neighbor_alltoallw_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallw_init(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoallw_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallw_init", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Neighbor_alltoallw_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Neighbor_alltoallw_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Neighbor_alltoallw_init_c$descriptor() {
+        return MPI_Neighbor_alltoallw_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Neighbor_alltoallw_init_c$handle() {
+        return MPI_Neighbor_alltoallw_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Neighbor_alltoallw_init_c$address() {
+        return MPI_Neighbor_alltoallw_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Neighbor_alltoallw_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Neighbor_alltoallw_init_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment sdispls, MemorySegment sendtypes, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment rdispls, MemorySegment recvtypes, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Neighbor_alltoallw_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Neighbor_alltoallw_init_c", sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Op_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Op_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
+     * }
+     */
+    public static FunctionDescriptor MPI_Op_create$descriptor() {
+        return MPI_Op_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
+     * }
+     */
+    public static MethodHandle MPI_Op_create$handle() {
+        return MPI_Op_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
+     * }
+     */
+    public static MemorySegment MPI_Op_create$address() {
+        return MPI_Op_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
+     * }
+     */
+    public static int MPI_Op_create(MemorySegment user_fn, int commute, MemorySegment op) {
+        var mh$ = MPI_Op_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Op_create", user_fn, commute, op);
+            }
+            return (int)mh$.invokeExact(user_fn, commute, op);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Op_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Op_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Op_free(MPI_Op *op)
+     * }
+     */
+    public static FunctionDescriptor MPI_Op_free$descriptor() {
+        return MPI_Op_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Op_free(MPI_Op *op)
+     * }
+     */
+    public static MethodHandle MPI_Op_free$handle() {
+        return MPI_Op_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Op_free(MPI_Op *op)
+     * }
+     */
+    public static MemorySegment MPI_Op_free$address() {
+        return MPI_Op_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Op_free(MPI_Op *op)
+     * }
+     */
+    public static int MPI_Op_free(MemorySegment op) {
+        var mh$ = MPI_Op_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Op_free", op);
+            }
+            return (int)mh$.invokeExact(op);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Pack {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Pack");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Pack$descriptor() {
+        return MPI_Pack.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Pack$handle() {
+        return MPI_Pack.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Pack$address() {
+        return MPI_Pack.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Pack(MemorySegment inbuf, int incount, MemorySegment datatype, MemorySegment outbuf, int outsize, MemorySegment position, MemorySegment comm) {
+        var mh$ = MPI_Pack.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Pack", inbuf, incount, datatype, outbuf, outsize, position, comm);
+            }
+            return (int)mh$.invokeExact(inbuf, incount, datatype, outbuf, outsize, position, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Pack_size {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Pack_size");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Pack_size$descriptor() {
+        return MPI_Pack_size.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
+     * }
+     */
+    public static MethodHandle MPI_Pack_size$handle() {
+        return MPI_Pack_size.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
+     * }
+     */
+    public static MemorySegment MPI_Pack_size$address() {
+        return MPI_Pack_size.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
+     * }
+     */
+    public static int MPI_Pack_size(int incount, MemorySegment datatype, MemorySegment comm, MemorySegment size) {
+        var mh$ = MPI_Pack_size.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Pack_size", incount, datatype, comm, size);
+            }
+            return (int)mh$.invokeExact(incount, datatype, comm, size);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2100,6 +16617,278 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Put {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Put");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Put$descriptor() {
+        return MPI_Put.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Put$handle() {
+        return MPI_Put.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Put$address() {
+        return MPI_Put.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static int MPI_Put(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment win) {
+        var mh$ = MPI_Put.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Put", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Put_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Put_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Put_c$descriptor() {
+        return MPI_Put_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Put_c$handle() {
+        return MPI_Put_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Put_c$address() {
+        return MPI_Put_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
+     * }
+     */
+    public static int MPI_Put_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment win) {
+        var mh$ = MPI_Put_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Put_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Raccumulate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Raccumulate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Raccumulate$descriptor() {
+        return MPI_Raccumulate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Raccumulate$handle() {
+        return MPI_Raccumulate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Raccumulate$address() {
+        return MPI_Raccumulate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Raccumulate(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Raccumulate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Raccumulate", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Raccumulate_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Raccumulate_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Raccumulate_c$descriptor() {
+        return MPI_Raccumulate_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Raccumulate_c$handle() {
+        return MPI_Raccumulate_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Raccumulate_c$address() {
+        return MPI_Raccumulate_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Raccumulate_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Raccumulate_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Raccumulate_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Recv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2157,6 +16946,72 @@ public class StandardH extends StandardH$shared {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("MPI_Recv", buf, count, datatype, source, tag, comm, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Recv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Recv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Recv_c$descriptor() {
+        return MPI_Recv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Recv_c$handle() {
+        return MPI_Recv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Recv_c$address() {
+        return MPI_Recv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Recv_c(MemorySegment buf, long count, MemorySegment datatype, int source, int tag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Recv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Recv_c", buf, count, datatype, source, tag, comm, status);
             }
             return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, status);
         } catch (Error | RuntimeException ex) {
@@ -2232,6 +17087,72 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Recv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Recv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Recv_init_c$descriptor() {
+        return MPI_Recv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Recv_init_c$handle() {
+        return MPI_Recv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Recv_init_c$address() {
+        return MPI_Recv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Recv_init_c(MemorySegment buf, long count, MemorySegment datatype, int source, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Recv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Recv_init_c", buf, count, datatype, source, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, source, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Reduce {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2291,6 +17212,208 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Reduce", sendbuf, recvbuf, count, datatype, op, root, comm);
             }
             return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_c$descriptor() {
+        return MPI_Reduce_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_c$handle() {
+        return MPI_Reduce_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_c$address() {
+        return MPI_Reduce_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm) {
+        var mh$ = MPI_Reduce_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_c", sendbuf, recvbuf, count, datatype, op, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_init$descriptor() {
+        return MPI_Reduce_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_init$handle() {
+        return MPI_Reduce_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_init$address() {
+        return MPI_Reduce_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_init(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_init", sendbuf, recvbuf, count, datatype, op, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_init_c$descriptor() {
+        return MPI_Reduce_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_init_c$handle() {
+        return MPI_Reduce_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_init_c$address() {
+        return MPI_Reduce_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_init_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_init_c", sendbuf, recvbuf, count, datatype, op, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, root, comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2362,6 +17485,598 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Reduce_local_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_local_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_local_c$descriptor() {
+        return MPI_Reduce_local_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_local_c$handle() {
+        return MPI_Reduce_local_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_local_c$address() {
+        return MPI_Reduce_local_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
+     * }
+     */
+    public static int MPI_Reduce_local_c(MemorySegment inbuf, MemorySegment inoutbuf, long count, MemorySegment datatype, MemorySegment op) {
+        var mh$ = MPI_Reduce_local_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_local_c", inbuf, inoutbuf, count, datatype, op);
+            }
+            return (int)mh$.invokeExact(inbuf, inoutbuf, count, datatype, op);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter$descriptor() {
+        return MPI_Reduce_scatter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter$handle() {
+        return MPI_Reduce_scatter.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter$address() {
+        return MPI_Reduce_scatter.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce_scatter(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Reduce_scatter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter", sendbuf, recvbuf, recvcounts, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_c$descriptor() {
+        return MPI_Reduce_scatter_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_c$handle() {
+        return MPI_Reduce_scatter_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_c$address() {
+        return MPI_Reduce_scatter_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce_scatter_c(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Reduce_scatter_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_c", sendbuf, recvbuf, recvcounts, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_block {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_block");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_block$descriptor() {
+        return MPI_Reduce_scatter_block.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_block$handle() {
+        return MPI_Reduce_scatter_block.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_block$address() {
+        return MPI_Reduce_scatter_block.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce_scatter_block(MemorySegment sendbuf, MemorySegment recvbuf, int recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Reduce_scatter_block.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_block", sendbuf, recvbuf, recvcount, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_block_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_block_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_block_c$descriptor() {
+        return MPI_Reduce_scatter_block_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_block_c$handle() {
+        return MPI_Reduce_scatter_block_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_block_c$address() {
+        return MPI_Reduce_scatter_block_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Reduce_scatter_block_c(MemorySegment sendbuf, MemorySegment recvbuf, long recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Reduce_scatter_block_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_block_c", sendbuf, recvbuf, recvcount, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_block_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_block_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_block_init$descriptor() {
+        return MPI_Reduce_scatter_block_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_block_init$handle() {
+        return MPI_Reduce_scatter_block_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_block_init$address() {
+        return MPI_Reduce_scatter_block_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init(const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_scatter_block_init(MemorySegment sendbuf, MemorySegment recvbuf, int recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_scatter_block_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_block_init", sendbuf, recvbuf, recvcount, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_block_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_block_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_block_init_c$descriptor() {
+        return MPI_Reduce_scatter_block_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_block_init_c$handle() {
+        return MPI_Reduce_scatter_block_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_block_init_c$address() {
+        return MPI_Reduce_scatter_block_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_block_init_c(const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_scatter_block_init_c(MemorySegment sendbuf, MemorySegment recvbuf, long recvcount, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_scatter_block_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_block_init_c", sendbuf, recvbuf, recvcount, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcount, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_init$descriptor() {
+        return MPI_Reduce_scatter_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_init$handle() {
+        return MPI_Reduce_scatter_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_init$address() {
+        return MPI_Reduce_scatter_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init(const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_scatter_init(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_scatter_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_init", sendbuf, recvbuf, recvcounts, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Reduce_scatter_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Reduce_scatter_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Reduce_scatter_init_c$descriptor() {
+        return MPI_Reduce_scatter_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Reduce_scatter_init_c$handle() {
+        return MPI_Reduce_scatter_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Reduce_scatter_init_c$address() {
+        return MPI_Reduce_scatter_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Reduce_scatter_init_c(const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Reduce_scatter_init_c(MemorySegment sendbuf, MemorySegment recvbuf, MemorySegment recvcounts, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Reduce_scatter_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Reduce_scatter_init_c", sendbuf, recvbuf, recvcounts, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, recvcounts, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Request_free {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2415,6 +18130,684 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Request_free", request);
             }
             return (int)mh$.invokeExact(request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rget {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rget");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rget$descriptor() {
+        return MPI_Rget.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rget$handle() {
+        return MPI_Rget.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rget$address() {
+        return MPI_Rget.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rget(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rget.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rget", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rget_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rget_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rget_c$descriptor() {
+        return MPI_Rget_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rget_c$handle() {
+        return MPI_Rget_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rget_c$address() {
+        return MPI_Rget_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rget_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rget_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rget_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rget_accumulate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rget_accumulate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rget_accumulate$descriptor() {
+        return MPI_Rget_accumulate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rget_accumulate$handle() {
+        return MPI_Rget_accumulate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rget_accumulate$address() {
+        return MPI_Rget_accumulate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rget_accumulate(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, MemorySegment result_addr, int result_count, MemorySegment result_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rget_accumulate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rget_accumulate", origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rget_accumulate_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rget_accumulate_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rget_accumulate_c$descriptor() {
+        return MPI_Rget_accumulate_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rget_accumulate_c$handle() {
+        return MPI_Rget_accumulate_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rget_accumulate_c$address() {
+        return MPI_Rget_accumulate_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rget_accumulate_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, MemorySegment result_addr, long result_count, MemorySegment result_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment op, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rget_accumulate_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rget_accumulate_c", origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, result_addr, result_count, result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rput {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rput");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rput$descriptor() {
+        return MPI_Rput.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rput$handle() {
+        return MPI_Rput.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rput$address() {
+        return MPI_Rput.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rput(MemorySegment origin_addr, int origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, int target_count, MemorySegment target_datatype, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rput.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rput", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rput_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rput_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rput_c$descriptor() {
+        return MPI_Rput_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rput_c$handle() {
+        return MPI_Rput_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rput_c$address() {
+        return MPI_Rput_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rput_c(MemorySegment origin_addr, long origin_count, MemorySegment origin_datatype, int target_rank, long target_disp, long target_count, MemorySegment target_datatype, MemorySegment win, MemorySegment request) {
+        var mh$ = MPI_Rput_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rput_c", origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+            }
+            return (int)mh$.invokeExact(origin_addr, origin_count, origin_datatype, target_rank, target_disp, target_count, target_datatype, win, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rsend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rsend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rsend$descriptor() {
+        return MPI_Rsend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Rsend$handle() {
+        return MPI_Rsend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Rsend$address() {
+        return MPI_Rsend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Rsend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Rsend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rsend", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rsend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rsend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rsend_c$descriptor() {
+        return MPI_Rsend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Rsend_c$handle() {
+        return MPI_Rsend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Rsend_c$address() {
+        return MPI_Rsend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Rsend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Rsend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rsend_c", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rsend_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rsend_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rsend_init$descriptor() {
+        return MPI_Rsend_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rsend_init$handle() {
+        return MPI_Rsend_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rsend_init$address() {
+        return MPI_Rsend_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rsend_init(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Rsend_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rsend_init", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Rsend_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Rsend_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Rsend_init_c$descriptor() {
+        return MPI_Rsend_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Rsend_init_c$handle() {
+        return MPI_Rsend_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Rsend_init_c$address() {
+        return MPI_Rsend_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Rsend_init_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Rsend_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Rsend_init_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2487,6 +18880,205 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Scan_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scan_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scan_c$descriptor() {
+        return MPI_Scan_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scan_c$handle() {
+        return MPI_Scan_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scan_c$address() {
+        return MPI_Scan_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scan_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scan_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm) {
+        var mh$ = MPI_Scan_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scan_c", sendbuf, recvbuf, count, datatype, op, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scan_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scan_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scan_init$descriptor() {
+        return MPI_Scan_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scan_init$handle() {
+        return MPI_Scan_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scan_init$address() {
+        return MPI_Scan_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scan_init(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scan_init(MemorySegment sendbuf, MemorySegment recvbuf, int count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scan_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scan_init", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scan_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scan_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scan_init_c$descriptor() {
+        return MPI_Scan_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scan_init_c$handle() {
+        return MPI_Scan_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scan_init_c$address() {
+        return MPI_Scan_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scan_init_c(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scan_init_c(MemorySegment sendbuf, MemorySegment recvbuf, long count, MemorySegment datatype, MemorySegment op, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scan_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scan_init_c", sendbuf, recvbuf, count, datatype, op, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, recvbuf, count, datatype, op, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Scatter {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2547,6 +19139,211 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Scatter", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatter_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatter_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatter_c$descriptor() {
+        return MPI_Scatter_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatter_c$handle() {
+        return MPI_Scatter_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatter_c$address() {
+        return MPI_Scatter_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatter_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatter_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Scatter_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatter_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatter_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatter_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatter_init$descriptor() {
+        return MPI_Scatter_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scatter_init$handle() {
+        return MPI_Scatter_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scatter_init$address() {
+        return MPI_Scatter_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatter_init(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scatter_init(MemorySegment sendbuf, int sendcount, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scatter_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatter_init", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatter_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatter_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatter_init_c$descriptor() {
+        return MPI_Scatter_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scatter_init_c$handle() {
+        return MPI_Scatter_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatter_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scatter_init_c$address() {
+        return MPI_Scatter_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatter_init_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scatter_init_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scatter_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatter_init_c", sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2622,6 +19419,214 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Scatterv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatterv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatterv_c$descriptor() {
+        return MPI_Scatterv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Scatterv_c$handle() {
+        return MPI_Scatterv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Scatterv_c$address() {
+        return MPI_Scatterv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatterv_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Scatterv_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm) {
+        var mh$ = MPI_Scatterv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatterv_c", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatterv_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatterv_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatterv_init$descriptor() {
+        return MPI_Scatterv_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scatterv_init$handle() {
+        return MPI_Scatterv_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scatterv_init$address() {
+        return MPI_Scatterv_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init(const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scatterv_init(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, int recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scatterv_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatterv_init", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Scatterv_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Scatterv_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Scatterv_init_c$descriptor() {
+        return MPI_Scatterv_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Scatterv_init_c$handle() {
+        return MPI_Scatterv_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Scatterv_init_c$address() {
+        return MPI_Scatterv_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Scatterv_init_c(const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Scatterv_init_c(MemorySegment sendbuf, MemorySegment sendcounts, MemorySegment displs, MemorySegment sendtype, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int root, MemorySegment comm, MemorySegment info, MemorySegment request) {
+        var mh$ = MPI_Scatterv_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Scatterv_init_c", sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root, comm, info, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Send {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2678,6 +19683,71 @@ public class StandardH extends StandardH$shared {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("MPI_Send", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Send_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Send_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Send_c$descriptor() {
+        return MPI_Send_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Send_c$handle() {
+        return MPI_Send_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Send_c$address() {
+        return MPI_Send_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Send_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Send_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Send_c", buf, count, datatype, dest, tag, comm);
             }
             return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
         } catch (Error | RuntimeException ex) {
@@ -2753,6 +19823,72 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Send_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Send_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Send_init_c$descriptor() {
+        return MPI_Send_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Send_init_c$handle() {
+        return MPI_Send_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Send_init_c$address() {
+        return MPI_Send_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Send_init_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Send_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Send_init_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Sendrecv {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -2817,6 +19953,475 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Sendrecv", sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
             }
             return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Sendrecv_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Sendrecv_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Sendrecv_c$descriptor() {
+        return MPI_Sendrecv_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Sendrecv_c$handle() {
+        return MPI_Sendrecv_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Sendrecv_c$address() {
+        return MPI_Sendrecv_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Sendrecv_c(MemorySegment sendbuf, long sendcount, MemorySegment sendtype, int dest, int sendtag, MemorySegment recvbuf, long recvcount, MemorySegment recvtype, int source, int recvtag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Sendrecv_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Sendrecv_c", sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+            }
+            return (int)mh$.invokeExact(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Sendrecv_replace {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Sendrecv_replace");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Sendrecv_replace$descriptor() {
+        return MPI_Sendrecv_replace.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Sendrecv_replace$handle() {
+        return MPI_Sendrecv_replace.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Sendrecv_replace$address() {
+        return MPI_Sendrecv_replace.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Sendrecv_replace(MemorySegment buf, int count, MemorySegment datatype, int dest, int sendtag, int source, int recvtag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Sendrecv_replace.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Sendrecv_replace", buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Sendrecv_replace_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Sendrecv_replace_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static FunctionDescriptor MPI_Sendrecv_replace_c$descriptor() {
+        return MPI_Sendrecv_replace_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MethodHandle MPI_Sendrecv_replace_c$handle() {
+        return MPI_Sendrecv_replace_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static MemorySegment MPI_Sendrecv_replace_c$address() {
+        return MPI_Sendrecv_replace_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+     * }
+     */
+    public static int MPI_Sendrecv_replace_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int sendtag, int source, int recvtag, MemorySegment comm, MemorySegment status) {
+        var mh$ = MPI_Sendrecv_replace_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Sendrecv_replace_c", buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ssend {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ssend");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ssend$descriptor() {
+        return MPI_Ssend.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Ssend$handle() {
+        return MPI_Ssend.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Ssend$address() {
+        return MPI_Ssend.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Ssend(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Ssend.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ssend", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ssend_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ssend_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ssend_c$descriptor() {
+        return MPI_Ssend_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Ssend_c$handle() {
+        return MPI_Ssend_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Ssend_c$address() {
+        return MPI_Ssend_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Ssend_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm) {
+        var mh$ = MPI_Ssend_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ssend_c", buf, count, datatype, dest, tag, comm);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ssend_init {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ssend_init");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ssend_init$descriptor() {
+        return MPI_Ssend_init.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ssend_init$handle() {
+        return MPI_Ssend_init.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ssend_init$address() {
+        return MPI_Ssend_init.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ssend_init(MemorySegment buf, int count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ssend_init.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ssend_init", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Ssend_init_c {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Ssend_init_c");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static FunctionDescriptor MPI_Ssend_init_c$descriptor() {
+        return MPI_Ssend_init_c.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MethodHandle MPI_Ssend_init_c$handle() {
+        return MPI_Ssend_init_c.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static MemorySegment MPI_Ssend_init_c$address() {
+        return MPI_Ssend_init_c.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+     * }
+     */
+    public static int MPI_Ssend_init_c(MemorySegment buf, long count, MemorySegment datatype, int dest, int tag, MemorySegment comm, MemorySegment request) {
+        var mh$ = MPI_Ssend_init_c.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Ssend_init_c", buf, count, datatype, dest, tag, comm, request);
+            }
+            return (int)mh$.invokeExact(buf, count, datatype, dest, tag, comm, request);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -3067,6 +20672,456 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Type_contiguous {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_contiguous");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_contiguous$descriptor() {
+        return MPI_Type_contiguous.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_contiguous$handle() {
+        return MPI_Type_contiguous.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_contiguous$address() {
+        return MPI_Type_contiguous.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_contiguous(int count, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_contiguous.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_contiguous", count, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_darray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_darray");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_darray$descriptor() {
+        return MPI_Type_create_darray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_darray$handle() {
+        return MPI_Type_create_darray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_darray$address() {
+        return MPI_Type_create_darray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_darray(int size, int rank, int ndims, MemorySegment array_of_gsizes, MemorySegment array_of_distribs, MemorySegment array_of_dargs, MemorySegment array_of_psizes, int order, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_darray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_darray", size, rank, ndims, array_of_gsizes, array_of_distribs, array_of_dargs, array_of_psizes, order, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(size, rank, ndims, array_of_gsizes, array_of_distribs, array_of_dargs, array_of_psizes, order, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_hindexed {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_hindexed");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hindexed(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_hindexed$descriptor() {
+        return MPI_Type_create_hindexed.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hindexed(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_hindexed$handle() {
+        return MPI_Type_create_hindexed.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hindexed(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_hindexed$address() {
+        return MPI_Type_create_hindexed.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_hindexed(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_hindexed(int count, MemorySegment array_of_blocklengths, MemorySegment array_of_displacements, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_hindexed.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_hindexed", count, array_of_blocklengths, array_of_displacements, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, array_of_blocklengths, array_of_displacements, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_hvector {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_hvector");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_hvector$descriptor() {
+        return MPI_Type_create_hvector.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_hvector$handle() {
+        return MPI_Type_create_hvector.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_hvector$address() {
+        return MPI_Type_create_hvector.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_hvector(int count, int blocklength, long stride, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_hvector.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_hvector", count, blocklength, stride, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, blocklength, stride, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_indexed_block {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_indexed_block");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_indexed_block(int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_indexed_block$descriptor() {
+        return MPI_Type_create_indexed_block.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_indexed_block(int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_indexed_block$handle() {
+        return MPI_Type_create_indexed_block.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_indexed_block(int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_indexed_block$address() {
+        return MPI_Type_create_indexed_block.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_indexed_block(int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_indexed_block(int count, int blocklength, MemorySegment array_of_displacements, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_indexed_block.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_indexed_block", count, blocklength, array_of_displacements, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, blocklength, array_of_displacements, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_resized {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_LONG,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_resized");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_resized$descriptor() {
+        return MPI_Type_create_resized.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_resized$handle() {
+        return MPI_Type_create_resized.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_resized$address() {
+        return MPI_Type_create_resized.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_resized(MemorySegment oldtype, long lb, long extent, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_resized.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_resized", oldtype, lb, extent, newtype);
+            }
+            return (int)mh$.invokeExact(oldtype, lb, extent, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_create_struct {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_create_struct");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_struct(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_create_struct$descriptor() {
+        return MPI_Type_create_struct.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_struct(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_create_struct$handle() {
+        return MPI_Type_create_struct.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_create_struct(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_create_struct$address() {
+        return MPI_Type_create_struct.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_create_struct(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_create_struct(int count, MemorySegment array_of_blocklengths, MemorySegment array_of_displacements, MemorySegment array_of_types, MemorySegment newtype) {
+        var mh$ = MPI_Type_create_struct.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_create_struct", count, array_of_blocklengths, array_of_displacements, array_of_types, newtype);
+            }
+            return (int)mh$.invokeExact(count, array_of_blocklengths, array_of_displacements, array_of_types, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Type_create_subarray {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -3193,6 +21248,255 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Type_get_extent_x {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_get_extent_x");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_get_extent_x$descriptor() {
+        return MPI_Type_get_extent_x.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+     * }
+     */
+    public static MethodHandle MPI_Type_get_extent_x$handle() {
+        return MPI_Type_get_extent_x.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+     * }
+     */
+    public static MemorySegment MPI_Type_get_extent_x$address() {
+        return MPI_Type_get_extent_x.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
+     * }
+     */
+    public static int MPI_Type_get_extent_x(MemorySegment datatype, MemorySegment lb, MemorySegment extent) {
+        var mh$ = MPI_Type_get_extent_x.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_get_extent_x", datatype, lb, extent);
+            }
+            return (int)mh$.invokeExact(datatype, lb, extent);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_get_true_extent_x {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_get_true_extent_x");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_get_true_extent_x$descriptor() {
+        return MPI_Type_get_true_extent_x.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
+     * }
+     */
+    public static MethodHandle MPI_Type_get_true_extent_x$handle() {
+        return MPI_Type_get_true_extent_x.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
+     * }
+     */
+    public static MemorySegment MPI_Type_get_true_extent_x$address() {
+        return MPI_Type_get_true_extent_x.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
+     * }
+     */
+    public static int MPI_Type_get_true_extent_x(MemorySegment datatype, MemorySegment true_lb, MemorySegment true_extent) {
+        var mh$ = MPI_Type_get_true_extent_x.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_get_true_extent_x", datatype, true_lb, true_extent);
+            }
+            return (int)mh$.invokeExact(datatype, true_lb, true_extent);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_indexed {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_indexed");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_indexed(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_indexed$descriptor() {
+        return MPI_Type_indexed.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_indexed(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MethodHandle MPI_Type_indexed$handle() {
+        return MPI_Type_indexed.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_indexed(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static MemorySegment MPI_Type_indexed$address() {
+        return MPI_Type_indexed.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_indexed(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
+     * }
+     */
+    public static int MPI_Type_indexed(int count, MemorySegment array_of_blocklengths, MemorySegment array_of_displacements, MemorySegment oldtype, MemorySegment newtype) {
+        var mh$ = MPI_Type_indexed.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_indexed", count, array_of_blocklengths, array_of_displacements, oldtype, newtype);
+            }
+            return (int)mh$.invokeExact(count, array_of_blocklengths, array_of_displacements, oldtype, newtype);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Type_size_x {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Type_size_x");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+     * }
+     */
+    public static FunctionDescriptor MPI_Type_size_x$descriptor() {
+        return MPI_Type_size_x.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+     * }
+     */
+    public static MethodHandle MPI_Type_size_x$handle() {
+        return MPI_Type_size_x.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+     * }
+     */
+    public static MemorySegment MPI_Type_size_x$address() {
+        return MPI_Type_size_x.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
+     * }
+     */
+    public static int MPI_Type_size_x(MemorySegment datatype, MemorySegment size) {
+        var mh$ = MPI_Type_size_x.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Type_size_x", datatype, size);
+            }
+            return (int)mh$.invokeExact(datatype, size);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Type_vector {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -3257,6 +21561,72 @@ public class StandardH extends StandardH$shared {
         }
     }
 
+    private static class MPI_Unpack {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Unpack");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm)
+     * }
+     */
+    public static FunctionDescriptor MPI_Unpack$descriptor() {
+        return MPI_Unpack.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm)
+     * }
+     */
+    public static MethodHandle MPI_Unpack$handle() {
+        return MPI_Unpack.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm)
+     * }
+     */
+    public static MemorySegment MPI_Unpack$address() {
+        return MPI_Unpack.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm)
+     * }
+     */
+    public static int MPI_Unpack(MemorySegment inbuf, int insize, MemorySegment position, MemorySegment outbuf, int outcount, MemorySegment datatype, MemorySegment comm) {
+        var mh$ = MPI_Unpack.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Unpack", inbuf, insize, position, outbuf, outcount, datatype, comm);
+            }
+            return (int)mh$.invokeExact(inbuf, insize, position, outbuf, outcount, datatype, comm);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class MPI_Wait {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             StandardH.C_INT,
@@ -3311,6 +21681,1421 @@ public class StandardH extends StandardH$shared {
                 traceDowncall("MPI_Wait", request, status);
             }
             return (int)mh$.invokeExact(request, status);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_allocate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_allocate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_allocate$descriptor() {
+        return MPI_Win_allocate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static MethodHandle MPI_Win_allocate$handle() {
+        return MPI_Win_allocate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static MemorySegment MPI_Win_allocate$address() {
+        return MPI_Win_allocate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static int MPI_Win_allocate(long size, int disp_unit, MemorySegment info, MemorySegment comm, MemorySegment baseptr, MemorySegment win) {
+        var mh$ = MPI_Win_allocate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_allocate", size, disp_unit, info, comm, baseptr, win);
+            }
+            return (int)mh$.invokeExact(size, disp_unit, info, comm, baseptr, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_allocate_shared {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_allocate_shared");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_allocate_shared$descriptor() {
+        return MPI_Win_allocate_shared.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static MethodHandle MPI_Win_allocate_shared$handle() {
+        return MPI_Win_allocate_shared.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static MemorySegment MPI_Win_allocate_shared$address() {
+        return MPI_Win_allocate_shared.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
+     * }
+     */
+    public static int MPI_Win_allocate_shared(long size, int disp_unit, MemorySegment info, MemorySegment comm, MemorySegment baseptr, MemorySegment win) {
+        var mh$ = MPI_Win_allocate_shared.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_allocate_shared", size, disp_unit, info, comm, baseptr, win);
+            }
+            return (int)mh$.invokeExact(size, disp_unit, info, comm, baseptr, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_complete {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_complete");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_complete(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_complete$descriptor() {
+        return MPI_Win_complete.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_complete(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_complete$handle() {
+        return MPI_Win_complete.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_complete(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_complete$address() {
+        return MPI_Win_complete.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_complete(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_complete(MemorySegment win) {
+        var mh$ = MPI_Win_complete.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_complete", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_LONG,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_create$descriptor() {
+        return MPI_Win_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
+     * }
+     */
+    public static MethodHandle MPI_Win_create$handle() {
+        return MPI_Win_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
+     * }
+     */
+    public static MemorySegment MPI_Win_create$address() {
+        return MPI_Win_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
+     * }
+     */
+    public static int MPI_Win_create(MemorySegment base, long size, int disp_unit, MemorySegment info, MemorySegment comm, MemorySegment win) {
+        var mh$ = MPI_Win_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_create", base, size, disp_unit, info, comm, win);
+            }
+            return (int)mh$.invokeExact(base, size, disp_unit, info, comm, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_fence {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_fence");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_fence(int assert, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_fence$descriptor() {
+        return MPI_Win_fence.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_fence(int assert, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_fence$handle() {
+        return MPI_Win_fence.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_fence(int assert, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_fence$address() {
+        return MPI_Win_fence.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_fence(int assert, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_fence(int assert_, MemorySegment win) {
+        var mh$ = MPI_Win_fence.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_fence", assert_, win);
+            }
+            return (int)mh$.invokeExact(assert_, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_flush {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_flush");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush(int rank, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_flush$descriptor() {
+        return MPI_Win_flush.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush(int rank, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_flush$handle() {
+        return MPI_Win_flush.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush(int rank, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_flush$address() {
+        return MPI_Win_flush.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_flush(int rank, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_flush(int rank, MemorySegment win) {
+        var mh$ = MPI_Win_flush.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_flush", rank, win);
+            }
+            return (int)mh$.invokeExact(rank, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_flush_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_flush_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_all(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_flush_all$descriptor() {
+        return MPI_Win_flush_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_all(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_flush_all$handle() {
+        return MPI_Win_flush_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_all(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_flush_all$address() {
+        return MPI_Win_flush_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_flush_all(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_flush_all(MemorySegment win) {
+        var mh$ = MPI_Win_flush_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_flush_all", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_flush_local {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_flush_local");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local(int rank, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_flush_local$descriptor() {
+        return MPI_Win_flush_local.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local(int rank, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_flush_local$handle() {
+        return MPI_Win_flush_local.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local(int rank, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_flush_local$address() {
+        return MPI_Win_flush_local.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local(int rank, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_flush_local(int rank, MemorySegment win) {
+        var mh$ = MPI_Win_flush_local.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_flush_local", rank, win);
+            }
+            return (int)mh$.invokeExact(rank, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_flush_local_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_flush_local_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local_all(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_flush_local_all$descriptor() {
+        return MPI_Win_flush_local_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local_all(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_flush_local_all$handle() {
+        return MPI_Win_flush_local_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local_all(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_flush_local_all$address() {
+        return MPI_Win_flush_local_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_flush_local_all(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_flush_local_all(MemorySegment win) {
+        var mh$ = MPI_Win_flush_local_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_flush_local_all", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_free");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_free(MPI_Win *win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_free$descriptor() {
+        return MPI_Win_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_free(MPI_Win *win)
+     * }
+     */
+    public static MethodHandle MPI_Win_free$handle() {
+        return MPI_Win_free.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_free(MPI_Win *win)
+     * }
+     */
+    public static MemorySegment MPI_Win_free$address() {
+        return MPI_Win_free.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_free(MPI_Win *win)
+     * }
+     */
+    public static int MPI_Win_free(MemorySegment win) {
+        var mh$ = MPI_Win_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_free", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_get_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_get_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_get_info$descriptor() {
+        return MPI_Win_get_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
+     * }
+     */
+    public static MethodHandle MPI_Win_get_info$handle() {
+        return MPI_Win_get_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
+     * }
+     */
+    public static MemorySegment MPI_Win_get_info$address() {
+        return MPI_Win_get_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
+     * }
+     */
+    public static int MPI_Win_get_info(MemorySegment win, MemorySegment info_used) {
+        var mh$ = MPI_Win_get_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_get_info", win, info_used);
+            }
+            return (int)mh$.invokeExact(win, info_used);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_lock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_lock");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_lock$descriptor() {
+        return MPI_Win_lock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_lock$handle() {
+        return MPI_Win_lock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_lock$address() {
+        return MPI_Win_lock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_lock(int lock_type, int rank, int assert_, MemorySegment win) {
+        var mh$ = MPI_Win_lock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_lock", lock_type, rank, assert_, win);
+            }
+            return (int)mh$.invokeExact(lock_type, rank, assert_, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_lock_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_lock_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock_all(int assert, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_lock_all$descriptor() {
+        return MPI_Win_lock_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock_all(int assert, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_lock_all$handle() {
+        return MPI_Win_lock_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_lock_all(int assert, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_lock_all$address() {
+        return MPI_Win_lock_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_lock_all(int assert, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_lock_all(int assert_, MemorySegment win) {
+        var mh$ = MPI_Win_lock_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_lock_all", assert_, win);
+            }
+            return (int)mh$.invokeExact(assert_, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_post {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_post");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_post(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_post$descriptor() {
+        return MPI_Win_post.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_post(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_post$handle() {
+        return MPI_Win_post.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_post(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_post$address() {
+        return MPI_Win_post.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_post(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_post(MemorySegment group, int assert_, MemorySegment win) {
+        var mh$ = MPI_Win_post.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_post", group, assert_, win);
+            }
+            return (int)mh$.invokeExact(group, assert_, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_set_errhandler {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_set_errhandler");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_set_errhandler$descriptor() {
+        return MPI_Win_set_errhandler.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
+     * }
+     */
+    public static MethodHandle MPI_Win_set_errhandler$handle() {
+        return MPI_Win_set_errhandler.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
+     * }
+     */
+    public static MemorySegment MPI_Win_set_errhandler$address() {
+        return MPI_Win_set_errhandler.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
+     * }
+     */
+    public static int MPI_Win_set_errhandler(MemorySegment win, MemorySegment errhandler) {
+        var mh$ = MPI_Win_set_errhandler.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_set_errhandler", win, errhandler);
+            }
+            return (int)mh$.invokeExact(win, errhandler);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_set_info {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_set_info");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_info(MPI_Win win, MPI_Info info)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_set_info$descriptor() {
+        return MPI_Win_set_info.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_info(MPI_Win win, MPI_Info info)
+     * }
+     */
+    public static MethodHandle MPI_Win_set_info$handle() {
+        return MPI_Win_set_info.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_set_info(MPI_Win win, MPI_Info info)
+     * }
+     */
+    public static MemorySegment MPI_Win_set_info$address() {
+        return MPI_Win_set_info.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_set_info(MPI_Win win, MPI_Info info)
+     * }
+     */
+    public static int MPI_Win_set_info(MemorySegment win, MemorySegment info) {
+        var mh$ = MPI_Win_set_info.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_set_info", win, info);
+            }
+            return (int)mh$.invokeExact(win, info);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_shared_query {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_shared_query");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_shared_query$descriptor() {
+        return MPI_Win_shared_query.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
+     * }
+     */
+    public static MethodHandle MPI_Win_shared_query$handle() {
+        return MPI_Win_shared_query.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
+     * }
+     */
+    public static MemorySegment MPI_Win_shared_query$address() {
+        return MPI_Win_shared_query.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
+     * }
+     */
+    public static int MPI_Win_shared_query(MemorySegment win, int rank, MemorySegment size, MemorySegment disp_unit, MemorySegment baseptr) {
+        var mh$ = MPI_Win_shared_query.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_shared_query", win, rank, size, disp_unit, baseptr);
+            }
+            return (int)mh$.invokeExact(win, rank, size, disp_unit, baseptr);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_start {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_start");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_start(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_start$descriptor() {
+        return MPI_Win_start.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_start(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_start$handle() {
+        return MPI_Win_start.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_start(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_start$address() {
+        return MPI_Win_start.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_start(MPI_Group group, int assert, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_start(MemorySegment group, int assert_, MemorySegment win) {
+        var mh$ = MPI_Win_start.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_start", group, assert_, win);
+            }
+            return (int)mh$.invokeExact(group, assert_, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_sync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_sync");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_sync(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_sync$descriptor() {
+        return MPI_Win_sync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_sync(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_sync$handle() {
+        return MPI_Win_sync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_sync(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_sync$address() {
+        return MPI_Win_sync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_sync(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_sync(MemorySegment win) {
+        var mh$ = MPI_Win_sync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_sync", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_test {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_test");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_test(MPI_Win win, int *flag)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_test$descriptor() {
+        return MPI_Win_test.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_test(MPI_Win win, int *flag)
+     * }
+     */
+    public static MethodHandle MPI_Win_test$handle() {
+        return MPI_Win_test.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_test(MPI_Win win, int *flag)
+     * }
+     */
+    public static MemorySegment MPI_Win_test$address() {
+        return MPI_Win_test.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_test(MPI_Win win, int *flag)
+     * }
+     */
+    public static int MPI_Win_test(MemorySegment win, MemorySegment flag) {
+        var mh$ = MPI_Win_test.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_test", win, flag);
+            }
+            return (int)mh$.invokeExact(win, flag);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_unlock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_unlock");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock(int rank, MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_unlock$descriptor() {
+        return MPI_Win_unlock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock(int rank, MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_unlock$handle() {
+        return MPI_Win_unlock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock(int rank, MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_unlock$address() {
+        return MPI_Win_unlock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_unlock(int rank, MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_unlock(int rank, MemorySegment win) {
+        var mh$ = MPI_Win_unlock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_unlock", rank, win);
+            }
+            return (int)mh$.invokeExact(rank, win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_unlock_all {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_unlock_all");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock_all(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_unlock_all$descriptor() {
+        return MPI_Win_unlock_all.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock_all(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_unlock_all$handle() {
+        return MPI_Win_unlock_all.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_unlock_all(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_unlock_all$address() {
+        return MPI_Win_unlock_all.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_unlock_all(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_unlock_all(MemorySegment win) {
+        var mh$ = MPI_Win_unlock_all.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_unlock_all", win);
+            }
+            return (int)mh$.invokeExact(win);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class MPI_Win_wait {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            StandardH.C_INT,
+            StandardH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("MPI_Win_wait");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int MPI_Win_wait(MPI_Win win)
+     * }
+     */
+    public static FunctionDescriptor MPI_Win_wait$descriptor() {
+        return MPI_Win_wait.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int MPI_Win_wait(MPI_Win win)
+     * }
+     */
+    public static MethodHandle MPI_Win_wait$handle() {
+        return MPI_Win_wait.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int MPI_Win_wait(MPI_Win win)
+     * }
+     */
+    public static MemorySegment MPI_Win_wait$address() {
+        return MPI_Win_wait.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int MPI_Win_wait(MPI_Win win)
+     * }
+     */
+    public static int MPI_Win_wait(MemorySegment win) {
+        var mh$ = MPI_Win_wait.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("MPI_Win_wait", win);
+            }
+            return (int)mh$.invokeExact(win);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -3424,6 +23209,33 @@ public class StandardH extends StandardH$shared {
      */
     public static MemorySegment MPI_MAXLOC() {
         return MPI_MAXLOC;
+    }
+    private static final MemorySegment MPI_REPLACE = MemorySegment.ofAddress(60L);
+    /**
+     * {@snippet lang=c :
+     * #define MPI_REPLACE (void*) 60
+     * }
+     */
+    public static MemorySegment MPI_REPLACE() {
+        return MPI_REPLACE;
+    }
+    private static final MemorySegment MPI_NO_OP = MemorySegment.ofAddress(61L);
+    /**
+     * {@snippet lang=c :
+     * #define MPI_NO_OP (void*) 61
+     * }
+     */
+    public static MemorySegment MPI_NO_OP() {
+        return MPI_NO_OP;
+    }
+    private static final MemorySegment MPI_COMM_NULL = MemorySegment.ofAddress(256L);
+    /**
+     * {@snippet lang=c :
+     * #define MPI_COMM_NULL (void*) 256
+     * }
+     */
+    public static MemorySegment MPI_COMM_NULL() {
+        return MPI_COMM_NULL;
     }
     private static final MemorySegment MPI_COMM_WORLD = MemorySegment.ofAddress(257L);
     /**

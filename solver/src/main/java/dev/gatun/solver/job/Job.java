@@ -31,6 +31,8 @@ public final class Job {
         Mpi mpi;
         try {
             waits.enter(Waits.Call.collective("MPI_Init_thread"));
+            // A finding says more.
+            System.setProperty("gatun.mpi.warnOfSingletons", "false");
             mpi = Mpi.init();
             waits.leave();
         } catch (MpiException e) {

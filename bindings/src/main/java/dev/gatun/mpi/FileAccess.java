@@ -1,0 +1,86 @@
+package dev.gatun.mpi;
+
+import dev.gatun.generated.calls.MpiCalls.Form;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.Set;
+
+/** An open file's handle, and its reads and writes. {@link MpiFile} says what each call does. */
+final class FileAccess {
+    final MpiRuntime mpi;
+    final NativeHandle handle;
+    final Path path;
+    private final Set<StandardOpenOption> options;
+    /** What offsets count. */
+    volatile Datatype unit = Datatype.BYTE;
+
+    FileAccess(MpiRuntime mpi, long handle, Path path, Set<StandardOpenOption> options) {
+        this.mpi = mpi;
+        this.handle = new NativeHandle("file", handle);
+        this.path = path;
+        this.options = options;
+    }
+
+    long read(FileCall function, long offset, Data to) {
+        return move(function, offset, to) / Math.max(1, to.type().size());
+    }
+
+    void write(FileCall function, long offset, Data from) {
+        long wanted = from.count() * from.type().size();
+        long written = move(function, offset, from);
+        // Open MPI tells of a full disk by the count alone.
+        if (written < wanted) {
+            throw new MpiException(path + ": only " + Math.max(0, written) + " of " + wanted + " bytes were written");
+        }
+    }
+
+    private long move(FileCall function, long offset, Data data) {
+        try (CallArguments call = mpi.enter(Form.BLOCKING, handle, true)) {
+            make(call, function, offset, data);
+            call.done();
+            return data.count() == 0 ? 0 : Statuses.bytes(call.status(), call);
+        }
+    }
+
+    Request start(FileCall function, long offset, Slice data) {
+        try (CallArguments call = mpi.enter(Form.NON_BLOCKING, handle, true)) {
+            make(call, function, offset, data);
+            return Objects.requireNonNull(call.done(NativeRequest.Kind.FILE));
+        }
+    }
+
+    private void make(CallArguments call, FileCall function, long offset, Data data) {
+        if (function.writes()) {
+            requireWritable();
+        } else if (!FileModes.reads(options)) {
+            throw new IllegalStateException(path + " was not opened with READ");
+        }
+        if (data instanceof Slice slice && slice.isOnDevice()) {
+            throw new IllegalArgumentException(
+                    "not every MPI takes a device buffer for a file: copy through a pinned one");
+        }
+        if (data.count() * data.type().size() % unit.size() != 0) {
+            throw new IllegalArgumentException(
+                    data.count() + " x " + data.type() + " are not a whole number of the view's unit, " + unit);
+        }
+        MemorySegment memory = function.writes() ? call.reads(data) : call.writes(data);
+        long type = call.type(data);
+        naming(path, () -> function.body.make(call, handle.value, offset, memory, data.count(), type));
+    }
+
+    void requireWritable() {
+        if (!FileModes.writes(options)) {
+            throw new IllegalStateException(path + " was not opened with WRITE");
+        }
+    }
+
+    static void naming(Path path, Runnable call) {
+        try {
+            call.run();
+        } catch (MpiException e) {
+            throw new MpiException(path + ": " + e.getMessage());
+        }
+    }
+}

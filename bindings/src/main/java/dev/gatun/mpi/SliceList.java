@@ -1,0 +1,54 @@
+package dev.gatun.mpi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.List;
+
+/** A slice for each peer, as the arrays of a {@code w} form. Their offsets are in bytes, from the lowest of them. */
+final class SliceList {
+    final MemorySegment base;
+    final long[] counts;
+    final long[] offsets;
+    final MemorySegment types;
+    private final List<Slice> slices;
+    private final List<MemorySegment> memories;
+
+    SliceList(CallArguments call, List<Slice> given, int peers, boolean written) {
+        slices = List.copyOf(given);
+        if (slices.size() != peers) {
+            throw new IllegalArgumentException(slices.size() + " slices for " + peers + " ranks");
+        }
+        if (slices.stream().map(Slice::buffer).distinct().count() > 1) {
+            throw new IllegalArgumentException("the slices of one side must lie in one buffer");
+        }
+        memories = slices.stream()
+                .map(slice -> written ? call.writes(slice) : call.reads(slice))
+                .toList();
+        base = memories.stream()
+                .min(Comparator.comparingLong(MemorySegment::address))
+                .orElse(MemorySegment.NULL);
+        counts = slices.stream().mapToLong(Slice::count).toArray();
+        offsets = memories.stream()
+                .mapToLong(memory -> memory.address() - base.address())
+                .toArray();
+        types = call.types(slices.stream().map(Slice::type).toList());
+    }
+
+    /** Types of a whole array begin together and may yet lie apart, so only plain ones can be told to collide. */
+    void requireApartFrom(SliceList written) {
+        if (slices.isEmpty()
+                || written.slices.isEmpty()
+                || !slices.getFirst().buffer().equals(written.slices.getFirst().buffer())) {
+            return;
+        }
+        for (int i = 0; i < slices.size(); i++) {
+            for (int j = 0; j < written.slices.size(); j++) {
+                Slice from = slices.get(i);
+                Slice to = written.slices.get(j);
+                if (from.type().equals(to.type())) {
+                    Overlap.requireNone(from, memories.get(i), to, written.memories.get(j));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.gatun.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gatun.internal.Held;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A new window, and what it is made of.
+ *
+ * @param sizes the bytes of each rank's part
+ * @param own this rank's
+ * @param shared the scope of the other ranks' parts, if they can be mapped
+ * @param letGo ends Java's use of the memory, or refuses to
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record WindowMemory(
+        long handle, long[] sizes, Buffer own, @Nullable Arena shared, Runnable letGo, Held afterwards) {
+    /** Offsets count bytes. */
+    private static final int UNIT = 1;
+
+    static WindowMemory expose(CommHandle comm, CallArguments call, Buffer buffer, Map<String, String> hints) {
+        call.outlast();
+        MemorySegment base = call.writes(buffer.whole());
+        MemorySegment made = call.scratch.holding(0);
+        call.calls.winCreate(base, buffer.byteSize(), UNIT, Infos.of(hints, call), comm.value, made);
+        Held held = call.takeKept().getFirst();
+        return new WindowMemory(made.get(JAVA_LONG, 0), sizes(comm, call, buffer), buffer, null, () -> {}, held);
+    }
+
+    @SuppressWarnings("restricted")
+    static WindowMemory allocate(
+            CommHandle comm, CallArguments call, long bytes, boolean shared, Map<String, String> hints) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("negative size: " + bytes);
+        }
+        MemorySegment base = call.scratch.holding(0);
+        MemorySegment made = call.scratch.holding(0);
+        if (shared) {
+            call.calls.winAllocateShared(bytes, UNIT, Infos.of(hints, call), comm.value, base, made);
+        } else {
+            call.calls.winAllocate(bytes, UNIT, Infos.of(hints, call), comm.value, base, made);
+        }
+        Arena arena = Arena.ofShared();
+        MemorySegment memory = MemorySegment.ofAddress(base.get(JAVA_LONG, 0)).reinterpret(bytes, arena, null);
+        HostBuffer own = new HostMemory(memory.fill((byte) 0), arena::close);
+        // No rank leaves the gathering of sizes before all have zeroed their parts.
+        return new WindowMemory(
+                made.get(JAVA_LONG, 0), sizes(comm, call, own), own, shared ? arena : null, own::close, () -> {});
+    }
+
+    /** So that an access out of bounds is refused here. There, it would be a crash. */
+    private static long[] sizes(CommHandle comm, CallArguments call, Buffer own) {
+        MemorySegment all = call.scratch.allocate((long) comm.size * Long.BYTES);
+        long type = call.type(Datatype.LONG);
+        call.calls.allgather(call.scratch.holding(own.byteSize()), 1, type, all, 1, type, comm.value);
+        return all.toArray(JAVA_LONG);
+    }
+}

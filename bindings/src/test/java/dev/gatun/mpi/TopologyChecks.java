@@ -1,0 +1,97 @@
+package dev.gatun.mpi;
+
+import static dev.gatun.mpi.Refusals.badArgument;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.generated.calls.MpiCalls.Form;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Graphs, subgrids, and the collectives among neighbours. */
+final class TopologyChecks {
+    private TopologyChecks() {}
+
+    static void run(Mpi mpi) {
+        Communicator world = mpi.world();
+        int me = world.rank();
+        int size = world.size();
+        // Each rank sends to itself and to all above it, the highest first.
+        int[] sources = IntStream.rangeClosed(0, me).toArray();
+        int[] destinations =
+                IntStream.range(me, size).map(i -> size - 1 - i + me).toArray();
+        List<GraphCommunicator.Edge> star = me > 0
+                ? List.of()
+                : IntStream.range(1, size)
+                        .mapToObj(i -> new GraphCommunicator.Edge(i, 0, i))
+                        .toList();
+        try (GraphCommunicator made = world.graph(sources, destinations);
+                GraphCommunicator graph = made.duplicate();
+                GraphCommunicator inward = world.graph(star, false);
+                CartesianCommunicator grid = world.cartesian(new int[] {1, size}, new boolean[] {true, false});
+                CartesianCommunicator line = grid.subgrid(false, true);
+                CartesianCommunicator alone = grid.subgrid(true, false)) {
+            assertThat(graph.sources()).containsExactly(sources);
+            assertThat(graph.destinations()).containsExactly(destinations);
+            assertThat(inward.sources())
+                    .containsExactlyInAnyOrder(
+                            IntStream.range(1, me == 0 ? size : 1).toArray());
+            assertThat(inward.destinations()).hasSize(me == 0 ? 0 : 1);
+            assertThat(line.dimensions()).containsExactly(size);
+            assertThat(line.allReduceLong(1, Op.SUM)).isEqualTo(size);
+            assertThat(line.sources())
+                    .containsExactly(
+                            me > 0 ? me - 1 : Communicator.NO_RANK, me + 1 < size ? me + 1 : Communicator.NO_RANK);
+            assertThat(alone.size()).isOne();
+            assertThat(alone.periodic()).containsExactly(true);
+            for (Form form : AnyForm.formsOf(mpi)) {
+                Stream.of(graph, inward, line).forEach(each -> neighbours(each, AnyForm.of(each, form)));
+            }
+            badArgument("at least one", () -> grid.subgrid(false, false));
+            badArgument("5 parts for 2", () -> line.neighbourAllGather(Data.NONE, Data.NONE, Parts.of(new int[5])));
+            badArgument("no rank 9", () -> world.graph(new int[] {9}, new int[0]));
+        }
+    }
+
+    private static void neighbours(TopologyCommunicator all, AnyForm calls) {
+        int me = all.rank();
+        int[] sources = all.sources();
+        int[] destinations = all.destinations();
+        double[] untouched = Arrays.stream(sources).mapToDouble(_ -> -1).toArray();
+        double[] gathered =
+                Arrays.stream(sources).mapToDouble(rank -> rank < 0 ? -1 : rank).toArray();
+        double[] dealt = Arrays.stream(sources)
+                .mapToDouble(rank -> rank < 0 ? -1 : 10 * rank + me)
+                .toArray();
+        Slice own = Place.BUFFER.of(me).slice();
+        Slice out = Place.BUFFER
+                .of(Arrays.stream(destinations)
+                        .mapToDouble(rank -> 10.0 * me + rank)
+                        .toArray())
+                .slice();
+        BiConsumer<double[], Consumer<Slice>> gives = (expected, call) -> {
+            Place.Doubles in = Place.BUFFER.of(untouched);
+            call.accept(in.slice());
+            in.expect(expected);
+        };
+        gives.accept(gathered, in -> calls.neighbourAllGather(own, in));
+        gives.accept(gathered, in -> calls.neighbourAllGather(own, in, ones(in)));
+        gives.accept(dealt, in -> calls.neighbourAllToAll(out, in));
+        gives.accept(dealt, in -> calls.neighbourAllToAll(out, ones(out), in, ones(in)));
+        gives.accept(dealt, in -> calls.neighbourAllToAll(singles(out), singles(in)));
+    }
+
+    private static Parts ones(Slice slice) {
+        return Parts.ofLarge(LongStream.generate(() -> 1).limit(slice.count()).toArray());
+    }
+
+    static List<Slice> singles(Slice slice) {
+        return LongStream.range(0, slice.count())
+                .mapToObj(i -> slice.range(i, 1))
+                .toList();
+    }
+}
