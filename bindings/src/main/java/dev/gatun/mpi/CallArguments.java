@@ -74,6 +74,10 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
         used.add(cleanUp);
     }
 
+    void onceComplete(Held cleanUp) {
+        kept.add(cleanUp);
+    }
+
     /** The handle that {@code maker} leaves in its place, which is freed when the call ends. */
     long temporary(Consumer<MemorySegment> maker, Consumer<MemorySegment> free) {
         MemorySegment place = scratch.holding(0);
@@ -158,13 +162,16 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
 
     /** An array of handles. */
     MemorySegment types(List<Datatype> types) {
-        long[] handles = types.stream().mapToLong(this::type).toArray();
+        return handles(types.stream().mapToLong(this::type).toArray()); }
+
+ MemorySegment handles(long[] handles) {
         return lasting(mpi.library.abi() == Abi.MPICH ? narrow(handles) : MemorySegment.ofArray(handles));
     }
 
-    MpiCalls.Counts counts(long[] values) {
-        return new CountArray(
-                Arrays.stream(values).max().orElse(0), lasting(narrow(values)), lasting(MemorySegment.ofArray(values)));
+    MpiCalls.Counts counts(long[] values) { return counts(values, false); }
+
+    /** @param large whether to ask for the large-count function, however small they are */
+    MpiCalls.Counts counts(long[] values, boolean large) { return new CountArray(large ? Long.MAX_VALUE : Arrays.stream(values).max().orElse(0), lasting(narrow(values)), lasting(MemorySegment.ofArray(values)));
     }
 
     private static MemorySegment narrow(long[] values) {
@@ -199,6 +206,11 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
         MemorySegment text = scratch.allocate(Constants.MAX_TEXT_BYTES);
         function.accept(text, result());
         return text.getString(0);
+    }
+
+    /** For an argument that MPI does not use, but that some libraries check: it is not null, nor any other argument. */
+    MemorySegment unusedAddress() {
+        return scratch.allocate(1);
     }
 
     /** A zeroed place for a call to leave a number or a handle, of 4 bytes or 8. */

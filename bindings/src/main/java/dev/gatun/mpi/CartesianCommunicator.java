@@ -23,7 +23,9 @@ public final class CartesianCommunicator extends TopologyCommunicator {
     private final boolean[] periodic;
 
     private CartesianCommunicator(CommHandle comm, int[] dimensions, boolean[] periodic) {
-        super(comm, 2 * dimensions.length, 2 * dimensions.length);
+        int[] neighbours = neighbours(comm.rank, dimensions, periodic);
+ boolean hasShortRing = IntStream.range(0, dimensions.length).anyMatch(i -> periodic[i] && dimensions[i] <= 2);
+ super(comm, new NeighbourCollectives(comm, neighbours.length, neighbours.length, hasShortRing ? new ShortRings(comm, neighbours) : null));
         this.dimensions = dimensions;
         this.periodic = periodic;
     }
@@ -77,9 +79,10 @@ public final class CartesianCommunicator extends TopologyCommunicator {
     /** For each dimension, the rank before this one and the rank after it. */
     @Override
     public int[] sources() {
-        return IntStream.range(0, 2 * dimensions.length)
-                .map(i -> neighbour(i / 2, i % 2 == 0 ? -1 : 1))
-                .toArray();
+        return neighbours(rank(), dimensions, periodic); }
+
+    private static int[] neighbours(int rank, int[] dimensions, boolean[] periodic) {
+        return IntStream.range(0, 2 * dimensions.length).map(i -> neighbour(rank, dimensions, periodic, i / 2, i % 2 == 0 ? -1 : 1)).toArray();
     }
 
     /** The same as the {@link #sources}. */
@@ -133,16 +136,15 @@ public final class CartesianCommunicator extends TopologyCommunicator {
 
     /** This rank's partners when everything moves so far along a dimension, as {@code MPI_Cart_shift}. */
     public Shift shift(int dimension, int distance) {
-        return new Shift(neighbour(dimension, -(long) distance), neighbour(dimension, distance));
+        return new Shift(neighbour(rank(), dimensions, periodic, dimension, -(long) distance), neighbour(rank(), dimensions, periodic, dimension, distance));
     }
 
-    private int neighbour(int dimension, long distance) {
-        int[] place = coordinates();
-        long moved = place[dimension] + distance;
-        place[dimension] = periodic[dimension]
-                ? Math.floorMod(moved, dimensions[dimension])
-                : Math.clamp(moved, -1, dimensions[dimension]);
-        return rankAt(place);
+    private static int neighbour(int rank, int[] dimensions, boolean[] periodic, int dimension, long distance) {
+        int size = dimensions[dimension];
+        int stride = Arrays.stream(dimensions, dimension + 1, dimensions.length).reduce(1, (a, b) -> a * b);
+        int place = rank / stride % size;
+        int moved = Math.floorMod(place + distance, size);
+        return periodic[dimension] || moved == place + distance ? rank + (moved - place) * stride : NO_RANK;
     }
 
     /** The same grid, with messages that never match this one's. It is a collective. */

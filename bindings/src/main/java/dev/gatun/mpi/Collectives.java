@@ -193,8 +193,8 @@ final class Collectives {
     @Nullable
     MpiRequest allToAll(Form form, List<Slice> from, List<Slice> to) {
         try (CallArguments call = comm.enterCollective(form)) {
-            SliceList sent = new SliceList(call, from, comm.peers, false);
-            SliceList received = new SliceList(call, to, comm.peers, true);
+            SliceList sent = new SliceList(comm, call, from, comm.peers, false);
+            SliceList received = new SliceList(comm, call, to, comm.peers, true);
             sent.requireApartFrom(received);
             if (!comm.inter) {
                 requireOwn(to.get(comm.rank).count(), to.get(comm.rank).type(), from.get(comm.rank));

@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import java.util.Arrays;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.generated.calls.MpiCalls;
@@ -21,6 +23,9 @@ final class CommHandle {
     final int peers;
     /** Its own ranks, once they have been asked for. */
     volatile @Nullable Group group;
+
+    /** The more of its sources and its destinations, if it has a topology. */
+    volatile int degree;
 
     CommHandle(CallArguments call, long value) {
         this.value = value;
@@ -63,6 +68,9 @@ final class CommHandle {
 
     /** A request that the call makes keeps the communicator open. */
     CallArguments enterCollective(Form form) {
+        if (form == Form.PERSISTENT) {
+ mpi.faults.notePersistentCollective();
+}
         return mpi.enter(form, handle, true);
     }
 
@@ -113,6 +121,13 @@ final class CommHandle {
 
     MemorySegment readsUnlessInPlace(CallArguments call, Data data) {
         return CallArguments.isInPlace(data) && !inter ? mpi.constants.inPlace : call.reads(data);
+    }
+
+    /** For a {@code w} form. Open MPI reads a type for each neighbour, even where the call is among all ranks. */
+    MemorySegment typeArray(CallArguments call, long[] handles) {
+        long[] padded = Arrays.copyOf(handles, Math.max(handles.length, degree));
+        Arrays.fill(padded, handles.length, padded.length, call.type(Datatype.BYTE));
+        return call.handles(padded);
     }
 
     void requireIntra(String what) {

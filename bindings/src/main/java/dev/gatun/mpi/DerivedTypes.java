@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import java.util.Optional;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
@@ -12,6 +14,8 @@ final class DerivedTypes {
     /** Past so many, those not in use are freed, lest a program that makes a type for each step fill the memory. */
     static final int MOST_KEPT = 1024;
 
+    private static final int FEW = 128;
+
     private final Map<Datatype, NativeHandle> made = new ConcurrentHashMap<>();
     private final AtomicInteger madeSinceFreeing = new AtomicInteger();
 
@@ -21,7 +25,8 @@ final class DerivedTypes {
             if (known != null && known.tryAcquire()) {
                 return known;
             }
-            if (madeSinceFreeing.incrementAndGet() > Math.max(MOST_KEPT, made.size() / 2)) {
+            int most = call.mpi.faults.needsFewTypes ? FEW : MOST_KEPT;
+if (madeSinceFreeing.incrementAndGet() > Math.max(most, made.size() / 2)) {
                 madeSinceFreeing.set(0);
                 freeUnused(call);
             }
@@ -49,6 +54,12 @@ final class DerivedTypes {
                                 || usedBytes(handle, call).end() > type.span))) {
             call.calls.typeFree(place);
             throw new MpiException("this MPI gives " + type + " another size or extent than the standard does");
+        }
+        // Only resizing makes such a type.
+        if (type.size() > 0 && type.size() == type.extent() && type.lowerBound() == 0 && usedBytes(handle, call).start() > 0
+                && call.mpi.internals.messageLayer().equals(Optional.of("pml ucx"))) {
+            call.calls.typeFree(place);
+            throw new MpiException("Open MPI over UCX can overlook the gap that " + type + " begins with: begin the slice there instead");
         }
         return handle;
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Ranks joined by directed edges: MPI's distributed graph. */
+/** Ranks joined by directed edges: MPI's distributed graph. Where two edges join the same ranks, libraries differ in which share goes by which. */
 public final class GraphCommunicator extends TopologyCommunicator {
     /**
      * An edge, between ranks of the communicator that the graph is made from.
@@ -23,7 +23,7 @@ public final class GraphCommunicator extends TopologyCommunicator {
     private final int[] destinations;
 
     private GraphCommunicator(CommHandle comm, int[] sources, int[] destinations) {
-        super(comm, sources.length, destinations.length);
+        super(comm, new NeighbourCollectives(comm, sources.length, destinations.length, null));
         this.sources = sources;
         this.destinations = destinations;
     }

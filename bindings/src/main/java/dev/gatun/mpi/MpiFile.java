@@ -20,7 +20,6 @@ import java.util.function.Consumer;
  * what lay past the end, so ask for the {@link #size} first. A failure is an {@link MpiException} that names the file.
  */
 public final class MpiFile implements AutoCloseable {
-    private static final int PATH_BYTES = 4096;
 
     private final MpiRuntime mpi;
     private final FileAccess access;
@@ -39,7 +38,7 @@ public final class MpiFile implements AutoCloseable {
         try (CallArguments call = comm.enter()) {
             int mode = FileModes.of(options, comm.mpi.constants);
             long info = Infos.of(hints, call);
-            FileAccess.naming(path, () -> call.calls.fileOpen(comm.value, name(path, call), mode, info, call.result()));
+            FileAccess.naming(path, () -> call.calls.fileOpen(comm.value, FileNames.of(path, call), mode, info, call.result()));
             file = new MpiFile(new FileAccess(comm.mpi, call.resultAsLong(), path, options));
             comm.mpi.guard.countOpen(1);
         }
@@ -58,12 +57,8 @@ public final class MpiFile implements AutoCloseable {
 
     static void delete(MpiRuntime mpi, Path path) {
         try (CallArguments call = mpi.enter()) {
-            FileAccess.naming(path, () -> call.calls.fileDelete(name(path, call), call.info()));
+            FileAccess.naming(path, () -> call.calls.fileDelete(FileNames.of(path, call), call.info()));
         }
-    }
-
-    private static MemorySegment name(Path path, CallArguments call) {
-        return call.scratch.text("the path", path.toString(), PATH_BYTES);
     }
 
     /** Reads at this rank's position, and moves it on. */
@@ -200,7 +195,7 @@ public final class MpiFile implements AutoCloseable {
         try (CallArguments call = mpi.enter()) {
             access.handle.reserve();
             call.afterwards(access.handle::unreserve);
-            MemorySegment representation = call.scratch.text("", "native", PATH_BYTES);
+            MemorySegment representation = call.scratch.text("the representation", "native", Constants.MAX_TEXT_BYTES);
             FileAccess.naming(
                     access.path,
                     () -> call.calls.fileSetView(

@@ -32,8 +32,7 @@ final class Packing {
                     room,
                     call.result(),
                     comm.value);
-            call.done();
-            return call.resultAsInt();
+            return moved(call, items);
         }
     }
 
@@ -49,8 +48,7 @@ final class Packing {
                     (int) items.count(),
                     call.type(items),
                     comm.value);
-            call.done();
-            return call.resultAsInt();
+            return moved(call, items);
         }
     }
 
@@ -65,5 +63,13 @@ final class Packing {
                     items.count() + " x " + items.type() + " do not fit " + bytes.count() + " bytes");
         }
         return (int) Math.min(most, bytes.count());
+    }
+
+    private static int moved(CallArguments call, Data items) {
+        if (call.resultAsInt() < items.count() * items.type().size()) {
+            throw new MpiException("this MPI moved only " + call.resultAsInt() + " bytes of " + items.count() + " x " + items.type());
+        }
+        call.done();
+        return call.resultAsInt();
     }
 }

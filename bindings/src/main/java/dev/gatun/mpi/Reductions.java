@@ -30,7 +30,7 @@ final class Reductions {
             MemorySegment received = receives ? call.writes(to) : MemorySegment.NULL;
             MemorySegment sent = !receives
                     ? call.reads(items)
-                    : comm.inter ? MemorySegment.NULL : contribution(call, from, to.count(), to, received);
+                    : comm.inter ? call.unusedAddress() : contribution(call, from, to.count(), to, received);
             call.calls.reduce(
                     sent,
                     received,

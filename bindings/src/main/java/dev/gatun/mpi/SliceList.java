@@ -13,7 +13,7 @@ final class SliceList {
     private final List<Slice> slices;
     private final List<MemorySegment> memories;
 
-    SliceList(CallArguments call, List<Slice> given, int peers, boolean written) {
+    SliceList(CommHandle comm, CallArguments call, List<Slice> given, int peers, boolean written) {
         slices = List.copyOf(given);
         if (slices.size() != peers) {
             throw new IllegalArgumentException(slices.size() + " slices for " + peers + " ranks");
@@ -31,7 +31,11 @@ final class SliceList {
         offsets = memories.stream()
                 .mapToLong(memory -> memory.address() - base.address())
                 .toArray();
-        types = call.types(slices.stream().map(Slice::type).toList());
+        types = comm.typeArray(call, slices.stream().mapToLong(call::type).toArray());
+    }
+
+    ShortRings.Side side() {
+        return new ShortRings.Side(base, counts, offsets, slices.stream().map(Slice::type).toList());
     }
 
     /** Types of a whole array begin together and may yet lie apart, so only plain ones can be told to collide. */

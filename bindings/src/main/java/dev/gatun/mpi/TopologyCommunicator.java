@@ -12,9 +12,9 @@ public abstract sealed class TopologyCommunicator extends Communicator
         permits CartesianCommunicator, GraphCommunicator {
     private final NeighbourCollectives neighbours;
 
-    TopologyCommunicator(CommHandle comm, int sources, int destinations) {
+    TopologyCommunicator(CommHandle comm, NeighbourCollectives neighbours) {
         super(comm, true);
-        neighbours = new NeighbourCollectives(comm, sources, destinations);
+        this.neighbours = neighbours;
     }
 
     /** The ranks that this one receives from. */

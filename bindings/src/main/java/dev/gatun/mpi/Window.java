@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import java.util.OptionalInt;
+
 import dev.gatun.generated.calls.MpiCalls;
 import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.internal.Held;
@@ -133,7 +135,7 @@ public final class Window implements AutoCloseable {
 
     /** Atomically writes one integer if the expected one is there, and fetches what was. */
     public void compareAndSwap(Slice expected, Slice value, Target target, Slice before) {
-        access.compareAndSwap(expected, value, target, before);
+        requireSwapWorks(target); access.compareAndSwap(expected, value, target, before);
     }
 
     /** As {@link #getAndAccumulate} of one long, complete when it returns what was there. It needs a lock. */
@@ -143,7 +145,13 @@ public final class Window implements AutoCloseable {
 
     /** As {@link #compareAndSwap} of one long, complete when it returns what was there. It needs a lock. */
     public long compareAndSwapLong(long expected, long value, Target target) {
-        return access.compareAndSwapLong(expected, value, target);
+        requireSwapWorks(target); return access.compareAndSwapLong(expected, value, target);
+    }
+
+    private void requireSwapWorks(Target target) {
+        if (!memory.swapsOwnItems() && group.rank().equals(OptionalInt.of(target.rank))) {
+            throw new MpiException("on one node, Open MPI 4 crashes in a rank's compare-and-swap on its own buffer: use allocateWindow");
+        }
     }
 
     /** A {@link #put} under a lock, whose request completes once {@code from} may be changed: {@code MPI_Rput}. */

@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import java.util.HashMap;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.internal.Held;
@@ -15,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param own this rank's
  * @param shared the scope of the other ranks' parts, if they can be mapped
  * @param letGo ends Java's use of the memory, or refuses to
+ * @param swapsOwnItems whether a rank survives a compare-and-swap in its own part
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record WindowMemory(
-        long handle, long[] sizes, Buffer own, @Nullable Arena shared, Runnable letGo, Held afterwards) {
+        long handle, long[] sizes, Buffer own, @Nullable Arena shared, Runnable letGo, Held afterwards, boolean swapsOwnItems) {
     /** Offsets count bytes. */
     private static final int UNIT = 1;
 
@@ -28,7 +31,7 @@ record WindowMemory(
         MemorySegment made = call.scratch.holding(0);
         call.calls.winCreate(base, buffer.byteSize(), UNIT, Infos.of(hints, call), comm.value, made);
         Held held = call.takeKept().getFirst();
-        return new WindowMemory(made.get(JAVA_LONG, 0), sizes(comm, call, buffer), buffer, null, () -> {}, held);
+        return new WindowMemory(made.get(JAVA_LONG, 0), sizes(comm, call, buffer), buffer, null, () -> {}, held, !(comm.mpi.faults.needsSharedWindows && isOnOneNode(comm, call)));
     }
 
     @SuppressWarnings("restricted")
@@ -40,7 +43,14 @@ record WindowMemory(
         MemorySegment base = call.scratch.holding(0);
         MemorySegment made = call.scratch.holding(0);
         if (shared) {
+            if (!isOnOneNode(comm, call)) {
+                throw new IllegalArgumentException("a shared window is for ranks of one node: see splitByNode");
+            }
             call.calls.winAllocateShared(bytes, UNIT, Infos.of(hints, call), comm.value, base, made);
+        } else if (comm.mpi.faults.needsSharedWindows && isOnOneNode(comm, call)) {
+            Map<String, String> apart = new HashMap<>(hints);
+            apart.put("alloc_shared_noncontig", "true");
+            call.calls.winAllocateShared(bytes, UNIT, Infos.of(apart, call), comm.value, base, made);
         } else {
             call.calls.winAllocate(bytes, UNIT, Infos.of(hints, call), comm.value, base, made);
         }
@@ -49,7 +59,7 @@ record WindowMemory(
         HostBuffer own = new HostMemory(memory.fill((byte) 0), arena::close);
         // No rank leaves the gathering of sizes before all have zeroed their parts.
         return new WindowMemory(
-                made.get(JAVA_LONG, 0), sizes(comm, call, own), own, shared ? arena : null, own::close, () -> {});
+                made.get(JAVA_LONG, 0), sizes(comm, call, own), own, shared ? arena : null, own::close, () -> {}, true);
     }
 
     /** So that an access out of bounds is refused here. There, it would be a crash. */
@@ -58,5 +68,12 @@ record WindowMemory(
         long type = call.type(Datatype.LONG);
         call.calls.allgather(call.scratch.holding(own.byteSize()), 1, type, all, 1, type, comm.value);
         return all.toArray(JAVA_LONG);
+    }
+
+    private static boolean isOnOneNode(CommHandle comm, CallArguments call) {
+        int kind = comm.mpi.constants.number("COMM_TYPE_SHARED");
+        long node = call.temporary(made -> call.calls.commSplitType(comm.value, kind, 0, call.info(), made), call.calls::commFree);
+        call.calls.commSize(node, call.result());
+        return call.resultAsInt() == comm.size;
     }
 }

@@ -123,7 +123,7 @@ final class CollectiveChecks {
         mine.expect(keeps ? -1 : 2 * (root - me));
     }
 
-    private void allToAlls(boolean inPlace) {
+    void allToAlls(boolean inPlace) {
         double[] out = values(size, to -> 10 * me + to);
         Doubles in = place.of(inPlace ? out : new double[size]);
         all.allToAll(inPlace ? IN_PLACE : place.data(out), in.data());

@@ -92,13 +92,13 @@ final class GroupChecks {
     private static void namesAndHints(Mpi mpi) {
         assertThat(mpi.standardVersion()).matches("[345]\\.\\d");
         assertThat(mpi.processorName()).isNotBlank();
-        try (Communicator copy = mpi.world().duplicate(Map.of("mpi_assert_no_any_tag", "true"))) {
+        try (Communicator copy = mpi.world().duplicate(Map.of("mpi_assert_no_any_source", "true"))) {
             copy.setName("r\u00e9seau");
             assertThat(copy.name()).isEqualTo("r\u00e9seau");
             badArgument("takes at most", () -> copy.setName("x".repeat(200)));
-            assertThat(copy.hints()).containsEntry("mpi_assert_no_any_tag", "true");
-            copy.setHints(Map.of("mpi_assert_no_any_source", "true"));
             assertThat(copy.hints()).containsEntry("mpi_assert_no_any_source", "true");
+            copy.setHints(Map.of("mpi_assert_allow_overtaking", "true"));
+            assertThat(copy.hints()).containsEntry("mpi_assert_allow_overtaking", "true");
             badArgument("NUL", () -> copy.setHints(Map.of("a", "\0")));
         }
     }

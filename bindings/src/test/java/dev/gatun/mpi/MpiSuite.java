@@ -76,6 +76,7 @@ final class MpiSuite {
     }
 
     private static void onTheHostAlone(Mpi mpi, Path folder) {
+        new WindowChecks(mpi).run();
         List<Runnable> all = List.of(
                 () -> AnyForm.formsOf(mpi).stream()
                         .skip(1)
@@ -87,7 +88,7 @@ final class MpiSuite {
                 () -> {
                     if (mpi.world().size() > 1) InterChecks.run(mpi);
                 },
-                () -> new WindowChecks(mpi).run(),
+                () -> new WindowChecks(mpi).afterAPersistentCollective(),
                 () -> new FileChecks(mpi, folder).run(),
                 () -> MisuseChecks.collectiveRequests(mpi),
                 () -> {

@@ -86,6 +86,7 @@ class MpiTest {
                 .flatMap(row -> Stream.of(row.split(" ", 2)[0].split("/"))
                         .filter(name ->
                                 stack != MpiStack.OPEN_MPI_4 || !(name.endsWith("_init") && row.contains("/4.0")))
+                        .filter(name -> stack != MpiStack.OPEN_MPI_4 || !name.equals("Win_allocate"))
                         .map(name -> large && row.matches(".*\\bcounts? \\w.*") ? name + "_c" : name))
                 .toList();
         assertThat(names).hasSizeGreaterThan(200);

@@ -33,7 +33,8 @@ final class TopologyChecks {
                 GraphCommunicator graph = made.duplicate();
                 GraphCommunicator inward = world.graph(star, false);
                 CartesianCommunicator grid = world.cartesian(new int[] {1, size}, new boolean[] {true, false});
-                CartesianCommunicator line = grid.subgrid(false, true);
+                CartesianCommunicator torus = world.cartesian(new int[] {size, 1}, new boolean[] {true, true});
+ CartesianCommunicator line = grid.subgrid(false, true);
                 CartesianCommunicator alone = grid.subgrid(true, false)) {
             assertThat(graph.sources()).containsExactly(sources);
             assertThat(graph.destinations()).containsExactly(destinations);
@@ -49,6 +50,8 @@ final class TopologyChecks {
             assertThat(alone.size()).isOne();
             assertThat(alone.periodic()).containsExactly(true);
             for (Form form : AnyForm.formsOf(mpi)) {
+                new CollectiveChecks(torus, form, Place.BUFFER).allToAlls(false);
+                aroundShortRings(torus, AnyForm.of(torus, form));
                 Stream.of(graph, inward, line).forEach(each -> neighbours(each, AnyForm.of(each, form)));
             }
             badArgument("at least one", () -> grid.subgrid(false, false));
@@ -83,6 +86,21 @@ final class TopologyChecks {
         gives.accept(dealt, in -> calls.neighbourAllToAll(out, in));
         gives.accept(dealt, in -> calls.neighbourAllToAll(out, ones(out), in, ones(in)));
         gives.accept(dealt, in -> calls.neighbourAllToAll(singles(out), singles(in)));
+    }
+
+    /** Both neighbours along a dimension can be one rank. What it sends forward must still arrive from behind. */
+    private static void aroundShortRings(CartesianCommunicator torus, AnyForm calls) {
+        int[] sources = torus.sources();
+        Slice out = Place.BUFFER.of(IntStream.range(0, 4).mapToDouble(i -> 10.0 * torus.rank() + i).toArray()).slice();
+        for (Consumer<Slice> call : List.<Consumer<Slice>>of(
+                in -> calls.neighbourAllToAll(out, in),
+                in -> calls.neighbourAllToAll(out, ones(out), in, ones(in)),
+                in -> calls.neighbourAllToAll(singles(out), singles(in)))) {
+            Place.Doubles in = Place.BUFFER.of(0, 0, 0, 0);
+            call.accept(in.slice());
+            
+            in.expect(IntStream.range(0, 4).mapToDouble(i -> 10.0 * sources[i] + (i ^ 1)).toArray());
+        }
     }
 
     private static Parts ones(Slice slice) {

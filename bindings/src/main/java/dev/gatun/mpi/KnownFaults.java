@@ -1,0 +1,32 @@
+package dev.gatun.mpi;
+
+/** Faults of particular libraries that would crash a correct program, or give it wrong results. docs/library.md lists them. */
+final class KnownFaults {
+    /** Its int form of MPI_Neighbor_alltoallw mixes the two degrees up. Its large-count form does not. */
+    final boolean mixesDegreesUp;
+    /** It reads an element's size from the bits of a type's handle, which are 0 only in the first 256. */
+    final boolean needsFewTypes;
+    /** On one node, compare-and-swap crashes in a window from MPI_Win_allocate, and in a rank's own part of one from MPI_Win_create. */
+    final boolean needsSharedWindows;
+
+    private final boolean reusesRequestsBadly;
+    private volatile boolean hadPersistentCollective;
+
+    KnownFaults(String version) {
+        mixesDegreesUp = version.matches("(?s)MPICH Version:\\s*4\\.0\\D.*");
+        needsFewTypes = mixesDegreesUp;
+        needsSharedWindows = version.startsWith("Open MPI v4");
+        reusesRequestsBadly = version.startsWith("Intel(R) MPI");
+    }
+
+    void notePersistentCollective() {
+        hadPersistentCollective = true;
+    }
+
+    void requireWindowRequestsWork() {
+        if (reusesRequestsBadly && hadPersistentCollective) {
+            throw new MpiException("Intel MPI can crash in a window's request once the program has had a persistent"
+                    + " collective: use the plain access, and flush");
+        }
+    }
+}
