@@ -24,9 +24,11 @@ final class Collectives {
     @Nullable
     MpiRequest broadcast(Form form, Data data, int root) {
         try (CallArguments call = comm.enterCollective(form)) {
-            Data used = comm.isRoot(root) ? data : comm.shareOf(data, root);
-            MemorySegment memory = comm.isRoot(root) ? call.reads(used) : call.writes(used);
-            call.calls.bcast(memory, used.count(), call.type(used), comm.root(root), comm.value, call);
+            if (comm.standsBy(root)) {
+                call.calls.bcast(call.unusedAddress(), CommHandle.itemsStandingBy(data), call.type(Datatype.BYTE), comm.root(root), comm.value, call);
+                return call.done();
+            }
+            MemorySegment memory = comm.isRoot(root) ? call.reads(data) : call.writes(data); call.calls.bcast(memory, data.count(), call.type(data), comm.root(root), comm.value, call);
             return call.done();
         }
     }

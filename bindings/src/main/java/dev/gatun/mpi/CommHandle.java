@@ -119,6 +119,16 @@ final class CommHandle {
         return inter && (root == InterCommunicator.ROOT || root == Communicator.NO_RANK) ? Data.NONE : data;
     }
 
+    /** Whether this rank only stands by, in the group of an intercommunicator's root. */
+    boolean standsBy(int root) {
+        return inter && root == Communicator.NO_RANK;
+    }
+
+    /** Open MPI skips a call of no items, and its collectives then fall out of step. So a rank that stands by names some. */
+    static long itemsStandingBy(Data given) {
+        return given.count() == 0 && given instanceof Slice ? 0 : 1;
+    }
+
     MemorySegment readsUnlessInPlace(CallArguments call, Data data) {
         return CallArguments.isInPlace(data) && !inter ? mpi.constants.inPlace : call.reads(data);
     }

@@ -17,6 +17,13 @@ public interface HostBuffer extends Buffer {
         return new HostMemory(Pages.map(byteSize, arena), arena::close);
     }
 
+    /** Allocates a copy, as of {@code MemorySegment.ofArray(values)}. */
+    static HostBuffer copyOf(MemorySegment contents) {
+        HostBuffer buffer = allocate(contents.byteSize());
+        buffer.segment().copyFrom(contents);
+        return buffer;
+    }
+
     /**
      * Treats native memory of the caller's as a buffer. A call refuses it once its arena is closed, but nothing keeps
      * that from happening while a request is pending, and that would be a crash.

@@ -18,8 +18,10 @@ import java.util.function.Consumer;
  *
  * <p>A read returns how many whole items it read, which is fewer at the end of the file; but a collective read may count
  * what lay past the end, so ask for the {@link #size} first. A failure is an {@link MpiException} that names the file.
+ *
+ * <p>It is not {@link AutoCloseable}, for the reason that {@link Mpi} is not: {@link #close} waits for other ranks, and must not run while an exception is on its way out.
  */
-public final class MpiFile implements AutoCloseable {
+public final class MpiFile {
 
     private final MpiRuntime mpi;
     private final FileAccess access;
@@ -298,7 +300,6 @@ public final class MpiFile implements AutoCloseable {
      *
      * @throws IllegalStateException if a request or another thread is using it; it then stays open
      */
-    @Override
     public void close() {
         access.handle.close(mpi, (calls, place) -> {
             mpi.guard.countOpen(-1);

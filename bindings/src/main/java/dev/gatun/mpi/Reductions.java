@@ -22,11 +22,12 @@ final class Reductions {
     @Nullable
     MpiRequest reduce(Form form, Data from, Data to, Operation op, int root) {
         try (CallArguments call = comm.enterCollective(form)) {
+            if (comm.standsBy(root)) {
+                call.calls.reduce(call.unusedAddress(), call.unusedAddress(), CommHandle.itemsStandingBy(to), call.type(Datatype.BYTE), call.operation(Op.SUM, Data.NONE), comm.root(root), comm.value, call);
+                return call.done();
+            }
             boolean receives = comm.isRoot(root);
-            Data mine = CallArguments.isInPlace(from) || (receives && comm.inter) ? to : from;
-            // A rank that only stands by may have nothing that the operation takes.
-            Operation used = comm.inter && root == Communicator.NO_RANK ? Op.SUM : op;
-            Data items = receives ? mine : comm.shareOf(mine, root);
+            Data items = CallArguments.isInPlace(from) || (receives && comm.inter) ? to : from;
             MemorySegment received = receives ? call.writes(to) : MemorySegment.NULL;
             MemorySegment sent = !receives
                     ? call.reads(items)
@@ -36,7 +37,7 @@ final class Reductions {
                     received,
                     items.count(),
                     call.type(items),
-                    operation(call, used, items, receives ? to : items),
+                    operation(call, op, items, receives ? to : items),
                     comm.root(root),
                     comm.value,
                     call);

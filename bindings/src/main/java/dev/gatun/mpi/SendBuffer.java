@@ -4,8 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 
-/** The memory in which {@link SendMode#BUFFERED} messages wait. See {@link Mpi#attachSendBuffer}. */
-public final class SendBuffer implements AutoCloseable {
+/** The memory in which {@link SendMode#BUFFERED} messages wait. See {@link Mpi#attachSendBuffer}.
+ *
+ * <p>It is not {@link AutoCloseable}, for the reason that {@link Mpi} is not: {@link #close} waits for other ranks, and must not run while an exception is on its way out.
+ */
+public final class SendBuffer {
     final NativeHandle handle;
     private final MpiRuntime mpi;
     private final HostBuffer memory;
@@ -44,7 +47,6 @@ public final class SendBuffer implements AutoCloseable {
      *
      * @throws IllegalStateException if a call or a request still uses it; it then stays open
      */
-    @Override
     public void close() {
         handle.close(mpi, (calls, place) -> {
             calls.bufferDetach(place, Arena.ofAuto().allocate(JAVA_INT));

@@ -23,8 +23,10 @@ import java.util.function.Function;
  * <p>An access needs an epoch: between two {@link #fence}s, under a {@link #lock}, or from {@link #startAccess}. It has
  * completed only once that epoch has ended or been {@link #flush}ed. Until then its slices must not be touched, and their
  * buffers cannot be closed. An access with no epoch, or outside its target's memory, throws.
+ *
+ * <p>It is not {@link AutoCloseable}, for the reason that {@link Mpi} is not: {@link #close} waits for other ranks, and must not run while an exception is on its way out.
  */
-public final class Window implements AutoCloseable {
+public final class Window {
     /** Who else may hold a lock at the same time. */
     public enum Lock {
         /** No rank. */
@@ -261,7 +263,7 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Allows accesses to these ranks, which must each {@link #expose} their part to this one: {@code MPI_Win_start}. */
+    /** Allows accesses to these ranks, which must each {@link #expose} their part to this one: {@code MPI_Win_start}. MPICH can hang if another rank has already exposed its part to this one for a later epoch: keep the groups the same from one to the next, or put a barrier between. */
     public void startAccess(Group targets, Assertion... assertions) {
         try (CallArguments call = enter()) {
             int bits = Assertion.bits(assertions, OF_ACCESS, mpi.constants);
@@ -325,7 +327,6 @@ public final class Window implements AutoCloseable {
      * @throws IllegalStateException if an epoch has not ended, or a call or a request still uses the window or its memory;
      *     it then stays open
      */
-    @Override
     public void close() {
         handle.close(
                 mpi,

@@ -64,6 +64,12 @@ final class InterChecks {
         calls.allGather(news.data(), gathered.data());
         gathered.expect(remote);
 
+        Place.Doubles lone = Place.BUFFER.of(0);
+        calls.gather(news.data(), lone.data(), root);
+        lone.expect(root == InterCommunicator.ROOT ? 7 : 0);
+        calls.scatter(Place.BUFFER.data(3), lone.data(), root);
+        assertThat(lone.values().get()[0] == 3).isEqualTo(isLast);
+
         root = isLast ? InterCommunicator.ROOT : 0;
         Place.Doubles share = Place.BUFFER.of(0);
         calls.scatter(gathered.data(), share.data(), root);

@@ -76,27 +76,22 @@ final class MpiSuite {
     }
 
     private static void onTheHostAlone(Mpi mpi, Path folder) {
+        // First, as Intel MPI has no requests for windows after a persistent collective.
         new WindowChecks(mpi).run();
-        List<Runnable> all = List.of(
-                () -> AnyForm.formsOf(mpi).stream()
-                        .skip(1)
-                        .forEach(form -> new CollectiveChecks(mpi.world(), form, Place.BUFFER).run()),
-                () -> new ModeChecks(mpi).run(),
-                () -> OperationChecks.run(mpi),
-                () -> DerivedTypeChecks.run(mpi.self()),
-                () -> TopologyChecks.run(mpi),
-                () -> {
-                    if (mpi.world().size() > 1) InterChecks.run(mpi);
-                },
-                () -> new WindowChecks(mpi).afterAPersistentCollective(),
-                () -> new FileChecks(mpi, folder).run(),
-                () -> MisuseChecks.collectiveRequests(mpi),
-                () -> {
-                    if (mpi.abi() == Abi.OPEN_MPI) MisuseChecks.lacksOfOpenMpi(mpi);
-                });
-        for (int i = 0; i < all.size(); i++)
-            if (System.getProperty("only", "0123456789").contains("" + i))
-                all.get(i).run();
+        AnyForm.formsOf(mpi).stream().skip(1).forEach(form -> new CollectiveChecks(mpi.world(), form, Place.BUFFER).run());
+        new WindowChecks(mpi).afterAPersistentCollective();
+        new ModeChecks(mpi).run();
+        OperationChecks.run(mpi);
+        DerivedTypeChecks.run(mpi.self());
+        TopologyChecks.run(mpi);
+        if (mpi.world().size() > 1) {
+            InterChecks.run(mpi);
+        }
+        new FileChecks(mpi, folder).run();
+        MisuseChecks.collectiveRequests(mpi);
+        if (mpi.abi() == Abi.OPEN_MPI) {
+            MisuseChecks.lacksOfOpenMpi(mpi);
+        }
     }
 
     private static List<Long> signalHandlers() {

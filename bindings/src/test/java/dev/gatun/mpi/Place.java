@@ -59,8 +59,6 @@ interface Place {
     }
 
     private static HostBuffer filled(double[] values) {
-        HostBuffer buffer = HostBuffer.allocate(8L * values.length);
-        buffer.segment().copyFrom(MemorySegment.ofArray(values));
-        return buffer;
+        return HostBuffer.copyOf(MemorySegment.ofArray(values));
     }
 }

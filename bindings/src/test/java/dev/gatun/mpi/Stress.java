@@ -20,8 +20,8 @@ final class Stress {
     private static final int THREADS = 3;
 
     /** A thing to close, and a use of it that checks its result. */
-    private record Subject(AutoCloseable thing, Runnable use, Runnable beforeClosing) {
-        Subject(AutoCloseable thing, Runnable use) {
+    private record Subject(Runnable close, Runnable use, Runnable beforeClosing) {
+        Subject(Runnable close, Runnable use) {
             this(thing, use, () -> {});
         }
     }
@@ -50,13 +50,7 @@ final class Stress {
         };
         race(subject.use, () -> {
             subject.beforeClosing.run();
-            try {
-                subject.thing.close();
-            } catch (RuntimeException e) {
-                throw e;
-            } catch (Exception e) {
-                throw new AssertionError(e);
-            }
+subject.close.run();
         });
         assertThatIllegalStateException().isThrownBy(subject.use::run);
     }
@@ -71,7 +65,7 @@ final class Stress {
     private Subject communicator() {
         Communicator copy = self.duplicate();
         AtomicInteger tags = new AtomicInteger();
-        return new Subject(copy, () -> {
+        return new Subject(copy::close, () -> {
             int tag = tags.incrementAndGet() % 30_000;
             int[] in = new int[tag % 2000 + 1];
             // A new type for each call, so that types are freed beneath the others too.
@@ -89,7 +83,7 @@ final class Stress {
         HostBuffer buffer = HostBuffer.allocate(1 << 16);
         buffer.segment().fill((byte) 1);
         Slice slice = buffer.whole();
-        return new Subject(buffer, () -> {
+        return new Subject(buffer::close, () -> {
             byte[] sums = new byte[1 << 16];
             self.reduceLocally(slice, Data.of(sums), Op.SUM);
             assertThat(sums[sums.length - 1]).isOne();
@@ -107,8 +101,7 @@ final class Stress {
                 refusals.incrementAndGet();
             }
         };
-        return new Subject(
-                request,
+        return new Subject(request::close,
                 () -> {
                     try {
                         request.start();
@@ -125,8 +118,7 @@ final class Stress {
         window.lockAll();
         AtomicLong drawn = new AtomicLong();
         AtomicBoolean locked = new AtomicBoolean(true);
-        return new Subject(
-                window,
+        return new Subject(window::close,
                 () -> {
                     long least = drawn.get();
                     assertThat(window.getAndAccumulateLong(1, Target.at(0, 0), Op.SUM))
@@ -145,7 +137,7 @@ final class Stress {
         MpiFile file =
                 self.openFile(path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.CREATE);
         file.writeAt(0, Data.of(new long[] {42}));
-        return new Subject(file, () -> {
+        return new Subject(file::close, () -> {
             long[] value = new long[1];
             file.readAt(0, Data.of(value));
             assertThat(value).containsExactly(42);

@@ -112,7 +112,7 @@ final class WindowChecks {
                 window.awaitExposure();
             } else {
                 while (!window.testExposure()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
             }
             assertThat(window.segment().get(JAVA_LONG, 8)).isEqualTo(10 * round + previous);
