@@ -37,13 +37,14 @@ public final class Heat {
         }
         Mpi mpi = Mpi.init();
         double[] plate = new double[N * N];
-        try (MpiFile file = mpi.world().openFile(Path.of(args[0]), CREATE, READ, WRITE, TRUNCATE_EXISTING);
-                CartesianCommunicator square = mpi.world().cartesian(new int[] {0, 0}, new boolean[2]);
+        try (CartesianCommunicator square = mpi.world().cartesian(new int[] {0, 0}, new boolean[2]);
                 CartesianCommunicator strips = mpi.world().cartesian(new int[] {1, 0}, new boolean[2])) {
+            MpiFile file = mpi.world().openFile(Path.of(args[0]), CREATE, READ, WRITE, TRUNCATE_EXISTING);
             advance(square, file, false);
             advance(strips, file, true);
             file.setView(0, Datatype.DOUBLE, Datatype.DOUBLE);
             file.readAll(Data.of(plate));
+            file.close();
         }
         // Each cell's arithmetic is in the same order, so the bits must agree.
         if (mpi.world().allReduceLong(Arrays.equals(plate, serial()) ? 0 : 1, Op.SUM) != 0) {

@@ -35,20 +35,20 @@ public final class ParallelFile {
         int[] matrix = {ROWS, columns};
         int[] part = {ROWS, COLUMNS_EACH};
         int[] corner = {0, COLUMNS_EACH * world.rank()};
-        try (MpiFile file = world.openFile(path, CREATE, WRITE, TRUNCATE_EXISTING)) {
-            file.setView(0, Datatype.INT, Datatype.INT.subarray(matrix, part, corner));
-            file.writeAll(Data.of(mine));
-        }
+        MpiFile file = world.openFile(path, CREATE, WRITE, TRUNCATE_EXISTING);
+        file.setView(0, Datatype.INT, Datatype.INT.subarray(matrix, part, corner));
+        file.writeAll(Data.of(mine));
+        file.close();
 
         // Closing need not wait for the other ranks.
         world.barrier();
         if (world.rank() == 0) {
-            try (MpiFile file = mpi.self().openFile(path)) {
-                int[] row = new int[columns];
-                while (file.read(Data.of(row)) == columns) {
-                    System.out.println(Arrays.toString(row));
-                }
+            MpiFile whole = mpi.self().openFile(path);
+            int[] row = new int[columns];
+            while (whole.read(Data.of(row)) == columns) {
+                System.out.println(Arrays.toString(row));
             }
+            whole.close();
         }
         mpi.finish();
     }

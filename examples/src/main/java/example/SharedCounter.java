@@ -17,16 +17,16 @@ public final class SharedCounter {
         Communicator world = mpi.world();
         long taken = 0;
         long squares = 0;
-        try (Window window = world.allocateWindow(world.rank() == 0 ? Long.BYTES : 0)) {
-            Target counter = Target.at(0, 0);
-            window.lockAll();
-            long task;
-            while ((task = window.getAndAccumulateLong(1, counter, Op.SUM)) < TASKS) {
-                taken++;
-                squares += task * task;
-            }
-            window.unlockAll();
+        Window window = world.allocateWindow(world.rank() == 0 ? Long.BYTES : 0);
+        Target counter = Target.at(0, 0);
+        window.lockAll();
+        long task;
+        while ((task = window.getAndAccumulateLong(1, counter, Op.SUM)) < TASKS) {
+            taken++;
+            squares += task * task;
         }
+        window.unlockAll();
+        window.close();
         taken = world.allReduceLong(taken, Op.SUM);
         squares = world.allReduceLong(squares, Op.SUM);
         if (world.rank() == 0) {

@@ -28,8 +28,8 @@ public final class Transpose {
         int order = BAND * world.size();
         int cells = BAND * order;
         long wrong;
-        try (HostBuffer a = HostBuffer.allocate((long) cells * Double.BYTES);
-                Window b = world.allocateWindow(a.byteSize())) {
+        try (HostBuffer a = HostBuffer.allocate((long) cells * Double.BYTES)) {
+            Window b = world.allocateWindow(a.byteSize());
             MemorySegment mine = a.segment();
             for (int i = 0; i < cells; i++) {
                 mine.setAtIndex(JAVA_DOUBLE, i, (double) world.rank() * cells + i);
@@ -41,6 +41,7 @@ public final class Transpose {
                 }
             }
             wrong = world.allReduceLong(countWrong(b.segment(), BAND * world.rank(), order), Op.SUM);
+            b.close();
         }
         if (wrong != 0) {
             throw new IllegalStateException(wrong + " elements of B are wrong");

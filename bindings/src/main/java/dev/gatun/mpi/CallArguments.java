@@ -40,6 +40,7 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
     private @Nullable HeapCopy written;
     private @Nullable UserOpSlot userOp;
     private MemorySegment request = MemorySegment.NULL;
+    private @Nullable BiConsumer<MpiCalls, MemorySegment> remaker;
 
     CallArguments(MpiRuntime mpi) {
         this.mpi = mpi;
@@ -162,16 +163,23 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
 
     /** An array of handles. */
     MemorySegment types(List<Datatype> types) {
-        return handles(types.stream().mapToLong(this::type).toArray()); }
+        return handles(types.stream().mapToLong(this::type).toArray());
+    }
 
- MemorySegment handles(long[] handles) {
+    MemorySegment handles(long[] handles) {
         return lasting(mpi.library.abi() == Abi.MPICH ? narrow(handles) : MemorySegment.ofArray(handles));
     }
 
-    MpiCalls.Counts counts(long[] values) { return counts(values, false); }
+    MpiCalls.Counts counts(long[] values) {
+        return counts(values, false);
+    }
 
     /** @param large whether to ask for the large-count function, however small they are */
-    MpiCalls.Counts counts(long[] values, boolean large) { return new CountArray(large ? Long.MAX_VALUE : Arrays.stream(values).max().orElse(0), lasting(narrow(values)), lasting(MemorySegment.ofArray(values)));
+    MpiCalls.Counts counts(long[] values, boolean large) {
+        return new CountArray(
+                large ? Long.MAX_VALUE : Arrays.stream(values).max().orElse(0),
+                lasting(narrow(values)),
+                lasting(MemorySegment.ofArray(values)));
     }
 
     private static MemorySegment narrow(long[] values) {
@@ -248,9 +256,20 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
         return request;
     }
 
+    @Override
+    public boolean remakes() {
+        return mpi.faults.restartsCollectivesBadly;
+    }
+
+    @Override
+    public void remakeBy(BiConsumer<MpiCalls, MemorySegment> start) {
+        request = NativeRequest.allocate();
+        remaker = start;
+    }
+
     /** The request that the last call made. */
     NativeRequest made(NativeRequest.Kind kind) {
-        return new NativeRequest(mpi, request, kind);
+        return new NativeRequest(mpi, request, kind, remaker);
     }
 
     @Nullable
@@ -281,6 +300,7 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
         } finally {
             written = null;
             userOp = null;
+            remaker = null;
             scratch.reset();
             mpi.guard.leave();
         }

@@ -24,8 +24,14 @@ public final class CartesianCommunicator extends TopologyCommunicator {
 
     private CartesianCommunicator(CommHandle comm, int[] dimensions, boolean[] periodic) {
         int[] neighbours = neighbours(comm.rank, dimensions, periodic);
- boolean hasShortRing = IntStream.range(0, dimensions.length).anyMatch(i -> periodic[i] && dimensions[i] <= 2);
- super(comm, new NeighbourCollectives(comm, neighbours.length, neighbours.length, hasShortRing ? new ShortRings(comm, neighbours) : null));
+        boolean hasShortRing = IntStream.range(0, dimensions.length).anyMatch(i -> periodic[i] && dimensions[i] <= 2);
+        super(
+                comm,
+                new NeighbourCollectives(
+                        comm,
+                        neighbours.length,
+                        neighbours.length,
+                        hasShortRing ? new ShortRings(comm, neighbours) : null));
         this.dimensions = dimensions;
         this.periodic = periodic;
     }
@@ -79,10 +85,13 @@ public final class CartesianCommunicator extends TopologyCommunicator {
     /** For each dimension, the rank before this one and the rank after it. */
     @Override
     public int[] sources() {
-        return neighbours(rank(), dimensions, periodic); }
+        return neighbours(rank(), dimensions, periodic);
+    }
 
     private static int[] neighbours(int rank, int[] dimensions, boolean[] periodic) {
-        return IntStream.range(0, 2 * dimensions.length).map(i -> neighbour(rank, dimensions, periodic, i / 2, i % 2 == 0 ? -1 : 1)).toArray();
+        return IntStream.range(0, 2 * dimensions.length)
+                .map(i -> neighbour(rank, dimensions, periodic, i / 2, i % 2 == 0 ? -1 : 1))
+                .toArray();
     }
 
     /** The same as the {@link #sources}. */
@@ -136,7 +145,9 @@ public final class CartesianCommunicator extends TopologyCommunicator {
 
     /** This rank's partners when everything moves so far along a dimension, as {@code MPI_Cart_shift}. */
     public Shift shift(int dimension, int distance) {
-        return new Shift(neighbour(rank(), dimensions, periodic, dimension, -(long) distance), neighbour(rank(), dimensions, periodic, dimension, distance));
+        return new Shift(
+                neighbour(rank(), dimensions, periodic, dimension, -(long) distance),
+                neighbour(rank(), dimensions, periodic, dimension, distance));
     }
 
     private static int neighbour(int rank, int[] dimensions, boolean[] periodic, int dimension, long distance) {

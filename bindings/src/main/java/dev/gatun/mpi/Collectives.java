@@ -25,10 +25,17 @@ final class Collectives {
     MpiRequest broadcast(Form form, Data data, int root) {
         try (CallArguments call = comm.enterCollective(form)) {
             if (comm.standsBy(root)) {
-                call.calls.bcast(call.unusedAddress(), CommHandle.itemsStandingBy(data), call.type(Datatype.BYTE), comm.root(root), comm.value, call);
+                call.calls.bcast(
+                        call.unusedAddress(),
+                        CommHandle.itemsStandingBy(data),
+                        call.type(Datatype.BYTE),
+                        comm.root(root),
+                        comm.value,
+                        call);
                 return call.done();
             }
-            MemorySegment memory = comm.isRoot(root) ? call.reads(data) : call.writes(data); call.calls.bcast(memory, data.count(), call.type(data), comm.root(root), comm.value, call);
+            MemorySegment memory = comm.isRoot(root) ? call.reads(data) : call.writes(data);
+            call.calls.bcast(memory, data.count(), call.type(data), comm.root(root), comm.value, call);
             return call.done();
         }
     }

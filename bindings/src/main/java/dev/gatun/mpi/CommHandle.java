@@ -1,12 +1,11 @@
 package dev.gatun.mpi;
 
-import java.util.Arrays;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.generated.calls.MpiCalls;
 import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +67,7 @@ final class CommHandle {
 
     /** A request that the call makes keeps the communicator open. */
     CallArguments enterCollective(Form form) {
-        if (form == Form.PERSISTENT) {
- mpi.faults.notePersistentCollective();
-}
+        
         return mpi.enter(form, handle, true);
     }
 

@@ -169,7 +169,7 @@ public sealed class Communicator implements AutoCloseable permits InterCommunica
 
     /**
      * The collectives in the form that is prepared once and started many times, such as {@code MPI_Allreduce_init}. Preparing
-     * one is itself a collective, and needs MPI 4, or Open MPI 5.
+     * one is itself a collective. All ranks must start them in the same order. Open MPI has them from version 5 on.
      */
     public CollectiveRequests<PersistentRequest> persistent() {
         return new CollectiveRequests<>(comm, PersistentRequest.class);

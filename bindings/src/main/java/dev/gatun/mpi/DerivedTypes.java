@@ -1,11 +1,10 @@
 package dev.gatun.mpi;
 
-import java.util.Optional;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -26,7 +25,7 @@ final class DerivedTypes {
                 return known;
             }
             int most = call.mpi.faults.needsFewTypes ? FEW : MOST_KEPT;
-if (madeSinceFreeing.incrementAndGet() > Math.max(most, made.size() / 2)) {
+            if (madeSinceFreeing.incrementAndGet() > Math.max(most, made.size() / 2)) {
                 madeSinceFreeing.set(0);
                 freeUnused(call);
             }
@@ -56,10 +55,14 @@ if (madeSinceFreeing.incrementAndGet() > Math.max(most, made.size() / 2)) {
             throw new MpiException("this MPI gives " + type + " another size or extent than the standard does");
         }
         // Only resizing makes such a type.
-        if (type.size() > 0 && type.size() == type.extent() && type.lowerBound() == 0 && usedBytes(handle, call).start() > 0
+        if (type.size() > 0
+                && type.size() == type.extent()
+                && type.lowerBound() == 0
+                && usedBytes(handle, call).start() > 0
                 && call.mpi.internals.messageLayer().equals(Optional.of("pml ucx"))) {
             call.calls.typeFree(place);
-            throw new MpiException("Open MPI over UCX can overlook the gap that " + type + " begins with: begin the slice there instead");
+            throw new MpiException("Open MPI over UCX can overlook the gap that " + type
+                    + " begins with: begin the slice there instead");
         }
         return handle;
     }

@@ -1,8 +1,8 @@
 package dev.gatun.mpi;
 
-import java.nio.file.Files;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -21,10 +21,15 @@ final class FileNames {
 
     private static String driverOf(Path path) {
         try {
-            String type = Files.getFileStore(path.toAbsolutePath().resolveSibling(".")).type();
-            return Stream.of("nfs", "lustre", "gpfs").filter(type::startsWith).findFirst().orElse("ufs");
+            String type = Files.getFileStore(path.toAbsolutePath().resolveSibling("."))
+                    .type();
+            return Stream.of("nfs", "lustre", "gpfs")
+                    .filter(type::startsWith)
+                    .findFirst()
+                    .orElse("ufs");
         } catch (IOException _) {
-            // There is no such folder. MPI will say so on every rank, where one rank's exception would leave the rest waiting.
+            // There is no such folder. MPI will say so on every rank, where one rank's exception would leave the rest
+            // waiting.
             return "ufs";
         }
     }

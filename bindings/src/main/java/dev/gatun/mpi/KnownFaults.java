@@ -9,24 +9,13 @@ final class KnownFaults {
     /** On one node, compare-and-swap crashes in a window from MPI_Win_allocate, and in a rank's own part of one from MPI_Win_create. */
     final boolean needsSharedWindows;
 
-    private final boolean reusesRequestsBadly;
-    private volatile boolean hadPersistentCollective;
+    /** Its persistent collectives can send what a buffer held when they were prepared, or hang at their second start. */
+    final boolean restartsCollectivesBadly;
 
     KnownFaults(String version) {
         mixesDegreesUp = version.matches("(?s)MPICH Version:\\s*4\\.0\\D.*");
         needsFewTypes = mixesDegreesUp;
         needsSharedWindows = version.startsWith("Open MPI v4");
-        reusesRequestsBadly = version.startsWith("Intel(R) MPI");
-    }
-
-    void notePersistentCollective() {
-        hadPersistentCollective = true;
-    }
-
-    void requireWindowRequestsWork() {
-        if (reusesRequestsBadly && hadPersistentCollective) {
-            throw new MpiException("Intel MPI can crash in a window's request once the program has had a persistent"
-                    + " collective: use the plain access, and flush");
-        }
+        restartsCollectivesBadly = !version.matches("(?s)Open MPI.*|MPICH Version:\\s*([5-9]|\\d\\d).*");
     }
 }

@@ -40,7 +40,8 @@ public final class MpiFile {
         try (CallArguments call = comm.enter()) {
             int mode = FileModes.of(options, comm.mpi.constants);
             long info = Infos.of(hints, call);
-            FileAccess.naming(path, () -> call.calls.fileOpen(comm.value, FileNames.of(path, call), mode, info, call.result()));
+            FileAccess.naming(
+                    path, () -> call.calls.fileOpen(comm.value, FileNames.of(path, call), mode, info, call.result()));
             file = new MpiFile(new FileAccess(comm.mpi, call.resultAsLong(), path, options));
             comm.mpi.guard.countOpen(1);
         }

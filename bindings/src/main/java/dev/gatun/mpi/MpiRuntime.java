@@ -58,7 +58,7 @@ final class MpiRuntime {
             tagLimit = Libc.view(text.get(JAVA_LONG, 0), Integer.BYTES).get(JAVA_INT, 0);
         }
         internals = new Internals(library, version);
-faults = new KnownFaults(version);
+        faults = new KnownFaults(version);
     }
 
     /** The way to every call, so that none is made when MPI would crash on it. */

@@ -1,5 +1,8 @@
 package dev.gatun.mpi;
 
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.gatun.generated.calls.MpiCalls;
@@ -25,6 +28,9 @@ final class NativeRequest {
     private final MemorySegment handle;
     private final MemorySegment flag;
     private final MemorySegment status;
+    /** Starts it, if it is a persistent one that MPI does not know as such. */
+    private final @Nullable BiConsumer<MpiCalls, MemorySegment> remaker;
+
     private boolean completed;
     private boolean cancelled;
 
@@ -33,8 +39,7 @@ final class NativeRequest {
         return Arena.ofAuto().allocate(2 * Long.BYTES + Constants.STATUS_BYTES, Long.BYTES);
     }
 
-    NativeRequest(MpiRuntime mpi, MemorySegment memory, Kind kind) {
-        this.mpi = mpi;
+    NativeRequest(MpiRuntime mpi, MemorySegment memory, Kind kind, @Nullable BiConsumer<MpiCalls, MemorySegment> remaker) { this.mpi = mpi; this.remaker = remaker;
         this.kind = kind;
         handle = memory.asSlice(0, Long.BYTES);
         flag = memory.asSlice(Long.BYTES, Integer.BYTES);
@@ -45,7 +50,7 @@ final class NativeRequest {
     void start() {
         completed = false;
         cancelled = false;
-        mpi.callsOfThisThread().start(handle);
+        if (remaker == null) { mpi.callsOfThisThread().start(handle); } else { remaker.accept(mpi.callsOfThisThread(), handle); }
     }
 
     boolean complete(boolean block) {
@@ -100,6 +105,6 @@ final class NativeRequest {
     }
 
     void free() {
-        mpi.callsOfThisThread().requestFree(handle);
+        if (remaker == null) { mpi.callsOfThisThread().requestFree(handle); }
     }
 }

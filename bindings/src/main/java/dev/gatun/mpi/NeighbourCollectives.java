@@ -1,9 +1,8 @@
 package dev.gatun.mpi;
 
-import java.util.Arrays;
-
 import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +11,12 @@ final class NeighbourCollectives {
     private final CommHandle comm;
     private final int sources;
     private final int destinations;
-private final @Nullable ShortRings shortRings;
+    private final @Nullable ShortRings shortRings;
 
-    NeighbourCollectives(CommHandle comm, int sources, int destinations, @Nullable ShortRings shortRings) { this.comm = comm; this.shortRings = shortRings;
-comm.degree = Math.max(sources, destinations);
+    NeighbourCollectives(CommHandle comm, int sources, int destinations, @Nullable ShortRings shortRings) {
+        this.comm = comm;
+        this.shortRings = shortRings;
+        comm.degree = Math.max(sources, destinations);
         this.sources = sources;
         this.destinations = destinations;
     }
@@ -43,7 +44,8 @@ comm.degree = Math.max(sources, destinations);
     }
 
     private Side receiving(CallArguments call, Data from, Side out, Data to) {
-        return new Side(Overlap.writes(call, from, out.memory, to), Shares.each(to, sources), call.type(to)).orLike(out, sources, call);
+        return new Side(Overlap.writes(call, from, out.memory, to), Shares.each(to, sources), call.type(to))
+                .orLike(out, sources, call);
     }
 
     @Nullable
@@ -67,7 +69,9 @@ comm.degree = Math.max(sources, destinations);
 
     @Nullable
     MpiRequest allToAll(Form form, Data from, Data to) {
- if (shortRings != null) { return allToAll(form, from, evenly(from), to, evenly(to)); }
+        if (shortRings != null) {
+            return allToAll(form, from, evenly(from), to, evenly(to));
+        }
         try (CallArguments call = comm.enterCollective(form)) {
             Side out = new Side(call.reads(from), Shares.each(from, destinations), call.type(from));
             Side in = receiving(call, from, out, to);
@@ -84,12 +88,16 @@ comm.degree = Math.max(sources, destinations);
             toParts.check(to, sources, true);
             MemorySegment sent = call.reads(from);
             MemorySegment received = Overlap.writes(call, from, sent, fromParts, to, toParts);
- if (shortRings != null) { return shortRings.allToAll(call, ShortRings.Side.of(sent, from, fromParts), ShortRings.Side.of(received, to, toParts)); }
- call.calls.neighborAlltoallv(
+            if (shortRings != null) {
+                return shortRings.allToAll(
+                        call, ShortRings.Side.of(sent, from, fromParts), ShortRings.Side.of(received, to, toParts));
+            }
+            call.calls.neighborAlltoallv(
                     sent,
                     call.counts(fromParts.counts),
                     call.counts(fromParts.offsets),
-                    call.type(from), received,
+                    call.type(from),
+                    received,
                     call.counts(toParts.counts),
                     call.counts(toParts.offsets),
                     call.type(to),
@@ -105,8 +113,10 @@ comm.degree = Math.max(sources, destinations);
             SliceList sent = new SliceList(comm, call, from, destinations, false);
             SliceList received = new SliceList(comm, call, to, sources, true);
             sent.requireApartFrom(received);
-            if (shortRings != null) { return shortRings.allToAll(call, sent.side(), received.side()); }
-call.calls.neighborAlltoallw(
+            if (shortRings != null) {
+                return shortRings.allToAll(call, sent.side(), received.side());
+            }
+            call.calls.neighborAlltoallw(
                     sent.base,
                     call.counts(sent.counts, sources != destinations && comm.mpi.faults.mixesDegreesUp),
                     call.counts(sent.offsets).longs(),

@@ -67,7 +67,8 @@ final class Packing {
 
     private static int moved(CallArguments call, Data items) {
         if (call.resultAsInt() < items.count() * items.type().size()) {
-            throw new MpiException("this MPI moved only " + call.resultAsInt() + " bytes of " + items.count() + " x " + items.type());
+            throw new MpiException(
+                    "this MPI moved only " + call.resultAsInt() + " bytes of " + items.count() + " x " + items.type());
         }
         call.done();
         return call.resultAsInt();

@@ -23,7 +23,15 @@ final class Reductions {
     MpiRequest reduce(Form form, Data from, Data to, Operation op, int root) {
         try (CallArguments call = comm.enterCollective(form)) {
             if (comm.standsBy(root)) {
-                call.calls.reduce(call.unusedAddress(), call.unusedAddress(), CommHandle.itemsStandingBy(to), call.type(Datatype.BYTE), call.operation(Op.SUM, Data.NONE), comm.root(root), comm.value, call);
+                call.calls.reduce(
+                        call.unusedAddress(),
+                        call.unusedAddress(),
+                        CommHandle.itemsStandingBy(to),
+                        call.type(Datatype.BYTE),
+                        call.operation(Op.SUM, Data.NONE),
+                        comm.root(root),
+                        comm.value,
+                        call);
                 return call.done();
             }
             boolean receives = comm.isRoot(root);

@@ -1,14 +1,14 @@
 package dev.gatun.mpi;
 
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gatun.generated.calls.MpiCalls;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.gatun.generated.calls.MpiCalls;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,9 @@ final class ShortRings {
             return new Side(
                     base,
                     parts.counts,
-                    Arrays.stream(parts.offsets).map(offset -> offset * data.type().extent()).toArray(),
+                    Arrays.stream(parts.offsets)
+                            .map(offset -> offset * data.type().extent())
+                            .toArray(),
                     Collections.nCopies(parts.counts.length, data.type()));
         }
     }
@@ -43,29 +45,47 @@ final class ShortRings {
         MpiCalls.Counts zeros = call.counts(new long[comm.size]);
         // What a peer sends forward arrives from behind.
         call.calls.alltoallw(
-                from.base(), call.counts(ones), zeros, structs(call, from, ones, 0),
-                to.base(), call.counts(ones), zeros, structs(call, to, ones, 1),
-                comm.value, call);
+                from.base(),
+                call.counts(ones),
+                zeros,
+                structs(call, from, ones, 0),
+                to.base(),
+                call.counts(ones),
+                zeros,
+                structs(call, to, ones, 1),
+                comm.value,
+                call);
         return call.done();
     }
 
     private MemorySegment structs(CallArguments call, Side side, long[] wanted, int swap) {
-        return comm.typeArray(call, IntStream.range(0, comm.size)
-                .mapToLong(peer -> wanted[peer] == 0
-                        ? call.type(Datatype.BYTE)
-                        : struct(call, side, IntStream.range(0, neighbours.length).map(i -> i ^ swap).filter(i -> neighbours[i] == peer).toArray()))
-                .toArray());
+        return comm.typeArray(
+                call,
+                IntStream.range(0, comm.size)
+                        .mapToLong(peer -> wanted[peer] == 0
+                                ? call.type(Datatype.BYTE)
+                                : struct(
+                                        call,
+                                        side,
+                                        IntStream.range(0, neighbours.length)
+                                                .map(i -> i ^ swap)
+                                                .filter(i -> neighbours[i] == peer)
+                                                .toArray()))
+                        .toArray());
     }
 
     private static long struct(CallArguments call, Side side, int[] shares) {
         if (Arrays.stream(shares).anyMatch(i -> side.counts()[i] > Integer.MAX_VALUE)) {
-            throw new IllegalArgumentException("on a ring of one or two ranks, a share has at most " + Integer.MAX_VALUE + " items");
+            throw new IllegalArgumentException(
+                    "on a ring of one or two ranks, a share has at most " + Integer.MAX_VALUE + " items");
         }
         MemorySegment made = Arena.ofAuto().allocate(JAVA_LONG);
         call.calls.typeCreateStruct(
                 shares.length,
-                call.scratch.ints(Arrays.stream(shares).map(i -> (int) side.counts()[i]).toArray()),
-                call.scratch.longs(Arrays.stream(shares).mapToLong(i -> side.offsets()[i]).toArray()),
+                call.scratch.ints(
+                        Arrays.stream(shares).map(i -> (int) side.counts()[i]).toArray()),
+                call.scratch.longs(
+                        Arrays.stream(shares).mapToLong(i -> side.offsets()[i]).toArray()),
                 call.types(Arrays.stream(shares).mapToObj(side.types()::get).toList()),
                 made);
         MpiRuntime mpi = call.mpi;

@@ -35,7 +35,8 @@ final class SliceList {
     }
 
     ShortRings.Side side() {
-        return new ShortRings.Side(base, counts, offsets, slices.stream().map(Slice::type).toList());
+        return new ShortRings.Side(
+                base, counts, offsets, slices.stream().map(Slice::type).toList());
     }
 
     /** Types of a whole array begin together and may yet lie apart, so only plain ones can be told to collide. */

@@ -1,7 +1,5 @@
 package dev.gatun.mpi;
 
-import java.util.OptionalInt;
-
 import dev.gatun.generated.calls.MpiCalls;
 import dev.gatun.generated.calls.MpiCalls.Form;
 import dev.gatun.internal.Held;
@@ -12,6 +10,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -137,7 +136,8 @@ public final class Window {
 
     /** Atomically writes one integer if the expected one is there, and fetches what was. */
     public void compareAndSwap(Slice expected, Slice value, Target target, Slice before) {
-        requireSwapWorks(target); access.compareAndSwap(expected, value, target, before);
+        requireSwapWorks(target);
+        access.compareAndSwap(expected, value, target, before);
     }
 
     /** As {@link #getAndAccumulate} of one long, complete when it returns what was there. It needs a lock. */
@@ -147,12 +147,14 @@ public final class Window {
 
     /** As {@link #compareAndSwap} of one long, complete when it returns what was there. It needs a lock. */
     public long compareAndSwapLong(long expected, long value, Target target) {
-        requireSwapWorks(target); return access.compareAndSwapLong(expected, value, target);
+        requireSwapWorks(target);
+        return access.compareAndSwapLong(expected, value, target);
     }
 
     private void requireSwapWorks(Target target) {
         if (!memory.swapsOwnItems() && group.rank().equals(OptionalInt.of(target.rank))) {
-            throw new MpiException("on one node, Open MPI 4 crashes in a rank's compare-and-swap on its own buffer: use allocateWindow");
+            throw new MpiException(
+                    "on one node, Open MPI 4 crashes in a rank's compare-and-swap on its own buffer: use allocateWindow");
         }
     }
 

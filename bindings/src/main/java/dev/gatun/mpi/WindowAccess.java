@@ -179,9 +179,7 @@ final class WindowAccess {
                 requireFit(origin, target);
             }
             epochs.join(target.rank, form != Form.BLOCKING, call);
-            if (form != Form.BLOCKING) {
- mpi.faults.requireWindowRequestsWork();
-}
+            
             call.outlast();
             access.make(
                     call,

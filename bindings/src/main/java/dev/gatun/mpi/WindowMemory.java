@@ -1,12 +1,11 @@
 package dev.gatun.mpi;
 
-import java.util.HashMap;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.internal.Held;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record WindowMemory(
-        long handle, long[] sizes, Buffer own, @Nullable Arena shared, Runnable letGo, Held afterwards, boolean swapsOwnItems) {
+        long handle,
+        long[] sizes,
+        Buffer own,
+        @Nullable Arena shared,
+        Runnable letGo,
+        Held afterwards,
+        boolean swapsOwnItems) {
     /** Offsets count bytes. */
     private static final int UNIT = 1;
 
@@ -31,7 +36,14 @@ record WindowMemory(
         MemorySegment made = call.scratch.holding(0);
         call.calls.winCreate(base, buffer.byteSize(), UNIT, Infos.of(hints, call), comm.value, made);
         Held held = call.takeKept().getFirst();
-        return new WindowMemory(made.get(JAVA_LONG, 0), sizes(comm, call, buffer), buffer, null, () -> {}, held, !(comm.mpi.faults.needsSharedWindows && isOnOneNode(comm, call)));
+        return new WindowMemory(
+                made.get(JAVA_LONG, 0),
+                sizes(comm, call, buffer),
+                buffer,
+                null,
+                () -> {},
+                held,
+                !(comm.mpi.faults.needsSharedWindows && isOnOneNode(comm, call)));
     }
 
     @SuppressWarnings("restricted")
@@ -72,7 +84,8 @@ record WindowMemory(
 
     private static boolean isOnOneNode(CommHandle comm, CallArguments call) {
         int kind = comm.mpi.constants.number("COMM_TYPE_SHARED");
-        long node = call.temporary(made -> call.calls.commSplitType(comm.value, kind, 0, call.info(), made), call.calls::commFree);
+        long node = call.temporary(
+                made -> call.calls.commSplitType(comm.value, kind, 0, call.info(), made), call.calls::commFree);
         call.calls.commSize(node, call.result());
         return call.resultAsInt() == comm.size;
     }

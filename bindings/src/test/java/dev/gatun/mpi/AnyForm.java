@@ -1,5 +1,12 @@
 package dev.gatun.mpi;
 
+import java.util.HashMap;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -67,17 +74,35 @@ interface AnyForm {
         return (AnyForm) Proxy.newProxyInstance(
                 AnyForm.class.getClassLoader(), new Class<?>[] {AnyForm.class}, (_, wanted, given) -> {
                     Object[] arguments = given == null ? new Object[0] : given;
-                    Object made = call(target, wanted.getName(), arguments);
                     if (form == Form.PERSISTENT) {
-                        try (PersistentRequest request = (PersistentRequest) made) {
-                            request.start();
-                            request.await();
-                        }
-                    } else if (made instanceof Request request) {
+                        startTwice(target, wanted.getName(), arguments);
+                    } else if (call(target, wanted.getName(), arguments) instanceof Request request) {
                         request.await();
                     }
                     return null;
                 });
+    }
+
+    /** It is prepared, and first started, on other numbers than those that count. */
+    private static void startTwice(Object target, String name, Object[] arguments) throws Throwable {
+        Map<MemorySegment, byte[]> contents = new HashMap<>();
+        Stream.of(arguments)
+                .<Object>flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+                .filter(Slice.class::isInstance)
+                .map(slice -> ((HostBuffer) ((Slice) slice).buffer()).segment())
+                .forEach(memory -> contents.put(memory, memory.toArray(JAVA_BYTE)));
+        contents.keySet().forEach(memory -> memory.fill((byte) 0));
+        try (PersistentRequest request = (PersistentRequest) call(target, name, arguments)) {
+            request.start();
+            try {
+                request.await();
+            } catch (MpiException e) {
+                assertThat(e).hasMessageContaining("planted");
+            }
+            contents.forEach((memory, bytes) -> memory.copyFrom(MemorySegment.ofArray(bytes)));
+            request.start();
+            request.await();
+        }
     }
 
     private static Object call(Object target, String name, Object[] arguments) throws Throwable {

@@ -40,6 +40,10 @@ final class CollectiveChecks {
         Doubles news = place.of(me, 2 * me);
         all.broadcast(news.data(), root);
         news.expect(root, 2 * root);
+        // Long enough for another algorithm.
+        Doubles report = place.of(values(10_000, i -> me + i));
+        all.broadcast(report.data(), root);
+        assertThat(report.values().get()).isEqualTo(values(10_000, i -> root + i));
         for (boolean inPlace : new boolean[] {false, true}) {
             reductions(inPlace);
             reduceScatters(inPlace);

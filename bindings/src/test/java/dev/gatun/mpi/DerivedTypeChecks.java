@@ -47,14 +47,19 @@ final class DerivedTypeChecks {
 
     static void run(Communicator self) {
         Random random = new Random(20);
-int refused = 0;
+        int refused = 0;
         // More types than are kept, so that some are freed on the way.
         for (int i = 0; i < DerivedTypes.MOST_KEPT; i++) {
             Model model = new Model(Datatype.INT, List.of(0), 0, 1);
             for (int depth = 1 + random.nextInt(3); depth > 0; depth--) {
                 model = derive(model, random);
             }
-            try { check(self, model, 1 + random.nextInt(3)); } catch (MpiException e) { assertThat(e).hasMessageContaining("can overlook the gap"); assertThat(++refused).isLessThan(20); }
+            try {
+                check(self, model, 1 + random.nextInt(3));
+            } catch (MpiException e) {
+                assertThat(e).hasMessageContaining("can overlook the gap");
+                assertThat(++refused).isLessThan(20);
+            }
         }
         structs(self);
         Datatype empty = Datatype.INT.indexed(1, new int[0]);
@@ -122,7 +127,10 @@ int refused = 0;
         Data items = Data.of(MemorySegment.ofArray(numbers), type);
         assertThat(items.count()).as("%s", type).isEqualTo(count);
         byte[] packed = new byte[self.packedSize(count, type)];
-        self.sendReceive(items, 0, 0, Data.of(got), 0, 0); assertThat(got).as("%s", type).isEqualTo(expected); Arrays.fill(got, -1); assertThat(self.pack(items, Data.of(packed))).as("%s", type).isEqualTo(4 * got.length);
+        self.sendReceive(items, 0, 0, Data.of(got), 0, 0);
+        assertThat(got).as("%s", type).isEqualTo(expected);
+        Arrays.fill(got, -1);
+        assertThat(self.pack(items, Data.of(packed))).as("%s", type).isEqualTo(4 * got.length);
         assertThat(self.unpack(Data.of(packed), Data.of(got))).isEqualTo(4 * got.length);
         assertThat(got).as("%s", type).isEqualTo(expected);
     }

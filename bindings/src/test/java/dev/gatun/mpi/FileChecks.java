@@ -44,15 +44,16 @@ final class FileChecks {
     }
 
     void run() {
-        try (MpiFile file = all.openFile(path, Map.of("cb_buffer_size", "1048576"), FRESH)) {
-            file.setHints(Map.of("cb_buffer_size", "1048576"));
-            // Open MPI shows none.
-assertThat(file.hints().getOrDefault("cb_buffer_size", mpi.abi() == Abi.OPEN_MPI ? "1048576" : "")).isEqualTo("1048576");
-            interleaved(file);
-            sharedPosition(file);
-            sizes(file);
-            badState("file(s)", mpi::finish);
-        }
+        MpiFile file = all.openFile(path, Map.of("cb_buffer_size", "1048576"), FRESH);
+        file.setHints(Map.of("cb_buffer_size", "1048576"));
+        // Open MPI shows none.
+        assertThat(file.hints().getOrDefault("cb_buffer_size", mpi.abi() == Abi.OPEN_MPI ? "1048576" : ""))
+                .isEqualTo("1048576");
+        interleaved(file);
+        sharedPosition(file);
+        sizes(file);
+        badState("file(s)", mpi::finish);
+        file.close();
         modes();
     }
 
@@ -142,10 +143,10 @@ assertThat(file.hints().getOrDefault("cb_buffer_size", mpi.abi() == Abi.OPEN_MPI
     }
 
     private void modes() {
-        try (MpiFile file = all.openFile(path, StandardOpenOption.APPEND)) {
-            assertThat(file.position()).isEqualTo(4096);
-            badState("not opened with READ", () -> file.read(Data.NONE));
-        }
+        MpiFile file = all.openFile(path, StandardOpenOption.APPEND);
+        assertThat(file.position()).isEqualTo(4096);
+        badState("not opened with READ", () -> file.read(Data.NONE));
+        file.close();
         MpiFile read = all.openFile(path);
         badState("not opened with WRITE", () -> read.write(Data.NONE));
         read.close();
@@ -155,9 +156,7 @@ assertThat(file.hints().getOrDefault("cb_buffer_size", mpi.abi() == Abi.OPEN_MPI
                 MpiException.class,
                 path.toString(),
                 () -> all.openFile(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
-        try (MpiFile file = all.openFile(path, FRESH)) {
-            assertThat(file.size()).isZero();
-        }
+        MpiFile cut = all.openFile(path, FRESH); assertThat(cut.size()).isZero(); cut.close();
         all.barrier();
         if (me == 0) {
             mpi.deleteFile(path);

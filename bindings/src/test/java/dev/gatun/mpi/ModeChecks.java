@@ -28,11 +28,11 @@ final class ModeChecks {
 
     void run() {
         badState("attachSendBuffer", () -> all.send(Data.NONE, me, 0, SendMode.BUFFERED));
-        try (var _ = mpi.attachSendBuffer(1 << 20, 4)) {
-            badState("attached already", () -> mpi.attachSendBuffer(8, 1));
-            Stream.of(SendMode.values()).forEach(this::inEveryForm);
-            aBufferedSendNeedsNoReceive();
-        }
+        SendBuffer room = mpi.attachSendBuffer(1 << 20, 4);
+        badState("attached already", () -> mpi.attachSendBuffer(8, 1));
+        Stream.of(SendMode.values()).forEach(this::inEveryForm);
+        aBufferedSendNeedsNoReceive();
+        room.close();
         aSynchronousSendWaitsForItsReceive();
         inPlace();
         matched();

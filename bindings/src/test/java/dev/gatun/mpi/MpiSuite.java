@@ -76,10 +76,10 @@ final class MpiSuite {
     }
 
     private static void onTheHostAlone(Mpi mpi, Path folder) {
-        // First, as Intel MPI has no requests for windows after a persistent collective.
+        AnyForm.formsOf(mpi).stream()
+                .skip(1)
+                .forEach(form -> new CollectiveChecks(mpi.world(), form, Place.BUFFER).run());
         new WindowChecks(mpi).run();
-        AnyForm.formsOf(mpi).stream().skip(1).forEach(form -> new CollectiveChecks(mpi.world(), form, Place.BUFFER).run());
-        new WindowChecks(mpi).afterAPersistentCollective();
         new ModeChecks(mpi).run();
         OperationChecks.run(mpi);
         DerivedTypeChecks.run(mpi.self());

@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import dev.gatun.testing.Outcome;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -39,8 +41,7 @@ class MpiTest {
             throws IOException {
         // Debian's UCX is built without threads, so its Open MPI takes ob1 for those.
         boolean overUcx = ranks == 3 && stack != MpiStack.INTEL_MPI;
-        List<String> suite = Project.quickJava(MpiSuite.class, level.name(), "host", folder.toString());
-        suite.add(1, "-Xlog:class+init:file=" + folder + "/initialised-%p.log:none");
+List<String> suite = suite(level, folder);
         boolean large = ranks == 2 && !stack.isOpenMpi() && stack != MpiStack.INTEL_MPI;
         if (large) {
             suite.add(1, "-Dgatun.mpi.intLimit=-1");
@@ -65,6 +66,24 @@ class MpiTest {
         }
     }
 
+    /** The others of its ABI are not trusted with persistent collectives. */
+    @Test
+    void theSuitePassesOnMpich5ByItsOwnAbi(@TempDir Path folder) throws IOException {
+        MpiStack stack = MpiStack.MPICH_5_STANDARD_ABI;
+        Outcome outcome = stack.launch(2, suite(ThreadLevel.FUNNELED, folder))
+                .env("GATUN_LIBMPI", stack.library().resolveSibling("libmpi.so.12").toString())
+                .run()
+                .expect(0);
+        assertThat(outcome.out()).contains("passed 2 FUNNELED MPICH");
+        assertThat(calledIn(folder)).containsAll(functionsOf(stack, false));
+    }
+
+    private static List<String> suite(ThreadLevel level, Path folder) {
+        List<String> suite = Project.quickJava(MpiSuite.class, level.name(), "host", folder.toString());
+        suite.add(1, "-Xlog:class+init:file=" + folder + "/initialised-%p.log:none");
+        return suite;
+    }
+
     /** jextract gives each function a class, which is initialised at its first call. */
     private static Set<String> calledIn(Path folder) throws IOException {
         Set<String> called = new HashSet<>();
@@ -81,11 +100,11 @@ class MpiTest {
 
     /** All in the table that the library has. An abort has a test of its own. */
     private static List<String> functionsOf(MpiStack stack, boolean large) throws IOException {
+ boolean persistent = stack == MpiStack.OPEN_MPI_5 || stack == MpiStack.MPICH_5_STANDARD_ABI;
         List<String> names = Files.readAllLines(Project.ROOT.resolve("native-headers/mpi-calls.txt")).stream()
                 .filter(row -> row.matches("[A-Z].*") && !row.startsWith("Abort"))
                 .flatMap(row -> Stream.of(row.split(" ", 2)[0].split("/"))
-                        .filter(name ->
-                                stack != MpiStack.OPEN_MPI_4 || !(name.endsWith("_init") && row.contains("/4.0")))
+                        .filter(name -> persistent || !(name.endsWith("_init") && row.contains("/4.0")))
                         .filter(name -> stack != MpiStack.OPEN_MPI_4 || !name.equals("Win_allocate"))
                         .map(name -> large && row.matches(".*\\bcounts? \\w.*") ? name + "_c" : name))
                 .toList();

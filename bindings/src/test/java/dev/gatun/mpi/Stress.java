@@ -19,10 +19,10 @@ import java.util.concurrent.locks.LockSupport;
 final class Stress {
     private static final int THREADS = 3;
 
-    /** A thing to close, and a use of it that checks its result. */
+    /** How to close a thing, and a use of it that checks its result. */
     private record Subject(Runnable close, Runnable use, Runnable beforeClosing) {
         Subject(Runnable close, Runnable use) {
-            this(thing, use, () -> {});
+            this(close, use, () -> {});
         }
     }
 
@@ -50,7 +50,7 @@ final class Stress {
         };
         race(subject.use, () -> {
             subject.beforeClosing.run();
-subject.close.run();
+            subject.close.run();
         });
         assertThatIllegalStateException().isThrownBy(subject.use::run);
     }
@@ -101,7 +101,8 @@ subject.close.run();
                 refusals.incrementAndGet();
             }
         };
-        return new Subject(request::close,
+        return new Subject(
+                request::close,
                 () -> {
                     try {
                         request.start();
@@ -118,7 +119,8 @@ subject.close.run();
         window.lockAll();
         AtomicLong drawn = new AtomicLong();
         AtomicBoolean locked = new AtomicBoolean(true);
-        return new Subject(window::close,
+        return new Subject(
+                window::close,
                 () -> {
                     long least = drawn.get();
                     assertThat(window.getAndAccumulateLong(1, Target.at(0, 0), Op.SUM))

@@ -34,7 +34,7 @@ final class TopologyChecks {
                 GraphCommunicator inward = world.graph(star, false);
                 CartesianCommunicator grid = world.cartesian(new int[] {1, size}, new boolean[] {true, false});
                 CartesianCommunicator torus = world.cartesian(new int[] {size, 1}, new boolean[] {true, true});
- CartesianCommunicator line = grid.subgrid(false, true);
+                CartesianCommunicator line = grid.subgrid(false, true);
                 CartesianCommunicator alone = grid.subgrid(true, false)) {
             assertThat(graph.sources()).containsExactly(sources);
             assertThat(graph.destinations()).containsExactly(destinations);
@@ -91,15 +91,21 @@ final class TopologyChecks {
     /** Both neighbours along a dimension can be one rank. What it sends forward must still arrive from behind. */
     private static void aroundShortRings(CartesianCommunicator torus, AnyForm calls) {
         int[] sources = torus.sources();
-        Slice out = Place.BUFFER.of(IntStream.range(0, 4).mapToDouble(i -> 10.0 * torus.rank() + i).toArray()).slice();
+        Slice out = Place.BUFFER
+                .of(IntStream.range(0, 4)
+                        .mapToDouble(i -> 10.0 * torus.rank() + i)
+                        .toArray())
+                .slice();
         for (Consumer<Slice> call : List.<Consumer<Slice>>of(
                 in -> calls.neighbourAllToAll(out, in),
                 in -> calls.neighbourAllToAll(out, ones(out), in, ones(in)),
                 in -> calls.neighbourAllToAll(singles(out), singles(in)))) {
             Place.Doubles in = Place.BUFFER.of(0, 0, 0, 0);
             call.accept(in.slice());
-            
-            in.expect(IntStream.range(0, 4).mapToDouble(i -> 10.0 * sources[i] + (i ^ 1)).toArray());
+
+            in.expect(IntStream.range(0, 4)
+                    .mapToDouble(i -> 10.0 * sources[i] + (i ^ 1))
+                    .toArray());
         }
     }
 

@@ -30,35 +30,23 @@ final class WindowChecks {
     }
 
     void run() {
-        try (Window window = all.allocateWindow(BYTES, Map.of("accumulate_ordering", "none"))) {
-            window.setHints(Map.of("accumulate_ordering", "none"));
-            // Open MPI shows only the hints that its transport for windows knows.
-            assertThat(window.hints().getOrDefault("accumulate_ordering", mpi.abi() == Abi.OPEN_MPI ? "none" : "")).isEqualTo("none");
-            inEveryEpoch(window);
-            misuse(window);
-        }
+        Window window = all.allocateWindow(BYTES, Map.of("accumulate_ordering", "none"));
+        window.setHints(Map.of("accumulate_ordering", "none"));
+        // Open MPI shows only the hints that its transport for windows knows.
+        assertThat(window.hints().getOrDefault("accumulate_ordering", mpi.abi() == Abi.OPEN_MPI ? "none" : ""))
+                .isEqualTo("none");
+        inEveryEpoch(window);
+        misuse(window);
+        window.close();
         if (all.size() > 1) {
             try (HostBuffer own = HostBuffer.allocate(BYTES)) {
-                try (Window window = all.window(own)) {
-                    inEveryEpoch(window);
-                    badState("still used", own::close);
-                }
+                Window lent = all.window(own);
+                inEveryEpoch(lent);
+                badState("still used", own::close);
+                lent.close();
             }
         }
         shared();
-    }
-
-    void afterAPersistentCollective() {
-        try (Window window = all.allocateWindow(BYTES)) {
-            window.lockAll();
-            Runnable put = () -> window.startPut(longs(1), Target.at(next, 0)).await();
-            if (mpi.libraryVersion().startsWith("Intel")) {
-                refused(MpiException.class, "Intel MPI can crash", put::run);
-            } else {
-                put.run();
-            }
-            window.unlockAll();
-        }
     }
 
     private void inEveryEpoch(Window window) {
@@ -166,7 +154,11 @@ final class WindowChecks {
                 .limit(5)
                 .toArray();
         boolean won = false;
- try { won = window.compareAndSwapLong(0, me + 1, Target.at(0, 40)) == 0; } catch (MpiException e) { assertThat(e).hasMessageContaining("Open MPI 4 crashes"); }
+        try {
+            won = window.compareAndSwapLong(0, me + 1, Target.at(0, 40)) == 0;
+        } catch (MpiException e) {
+            assertThat(e).hasMessageContaining("Open MPI 4 crashes");
+        }
         window.unlockAll();
         long[] tickets = new long[5 * all.size()];
         all.allGather(Data.of(own), Data.of(tickets));
@@ -177,8 +169,8 @@ final class WindowChecks {
 
     private void shared() {
         MemorySegment theirs;
-        try (Communicator node = all.splitByNode();
-                Window window = node.allocateSharedWindow(8L * (me + 1))) {
+        try (Communicator node = all.splitByNode()) {
+            Window window = node.allocateSharedWindow(8L * (me + 1));
             theirs = window.segment(next);
             assertThat(theirs.byteSize()).isEqualTo(window.byteSize(next)).isEqualTo(8L * (next + 1));
             window.lockAll();
@@ -188,6 +180,7 @@ final class WindowChecks {
             window.sync();
             assertThat(window.segment().get(JAVA_LONG, 8L * me)).isEqualTo(previous + 100);
             window.unlockAll();
+            window.close();
         }
         assertThatIllegalStateException().isThrownBy(() -> theirs.get(JAVA_LONG, 0));
     }

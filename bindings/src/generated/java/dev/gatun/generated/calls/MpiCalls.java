@@ -27,6 +27,10 @@ public abstract class MpiCalls {
         MemorySegment status();
         long info();
         MemorySegment request();
+
+        /** Whether a persistent collective is to be the non-blocking one, made anew at each start. */
+        boolean remakes();
+        void remakeBy(java.util.function.BiConsumer<MpiCalls, MemorySegment> start);
     }
 
     public abstract void initThread(MemorySegment argc, MemorySegment argv, int required, MemorySegment provided);
@@ -558,7 +562,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> barrier(comm);
             case NON_BLOCKING -> ibarrier(comm, how.request());
-            case PERSISTENT -> barrierInit(comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ibarrier(comm, request)); else barrierInit(comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -567,7 +571,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> bcast(data, count, type, root, comm);
             case NON_BLOCKING -> ibcast(data, count, type, root, comm, how.request());
-            case PERSISTENT -> bcastInit(data, count, type, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ibcast(data, count, type, root, comm, request)); else bcastInit(data, count, type, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -576,7 +580,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> gather(from, count, type, to, toCount, toType, root, comm);
             case NON_BLOCKING -> igather(from, count, type, to, toCount, toType, root, comm, how.request());
-            case PERSISTENT -> gatherInit(from, count, type, to, toCount, toType, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.igather(from, count, type, to, toCount, toType, root, comm, request)); else gatherInit(from, count, type, to, toCount, toType, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -585,7 +589,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> gatherv(from, count, type, to, toCounts, toOffsets, toType, root, comm);
             case NON_BLOCKING -> igatherv(from, count, type, to, toCounts, toOffsets, toType, root, comm, how.request());
-            case PERSISTENT -> gathervInit(from, count, type, to, toCounts, toOffsets, toType, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.igatherv(from, count, type, to, toCounts, toOffsets, toType, root, comm, request)); else gathervInit(from, count, type, to, toCounts, toOffsets, toType, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -594,7 +598,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> scatter(from, count, type, to, toCount, toType, root, comm);
             case NON_BLOCKING -> iscatter(from, count, type, to, toCount, toType, root, comm, how.request());
-            case PERSISTENT -> scatterInit(from, count, type, to, toCount, toType, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iscatter(from, count, type, to, toCount, toType, root, comm, request)); else scatterInit(from, count, type, to, toCount, toType, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -603,7 +607,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> scatterv(from, counts, offsets, type, to, toCount, toType, root, comm);
             case NON_BLOCKING -> iscatterv(from, counts, offsets, type, to, toCount, toType, root, comm, how.request());
-            case PERSISTENT -> scattervInit(from, counts, offsets, type, to, toCount, toType, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iscatterv(from, counts, offsets, type, to, toCount, toType, root, comm, request)); else scattervInit(from, counts, offsets, type, to, toCount, toType, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -612,7 +616,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> allgather(from, count, type, to, toCount, toType, comm);
             case NON_BLOCKING -> iallgather(from, count, type, to, toCount, toType, comm, how.request());
-            case PERSISTENT -> allgatherInit(from, count, type, to, toCount, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iallgather(from, count, type, to, toCount, toType, comm, request)); else allgatherInit(from, count, type, to, toCount, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -621,7 +625,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> allgatherv(from, count, type, to, toCounts, toOffsets, toType, comm);
             case NON_BLOCKING -> iallgatherv(from, count, type, to, toCounts, toOffsets, toType, comm, how.request());
-            case PERSISTENT -> allgathervInit(from, count, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iallgatherv(from, count, type, to, toCounts, toOffsets, toType, comm, request)); else allgathervInit(from, count, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -630,7 +634,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> alltoall(from, count, type, to, toCount, toType, comm);
             case NON_BLOCKING -> ialltoall(from, count, type, to, toCount, toType, comm, how.request());
-            case PERSISTENT -> alltoallInit(from, count, type, to, toCount, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ialltoall(from, count, type, to, toCount, toType, comm, request)); else alltoallInit(from, count, type, to, toCount, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -639,7 +643,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> alltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm);
             case NON_BLOCKING -> ialltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.request());
-            case PERSISTENT -> alltoallvInit(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ialltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, request)); else alltoallvInit(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -648,7 +652,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> alltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm);
             case NON_BLOCKING -> ialltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.request());
-            case PERSISTENT -> alltoallwInit(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ialltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, request)); else alltoallwInit(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -657,7 +661,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> reduce(from, to, count, type, op, root, comm);
             case NON_BLOCKING -> ireduce(from, to, count, type, op, root, comm, how.request());
-            case PERSISTENT -> reduceInit(from, to, count, type, op, root, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ireduce(from, to, count, type, op, root, comm, request)); else reduceInit(from, to, count, type, op, root, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -666,7 +670,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> allreduce(from, to, count, type, op, comm);
             case NON_BLOCKING -> iallreduce(from, to, count, type, op, comm, how.request());
-            case PERSISTENT -> allreduceInit(from, to, count, type, op, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iallreduce(from, to, count, type, op, comm, request)); else allreduceInit(from, to, count, type, op, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -675,7 +679,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> scan(from, to, count, type, op, comm);
             case NON_BLOCKING -> iscan(from, to, count, type, op, comm, how.request());
-            case PERSISTENT -> scanInit(from, to, count, type, op, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iscan(from, to, count, type, op, comm, request)); else scanInit(from, to, count, type, op, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -684,7 +688,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> exscan(from, to, count, type, op, comm);
             case NON_BLOCKING -> iexscan(from, to, count, type, op, comm, how.request());
-            case PERSISTENT -> exscanInit(from, to, count, type, op, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.iexscan(from, to, count, type, op, comm, request)); else exscanInit(from, to, count, type, op, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -693,7 +697,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> reduceScatter(from, to, counts, type, op, comm);
             case NON_BLOCKING -> ireduceScatter(from, to, counts, type, op, comm, how.request());
-            case PERSISTENT -> reduceScatterInit(from, to, counts, type, op, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ireduceScatter(from, to, counts, type, op, comm, request)); else reduceScatterInit(from, to, counts, type, op, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -702,7 +706,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> reduceScatterBlock(from, to, count, type, op, comm);
             case NON_BLOCKING -> ireduceScatterBlock(from, to, count, type, op, comm, how.request());
-            case PERSISTENT -> reduceScatterBlockInit(from, to, count, type, op, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ireduceScatterBlock(from, to, count, type, op, comm, request)); else reduceScatterBlockInit(from, to, count, type, op, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -711,7 +715,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> neighborAllgather(from, count, type, to, toCount, toType, comm);
             case NON_BLOCKING -> ineighborAllgather(from, count, type, to, toCount, toType, comm, how.request());
-            case PERSISTENT -> neighborAllgatherInit(from, count, type, to, toCount, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ineighborAllgather(from, count, type, to, toCount, toType, comm, request)); else neighborAllgatherInit(from, count, type, to, toCount, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -720,7 +724,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> neighborAllgatherv(from, count, type, to, toCounts, toOffsets, toType, comm);
             case NON_BLOCKING -> ineighborAllgatherv(from, count, type, to, toCounts, toOffsets, toType, comm, how.request());
-            case PERSISTENT -> neighborAllgathervInit(from, count, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ineighborAllgatherv(from, count, type, to, toCounts, toOffsets, toType, comm, request)); else neighborAllgathervInit(from, count, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -729,7 +733,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> neighborAlltoall(from, count, type, to, toCount, toType, comm);
             case NON_BLOCKING -> ineighborAlltoall(from, count, type, to, toCount, toType, comm, how.request());
-            case PERSISTENT -> neighborAlltoallInit(from, count, type, to, toCount, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ineighborAlltoall(from, count, type, to, toCount, toType, comm, request)); else neighborAlltoallInit(from, count, type, to, toCount, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -738,7 +742,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> neighborAlltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm);
             case NON_BLOCKING -> ineighborAlltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.request());
-            case PERSISTENT -> neighborAlltoallvInit(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ineighborAlltoallv(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, request)); else neighborAlltoallvInit(from, counts, offsets, type, to, toCounts, toOffsets, toType, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
@@ -747,7 +751,7 @@ public abstract class MpiCalls {
         switch (how.form()) {
             case BLOCKING -> neighborAlltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm);
             case NON_BLOCKING -> ineighborAlltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.request());
-            case PERSISTENT -> neighborAlltoallwInit(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.info(), how.request());
+            case PERSISTENT -> { if (how.remakes()) how.remakeBy((calls, request) -> calls.ineighborAlltoallw(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, request)); else neighborAlltoallwInit(from, counts, offsets, types, to, toCounts, toOffsets, toTypes, comm, how.info(), how.request()); }
             default -> throw new AssertionError(how.form());
         }
     }
