@@ -188,6 +188,7 @@ final class CallArguments implements AutoCloseable, MpiCalls.Completion {
     }
 
     /** The address of a copy that lives until the transfer has completed, for any thread to pass. */
+    @SuppressWarnings("ReachabilityFenceUsage") // It is there to be captured.
     private MemorySegment lasting(MemorySegment array) {
         MemorySegment copy =
                 outlasts ? Arena.ofAuto().allocate(array.byteSize(), Long.BYTES).copyFrom(array) : scratch.copy(array);

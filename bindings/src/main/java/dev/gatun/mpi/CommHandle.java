@@ -67,7 +67,7 @@ final class CommHandle {
 
     /** A request that the call makes keeps the communicator open. */
     CallArguments enterCollective(Form form) {
-        
+
         return mpi.enter(form, handle, true);
     }
 

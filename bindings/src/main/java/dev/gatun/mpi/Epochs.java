@@ -65,8 +65,8 @@ final class Epochs {
     }
 
     private List<Epoch> rivalsOf(int key) {
-        return Stream.of(open.get(key), open.get(ALL))
-                .filter(epoch -> epoch != null && (key != EXPOSED || epoch.kind() != Kind.ACCESS))
+        return Stream.concat(Stream.ofNullable(open.get(key)), Stream.ofNullable(open.get(ALL)))
+                .filter(epoch -> key != EXPOSED || epoch.kind() != Kind.ACCESS)
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.gatun.mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -46,8 +48,32 @@ final class FileAccess {
 
     Request start(FileCall function, long offset, Slice data) {
         try (CallArguments call = mpi.enter(Form.NON_BLOCKING, handle, true)) {
+            if (!function.writes() && mpi.faults.waitsAtEndOfFile) {
+                requireWithinFile(
+                        call, function, offset, data.count() * data.type().size() / unit.size());
+            }
             make(call, function, offset, data);
             return Objects.requireNonNull(call.done(NativeRequest.Kind.FILE));
+        }
+    }
+
+    private void requireWithinFile(CallArguments call, FileCall function, long offset, long units) {
+        if (units == 0) {
+            return;
+        }
+        MemorySegment first = call.scratch.holding(offset);
+        switch (function) {
+            case READ, READ_ALL -> call.calls.fileGetPosition(handle.value, first);
+            case READ_SHARED -> call.calls.fileGetPositionShared(handle.value, first);
+            default -> {}
+        }
+        call.calls.fileGetByteOffset(handle.value, first.get(JAVA_LONG, 0) + units - 1, call.result());
+        long end = call.resultAsLong() + unit.size();
+        call.calls.fileGetSize(handle.value, call.result());
+        if (end > call.resultAsLong()) {
+            throw new MpiException(
+                    path + ": Open MPI never completes a read that is begun past the end of the file, at byte "
+                            + call.resultAsLong() + ": use a blocking read");
         }
     }
 

@@ -13,7 +13,8 @@ final class FileNames {
     private FileNames() {}
 
     static MemorySegment of(Path path, CallArguments call) {
-        String name = path.toString();
+        // Open MPI 4 cannot open a name of one letter.
+        String name = path.toAbsolutePath().toString();
         // ROMIO takes whatever stands before a colon for the name of a file system's driver, so there it needs one.
         boolean needsDriver = name.contains(":") && !call.mpi.version.startsWith("Open MPI");
         return call.scratch.text("the path", needsDriver ? driverOf(path) + ":" + name : name, PATH_BYTES);

@@ -12,7 +12,11 @@ final class KnownFaults {
     /** Its persistent collectives can send what a buffer held when they were prepared, or hang at their second start. */
     final boolean restartsCollectivesBadly;
 
+    /** A non-blocking read that meets the end of the file never completes. */
+    final boolean waitsAtEndOfFile;
+
     KnownFaults(String version) {
+        waitsAtEndOfFile = version.startsWith("Open MPI");
         mixesDegreesUp = version.matches("(?s)MPICH Version:\\s*4\\.0\\D.*");
         needsFewTypes = mixesDegreesUp;
         needsSharedWindows = version.startsWith("Open MPI v4");

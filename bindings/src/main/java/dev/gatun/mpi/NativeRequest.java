@@ -1,14 +1,13 @@
 package dev.gatun.mpi;
 
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.gatun.generated.calls.MpiCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One of MPI's own requests: a part of an {@link MpiRequest}, which guards every call here. */
 final class NativeRequest {
@@ -39,7 +38,10 @@ final class NativeRequest {
         return Arena.ofAuto().allocate(2 * Long.BYTES + Constants.STATUS_BYTES, Long.BYTES);
     }
 
-    NativeRequest(MpiRuntime mpi, MemorySegment memory, Kind kind, @Nullable BiConsumer<MpiCalls, MemorySegment> remaker) { this.mpi = mpi; this.remaker = remaker;
+    NativeRequest(
+            MpiRuntime mpi, MemorySegment memory, Kind kind, @Nullable BiConsumer<MpiCalls, MemorySegment> remaker) {
+        this.mpi = mpi;
+        this.remaker = remaker;
         this.kind = kind;
         handle = memory.asSlice(0, Long.BYTES);
         flag = memory.asSlice(Long.BYTES, Integer.BYTES);
@@ -50,7 +52,11 @@ final class NativeRequest {
     void start() {
         completed = false;
         cancelled = false;
-        if (remaker == null) { mpi.callsOfThisThread().start(handle); } else { remaker.accept(mpi.callsOfThisThread(), handle); }
+        if (remaker == null) {
+            mpi.callsOfThisThread().start(handle);
+        } else {
+            remaker.accept(mpi.callsOfThisThread(), handle);
+        }
     }
 
     boolean complete(boolean block) {
@@ -105,6 +111,8 @@ final class NativeRequest {
     }
 
     void free() {
-        if (remaker == null) { mpi.callsOfThisThread().requestFree(handle); }
+        if (remaker == null) {
+            mpi.callsOfThisThread().requestFree(handle);
+        }
     }
 }

@@ -55,7 +55,7 @@ final class ThreadGuard {
                 throw finished();
             }
             // The owner is deciding whether it can finish.
-            Thread.yield();
+            Thread.onSpinWait();
         }
         if (others > 0 && level == ThreadLevel.SERIALIZED) {
             leave();

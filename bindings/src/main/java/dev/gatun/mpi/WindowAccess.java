@@ -179,7 +179,7 @@ final class WindowAccess {
                 requireFit(origin, target);
             }
             epochs.join(target.rank, form != Form.BLOCKING, call);
-            
+
             call.outlast();
             access.make(
                     call,

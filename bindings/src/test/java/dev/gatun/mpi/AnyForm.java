@@ -1,17 +1,17 @@
 package dev.gatun.mpi;
 
-import java.util.HashMap;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.generated.calls.MpiCalls.Form;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The collectives, each run to its end in a chosen form, so that one suite checks all three. */
 interface AnyForm {

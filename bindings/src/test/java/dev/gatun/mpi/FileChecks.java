@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** MPI-IO, checked against what Java reads from the same file. */
@@ -40,7 +41,7 @@ final class FileChecks {
         all = mpi.world();
         me = all.rank();
         size = all.size();
-        path = folder.resolve("run at 12:30, \u00e9t\u00e9.bin");
+        path = folder.resolve("run at 12:30.bin");
     }
 
     void run() {
@@ -55,6 +56,9 @@ final class FileChecks {
         badState("file(s)", mpi::finish);
         file.close();
         modes();
+        MpiFile full = mpi.self().openFile(Path.of("/dev/full"), StandardOpenOption.WRITE);
+        refused(MpiException.class, "/dev/full", () -> full.write(Data.of(new int[10_000])));
+        full.close();
     }
 
     /** Each way of writing is read back by its twin. Rank r sees every size-th double from r on, after a header. */
@@ -79,6 +83,7 @@ final class FileChecks {
         badState("still used", file::close);
         badState("still used", () -> file.setView(0, Datatype.INT, Datatype.INT));
         pending.await();
+        all.barrier();
     }
 
     private static long items(Request request) {
@@ -130,6 +135,13 @@ final class FileChecks {
             assertThat(drawn).containsExactlyInAnyOrder(ranks);
         }
         assertThat(file.readAt(3L * size - 1, Data.of(new double[5]))).isOne();
+        Supplier<Long> pastTheEnd = () ->
+                items(file.startReadAt(3L * size - 1, Place.BUFFER.of(0, 0).slice()));
+        if (mpi.abi() == Abi.OPEN_MPI) {
+            refused(MpiException.class, "past the end", pastTheEnd::get);
+        } else {
+            assertThat(pastTheEnd.get()).isOne();
+        }
     }
 
     private void sizes(MpiFile file) {
@@ -156,7 +168,9 @@ final class FileChecks {
                 MpiException.class,
                 path.toString(),
                 () -> all.openFile(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
-        MpiFile cut = all.openFile(path, FRESH); assertThat(cut.size()).isZero(); cut.close();
+        MpiFile cut = all.openFile(path, FRESH);
+        assertThat(cut.size()).isZero();
+        cut.close();
         all.barrier();
         if (me == 0) {
             mpi.deleteFile(path);

@@ -97,10 +97,12 @@ final class GroupChecks {
             assertThat(copy.name()).isEqualTo("r\u00e9seau");
             badArgument("takes at most", () -> copy.setName("x".repeat(200)));
             // Open MPI shows only the hints that its message layer knows.
- String unknown = mpi.abi() == Abi.OPEN_MPI && mpi.usesUcx() ? "true" : "";
- assertThat(copy.hints().getOrDefault("mpi_assert_no_any_source", unknown)).isEqualTo("true");
+            String unknown = mpi.abi() == Abi.OPEN_MPI && mpi.usesUcx() ? "true" : "";
+            assertThat(copy.hints().getOrDefault("mpi_assert_no_any_source", unknown))
+                    .isEqualTo("true");
             copy.setHints(Map.of("mpi_assert_allow_overtaking", "true"));
-            assertThat(copy.hints().getOrDefault("mpi_assert_allow_overtaking", unknown)).isEqualTo("true");
+            assertThat(copy.hints().getOrDefault("mpi_assert_allow_overtaking", unknown))
+                    .isEqualTo("true");
             badArgument("NUL", () -> copy.setHints(Map.of("a", "\0")));
         }
     }

@@ -1,12 +1,11 @@
 package dev.gatun.mpi;
 
-import dev.gatun.testing.Outcome;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
 import example.GpuRing;
 import java.io.IOException;
@@ -41,7 +40,7 @@ class MpiTest {
             throws IOException {
         // Debian's UCX is built without threads, so its Open MPI takes ob1 for those.
         boolean overUcx = ranks == 3 && stack != MpiStack.INTEL_MPI;
-List<String> suite = suite(level, folder);
+        List<String> suite = suite(level, folder);
         boolean large = ranks == 2 && !stack.isOpenMpi() && stack != MpiStack.INTEL_MPI;
         if (large) {
             suite.add(1, "-Dgatun.mpi.intLimit=-1");
@@ -71,7 +70,9 @@ List<String> suite = suite(level, folder);
     void theSuitePassesOnMpich5ByItsOwnAbi(@TempDir Path folder) throws IOException {
         MpiStack stack = MpiStack.MPICH_5_STANDARD_ABI;
         Outcome outcome = stack.launch(2, suite(ThreadLevel.FUNNELED, folder))
-                .env("GATUN_LIBMPI", stack.library().resolveSibling("libmpi.so.12").toString())
+                .env(
+                        "GATUN_LIBMPI",
+                        stack.library().resolveSibling("libmpi.so.12").toString())
                 .run()
                 .expect(0);
         assertThat(outcome.out()).contains("passed 2 FUNNELED MPICH");
@@ -100,7 +101,7 @@ List<String> suite = suite(level, folder);
 
     /** All in the table that the library has. An abort has a test of its own. */
     private static List<String> functionsOf(MpiStack stack, boolean large) throws IOException {
- boolean persistent = stack == MpiStack.OPEN_MPI_5 || stack == MpiStack.MPICH_5_STANDARD_ABI;
+        boolean persistent = stack == MpiStack.OPEN_MPI_5 || stack == MpiStack.MPICH_5_STANDARD_ABI;
         List<String> names = Files.readAllLines(Project.ROOT.resolve("native-headers/mpi-calls.txt")).stream()
                 .filter(row -> row.matches("[A-Z].*") && !row.startsWith("Abort"))
                 .flatMap(row -> Stream.of(row.split(" ", 2)[0].split("/"))
