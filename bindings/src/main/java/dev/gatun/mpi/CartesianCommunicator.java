@@ -161,11 +161,11 @@ public final class CartesianCommunicator extends TopologyCommunicator {
     /** The same grid, with messages that never match this one's. It is a collective. */
     @Override
     public CartesianCommunicator duplicate() {
-        return duplicate(Map.of());
+        return duplicateWithHints(Map.of());
     }
 
     @Override
-    public CartesianCommunicator duplicate(Map<String, String> hints) {
+    public CartesianCommunicator duplicateWithHints(Map<String, String> hints) {
         return new CartesianCommunicator(Subdivisions.duplicate(comm, hints), dimensions, periodic);
     }
 }

@@ -27,7 +27,7 @@ final class Collectives {
             if (comm.standsBy(root)) {
                 call.calls.bcast(
                         call.unusedAddress(),
-                        CommHandle.itemsStandingBy(data),
+                        CommHandle.itemsStandingBy(form, data),
                         call.type(Datatype.BYTE),
                         comm.root(root),
                         comm.value,

@@ -121,9 +121,13 @@ final class CommHandle {
         return inter && root == Communicator.NO_RANK;
     }
 
-    /** Open MPI skips a call of no items, and its collectives then fall out of step. So a rank that stands by names some. */
-    static long itemsStandingBy(Data given) {
-        return given.count() == 0 && given instanceof Slice ? 0 : 1;
+    /** Libraries skip a call of no items, and non-blocking ones then fall out of step unless all ranks do. */
+    static long itemsStandingBy(Form form, Data given) {
+        if (form != Form.BLOCKING && !(given instanceof Slice)) {
+            throw new IllegalArgumentException(
+                    "a rank that names NO_RANK must still give a slice of as many items as the others");
+        }
+        return Math.min(1, given.count());
     }
 
     MemorySegment readsUnlessInPlace(CallArguments call, Data data) {

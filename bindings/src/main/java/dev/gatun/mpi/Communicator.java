@@ -328,11 +328,11 @@ public sealed class Communicator implements AutoCloseable permits InterCommunica
 
     /** The same ranks, with messages that never match this communicator's. It is a collective. */
     public Communicator duplicate() {
-        return duplicate(Map.of());
+        return duplicateWithHints(Map.of());
     }
 
     /** As {@link #duplicate()}, with hints for MPI. All ranks give some, or none. */
-    public Communicator duplicate(Map<String, String> hints) {
+    public Communicator duplicateWithHints(Map<String, String> hints) {
         return of(Subdivisions.duplicate(comm, hints));
     }
 
@@ -342,13 +342,13 @@ public sealed class Communicator implements AutoCloseable permits InterCommunica
      * @param colour 0 or more
      */
     public final Communicator split(int colour, int key) {
-        return split(OptionalInt.of(colour), key)
+        return splitOrNone(OptionalInt.of(colour), key)
                 .orElseThrow(
                         () -> new IllegalArgumentException("no rank of the other group gave the colour " + colour));
     }
 
     /** As {@link #split(int, int)}, but a rank may give no colour, as {@code MPI_UNDEFINED}, and then gets none. */
-    public final Optional<Communicator> split(OptionalInt colour, int key) {
+    public final Optional<Communicator> splitOrNone(OptionalInt colour, int key) {
         return Subdivisions.split(comm, colour, key).map(Communicator::of);
     }
 
@@ -374,7 +374,7 @@ public sealed class Communicator implements AutoCloseable permits InterCommunica
      * in common.
      *
      * @param leader the rank here that speaks for this group
-     * @param bridge a communicator that has both leaders, such as the world
+     * @param bridge a communicator that has both leaders, such as the world. It and {@code remoteLeader} matter only on the leader
      * @param remoteLeader the other group's, by its rank in {@code bridge}
      * @param tag one that no pending message between the leaders has in {@code bridge}
      */

@@ -130,8 +130,12 @@ final class Epochs {
     private synchronized void settle(int key, Epoch epoch, boolean staysOpen) {
         if (staysOpen) {
             epoch.users().unreserve();
-        } else {
-            open.remove(key);
+            return;
+        }
+        open.remove(key);
+        // What a failed flush put back.
+        if (open.isEmpty()) {
+            take(ALL).forEach(Held::release);
         }
     }
 
@@ -146,7 +150,10 @@ final class Epochs {
                 .findAny()
                 .orElseThrow(() -> new IllegalStateException("no epoch is open" + (rank < 0 ? "" : " on rank " + rank)
                         + (mustBeLock ? ": this call needs a lock" : ": it takes a fence, a lock or startAccess")));
-        call.use(epoch.users());
+        // For all ranks, it may be another thread's lock, which that thread must stay free to give up.
+        if (rank >= 0 || epoch.kind() != Kind.LOCK) {
+            call.use(epoch.users());
+        }
     }
 
     synchronized void issued(int rank, List<Held> held) {
@@ -154,7 +161,18 @@ final class Epochs {
     }
 
     /** A flush completes only the accesses that were issued before it began, so it takes them first. */
-    synchronized List<Held> take(int rank) {
+    void flush(int rank, Runnable call) {
+        List<Held> completed = take(rank);
+        try {
+            call.run();
+        } catch (MpiException e) {
+            issued(rank, completed);
+            throw e;
+        }
+        completed.forEach(Held::release);
+    }
+
+    private synchronized List<Held> take(int rank) {
         if (rank != ALL) {
             return Objects.requireNonNullElse(incomplete.remove(rank), List.of());
         }
@@ -164,9 +182,10 @@ final class Epochs {
     }
 
     synchronized void requireNone() {
-        dropIdleFence();
         for (Epoch epoch : open.values()) {
-            throw stillOpen(epoch);
+            if (epoch.kind() != Kind.FENCE || !incomplete.isEmpty()) {
+                throw stillOpen(epoch);
+            }
         }
     }
 

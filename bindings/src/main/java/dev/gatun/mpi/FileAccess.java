@@ -15,8 +15,19 @@ final class FileAccess {
     final NativeHandle handle;
     final Path path;
     private final Set<StandardOpenOption> options;
-    /** What offsets count. */
-    volatile Datatype unit = Datatype.BYTE;
+    volatile View view = new View(0, Datatype.BYTE, Datatype.BYTE);
+
+    /** @param unit what offsets count */
+    record View(long firstByte, Datatype unit, Datatype pattern) {
+        /** MPI's arithmetic would wrap around, to the start of the file. */
+        long checked(long offset) {
+            double patterns = pattern.size() == 0 ? 0 : (double) offset * unit.size() / pattern.size();
+            if (offset < 0 || firstByte + patterns * pattern.extent() > Long.MAX_VALUE / 2.0) {
+                throw new IllegalArgumentException("offset " + offset + " is negative, or past any file");
+            }
+            return offset;
+        }
+    }
 
     FileAccess(MpiRuntime mpi, long handle, Path path, Set<StandardOpenOption> options) {
         this.mpi = mpi;
@@ -50,7 +61,10 @@ final class FileAccess {
         try (CallArguments call = mpi.enter(Form.NON_BLOCKING, handle, true)) {
             if (!function.writes() && mpi.faults.waitsAtEndOfFile) {
                 requireWithinFile(
-                        call, function, offset, data.count() * data.type().size() / unit.size());
+                        call,
+                        function,
+                        offset,
+                        data.count() * data.type().size() / view.unit().size());
             }
             make(call, function, offset, data);
             return Objects.requireNonNull(call.done(NativeRequest.Kind.FILE));
@@ -68,7 +82,7 @@ final class FileAccess {
             default -> {}
         }
         call.calls.fileGetByteOffset(handle.value, first.get(JAVA_LONG, 0) + units - 1, call.result());
-        long end = call.resultAsLong() + unit.size();
+        long end = call.resultAsLong() + view.unit().size();
         call.calls.fileGetSize(handle.value, call.result());
         if (end > call.resultAsLong()) {
             throw new MpiException(
@@ -87,9 +101,12 @@ final class FileAccess {
             throw new IllegalArgumentException(
                     "not every MPI takes a device buffer for a file: copy through a pinned one");
         }
-        if (data.count() * data.type().size() % unit.size() != 0) {
+        if (data.count() * data.type().size() % view.unit().size() != 0) {
             throw new IllegalArgumentException(
-                    data.count() + " x " + data.type() + " are not a whole number of the view's unit, " + unit);
+                    data.count() + " x " + data.type() + " are not a whole number of the view's unit, " + view.unit());
+        }
+        if (view.pattern().size() == 0 && data.count() * data.type().size() > 0) {
+            throw new IllegalArgumentException("this rank's view is empty");
         }
         MemorySegment memory = function.writes() ? call.reads(data) : call.writes(data);
         long type = call.type(data);

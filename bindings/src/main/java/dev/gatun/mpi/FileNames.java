@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 
 /** A path, as MPI must be given it. */
 final class FileNames {
-    private static final int PATH_BYTES = 4096;
 
     private FileNames() {}
 
@@ -17,7 +16,8 @@ final class FileNames {
         String name = path.toAbsolutePath().toString();
         // ROMIO takes whatever stands before a colon for the name of a file system's driver, so there it needs one.
         boolean needsDriver = name.contains(":") && !call.mpi.version.startsWith("Open MPI");
-        return call.scratch.text("the path", needsDriver ? driverOf(path) + ":" + name : name, PATH_BYTES);
+        return call.scratch.text(
+                "the path " + name, needsDriver ? driverOf(path) + ":" + name : name, call.mpi.faults.pathBytes);
     }
 
     private static String driverOf(Path path) {

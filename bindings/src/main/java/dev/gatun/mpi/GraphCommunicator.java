@@ -97,11 +97,11 @@ public final class GraphCommunicator extends TopologyCommunicator {
     /** The same graph, with messages that never match this one's. It is a collective. */
     @Override
     public GraphCommunicator duplicate() {
-        return duplicate(Map.of());
+        return duplicateWithHints(Map.of());
     }
 
     @Override
-    public GraphCommunicator duplicate(Map<String, String> hints) {
+    public GraphCommunicator duplicateWithHints(Map<String, String> hints) {
         return new GraphCommunicator(Subdivisions.duplicate(comm, hints), sources, destinations);
     }
 }

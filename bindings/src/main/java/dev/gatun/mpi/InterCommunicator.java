@@ -7,7 +7,7 @@ import java.util.Map;
  * group; a source, a destination, a root and the shares of a collective are of the other.
  *
  * <p>What one group gives to a collective, the other gets. In one with a root, the root names {@link #ROOT}, the rest of
- * its group {@link #NO_RANK}, and the other group the root's rank. There is no {@link Data#IN_PLACE}. Scans, topologies,
+ * its group {@link #NO_RANK}, and the other group the root's rank. In a request's broadcast or reduce, that rest still gives data of the right count, which is not touched. There is no {@link Data#IN_PLACE}. Scans, topologies,
  * windows, files and the other calls that MPI defines only within a group throw {@link UnsupportedOperationException}.
  */
 public final class InterCommunicator extends Communicator {
@@ -41,11 +41,11 @@ public final class InterCommunicator extends Communicator {
     /** The same groups, with messages that never match this one's. It is a collective. */
     @Override
     public InterCommunicator duplicate() {
-        return duplicate(Map.of());
+        return duplicateWithHints(Map.of());
     }
 
     @Override
-    public InterCommunicator duplicate(Map<String, String> hints) {
+    public InterCommunicator duplicateWithHints(Map<String, String> hints) {
         return new InterCommunicator(Subdivisions.duplicate(comm, hints));
     }
 }

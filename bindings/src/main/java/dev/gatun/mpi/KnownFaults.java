@@ -15,7 +15,11 @@ final class KnownFaults {
     /** A non-blocking read that meets the end of the file never completes. */
     final boolean waitsAtEndOfFile;
 
+    /** With its closing zero. Open MPI 4 builds its lock files' names in 256 bytes, and aborts if they do not fit. */
+    final int pathBytes;
+
     KnownFaults(String version) {
+        pathBytes = version.startsWith("Open MPI v4") ? 221 : 4096;
         waitsAtEndOfFile = version.startsWith("Open MPI");
         mixesDegreesUp = version.matches("(?s)MPICH Version:\\s*4\\.0\\D.*");
         needsFewTypes = mixesDegreesUp;

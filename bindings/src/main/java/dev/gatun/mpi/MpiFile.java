@@ -76,12 +76,12 @@ public final class MpiFile {
 
     /** Reads at an offset, and leaves the position alone. */
     public long readAt(long offset, Data to) {
-        return access.read(FileCall.READ_AT, checked(offset), to);
+        return access.read(FileCall.READ_AT, access.view.checked(offset), to);
     }
 
     /** As {@link #readAt}, by all ranks together. */
     public long readAtAll(long offset, Data to) {
-        return access.read(FileCall.READ_AT_ALL, checked(offset), to);
+        return access.read(FileCall.READ_AT_ALL, access.view.checked(offset), to);
     }
 
     /** Reads at the position that all ranks share, and moves it on. All must have the same view. */
@@ -106,12 +106,12 @@ public final class MpiFile {
 
     /** Writes at an offset, and leaves the position alone. */
     public void writeAt(long offset, Data from) {
-        access.write(FileCall.WRITE_AT, checked(offset), from);
+        access.write(FileCall.WRITE_AT, access.view.checked(offset), from);
     }
 
     /** As {@link #writeAt}, by all ranks together. */
     public void writeAtAll(long offset, Data from) {
-        access.write(FileCall.WRITE_AT_ALL, checked(offset), from);
+        access.write(FileCall.WRITE_AT_ALL, access.view.checked(offset), from);
     }
 
     /** Writes at the position that all ranks share, and moves it on. All must have the same view. */
@@ -136,12 +136,12 @@ public final class MpiFile {
 
     /** Begins a {@link #readAt}. */
     public Request startReadAt(long offset, Slice to) {
-        return access.start(FileCall.READ_AT, checked(offset), to);
+        return access.start(FileCall.READ_AT, access.view.checked(offset), to);
     }
 
     /** Begins a {@link #readAtAll}. */
     public Request startReadAtAll(long offset, Slice to) {
-        return access.start(FileCall.READ_AT_ALL, checked(offset), to);
+        return access.start(FileCall.READ_AT_ALL, access.view.checked(offset), to);
     }
 
     /** Begins a {@link #readShared}. */
@@ -161,12 +161,12 @@ public final class MpiFile {
 
     /** Begins a {@link #writeAt}. */
     public Request startWriteAt(long offset, Slice from) {
-        return access.start(FileCall.WRITE_AT, checked(offset), from);
+        return access.start(FileCall.WRITE_AT, access.view.checked(offset), from);
     }
 
     /** Begins a {@link #writeAtAll}. */
     public Request startWriteAtAll(long offset, Slice from) {
-        return access.start(FileCall.WRITE_AT_ALL, checked(offset), from);
+        return access.start(FileCall.WRITE_AT_ALL, access.view.checked(offset), from);
     }
 
     /** Begins a {@link #writeShared}. */
@@ -174,11 +174,11 @@ public final class MpiFile {
         return access.start(FileCall.WRITE_SHARED, 0, from);
     }
 
-    private static long checked(long offset) {
-        if (offset < 0) {
-            throw new IllegalArgumentException("negative offset or size: " + offset);
+    private static long checked(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("negative byte or size: " + bytes);
         }
-        return offset;
+        return bytes;
     }
 
     /**
@@ -208,13 +208,13 @@ public final class MpiFile {
                             call.type(pattern),
                             representation,
                             call.info()));
-            access.unit = unit;
+            access.view = new FileAccess.View(firstByte, unit, pattern);
         }
     }
 
     /** The byte of the file that an offset in this rank's view stands for. */
     public long byteOffset(long offset) {
-        return ask(call -> call.calls.fileGetByteOffset(value, checked(offset), call.result()));
+        return ask(call -> call.calls.fileGetByteOffset(value, access.view.checked(offset), call.result()));
     }
 
     /** This rank's position. */
@@ -224,7 +224,7 @@ public final class MpiFile {
 
     /** Moves this rank's position. */
     public void seek(long offset) {
-        tell(call -> call.calls.fileSeek(value, checked(offset), mpi.constants.number("SEEK_SET")));
+        tell(call -> call.calls.fileSeek(value, access.view.checked(offset), mpi.constants.number("SEEK_SET")));
     }
 
     /** The position that all ranks share. */
@@ -234,7 +234,7 @@ public final class MpiFile {
 
     /** Moves the shared position. It is a collective, with the same offset on all ranks. */
     public void seekShared(long offset) {
-        tell(call -> call.calls.fileSeekShared(value, checked(offset), mpi.constants.number("SEEK_SET")));
+        tell(call -> call.calls.fileSeekShared(value, access.view.checked(offset), mpi.constants.number("SEEK_SET")));
     }
 
     /** The file's size in bytes. */

@@ -1,22 +1,54 @@
 package dev.gatun.mpi;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/** Refuses a call that would write what it reads. */
+/**
+ * Refuses a call that would write what it reads. Derived types may interleave, or begin together and lie apart, as two boxes
+ * of one array do. So they can be told to collide only if they are the same type at the same place.
+ */
 final class Overlap {
+    /** Some items that are not none. */
+    record Piece(long start, long end, Datatype type, boolean written) {
+        static Piece of(MemorySegment memory, Datatype type, boolean written) {
+            return new Piece(memory.address(), memory.address() + memory.byteSize(), type, written);
+        }
+    }
+
     private Overlap() {}
 
-    /** Strided types may interleave, so they can be told to collide only if they begin together. */
     static void requireNone(Data from, MemorySegment sent, Data to, MemorySegment received) {
         if (sent.address() < received.address() + received.byteSize()
-                && received.address() < sent.address() + sent.byteSize()
-                && from.count() > 0
-                && to.count() > 0
-                && (sent.address() == received.address()
-                        || (from.type().derivation == null && to.type().derivation == null))) {
-            throw new IllegalArgumentException(
-                    "what is sent overlaps what is received; a collective takes Data.IN_PLACE for that");
+                && received.address() < sent.address() + sent.byteSize()) {
+            requireNone(Stream.of(Piece.of(sent, from.type(), false), Piece.of(received, to.type(), true)));
+        }
+    }
+
+    /** Nor may two that are written overlap. */
+    static void requireNone(Stream<Piece> pieces) {
+        long readTo = 0;
+        long writtenTo = 0;
+        Map<List<Object>, Piece> derived = new HashMap<>();
+        for (Piece piece : pieces.filter(each -> each.end() > each.start())
+                .sorted(Comparator.comparingLong(Piece::start))
+                .toList()) {
+            boolean collides;
+            if (piece.type().derivation == null) {
+                collides = piece.start() < (piece.written() ? Math.max(readTo, writtenTo) : writtenTo);
+                readTo = Math.max(readTo, piece.end());
+                writtenTo = piece.written() ? Math.max(writtenTo, piece.end()) : writtenTo;
+            } else {
+                Piece twin = derived.put(List.of(piece.start(), piece.type()), piece);
+                collides = twin != null && (twin.written() || piece.written());
+            }
+            if (collides) {
+                throw new IllegalArgumentException(
+                        "what is received overlaps what is sent, or itself; a collective takes Data.IN_PLACE for the former");
+            }
         }
     }
 
@@ -32,10 +64,9 @@ final class Overlap {
             CallArguments call, Data from, MemorySegment sent, Parts fromParts, Data to, Parts toParts) {
         MemorySegment received = call.writes(to, true);
         if (!CallArguments.isInPlace(from) && sent.asOverlappingSlice(received).isPresent()) {
-            List<MemorySegment> written = toParts.within(to, received);
-            for (MemorySegment out : fromParts.within(from, sent)) {
-                written.forEach(in -> requireNone(from, out, to, in));
-            }
+            requireNone(Stream.concat(
+                    fromParts.within(from, sent).stream().map(part -> Piece.of(part, from.type(), false)),
+                    toParts.within(to, received).stream().map(part -> Piece.of(part, to.type(), true))));
         }
         return received;
     }

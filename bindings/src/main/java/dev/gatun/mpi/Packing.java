@@ -39,6 +39,9 @@ final class Packing {
     static int unpack(CommHandle comm, Data bytes, Data items) {
         try (CallArguments call = comm.enter()) {
             int room = room(comm, call, items, bytes);
+            if (room == 0) {
+                return 0;
+            }
             MemorySegment from = call.reads(bytes.range(0, room));
             call.calls.unpack(
                     from,

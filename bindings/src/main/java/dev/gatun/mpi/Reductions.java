@@ -26,7 +26,7 @@ final class Reductions {
                 call.calls.reduce(
                         call.unusedAddress(),
                         call.unusedAddress(),
-                        CommHandle.itemsStandingBy(to),
+                        CommHandle.itemsStandingBy(form, from),
                         call.type(Datatype.BYTE),
                         call.operation(Op.SUM, Data.NONE),
                         comm.root(root),

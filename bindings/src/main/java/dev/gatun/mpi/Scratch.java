@@ -19,15 +19,17 @@ final class Scratch {
 
     /** It is not zeroed. */
     MemorySegment allocate(long bytes) {
-        if (bytes <= BYTES - used) {
+        // Even an empty part has an address of its own, or MPICH takes two arguments for one.
+        long taken = Math.max(1, bytes);
+        if (taken <= BYTES - used) {
             MemorySegment part = memory.asSlice(used, bytes);
-            used += Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+            used += Math.ceilDiv(taken, ALIGNMENT) * ALIGNMENT;
             return part;
         }
         if (overflow == null) {
             overflow = Arena.ofConfined();
         }
-        return overflow.allocate(bytes, ALIGNMENT);
+        return overflow.allocate(taken, ALIGNMENT).asSlice(0, bytes);
     }
 
     MemorySegment copy(MemorySegment from) {

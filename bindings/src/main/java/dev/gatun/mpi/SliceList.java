@@ -3,6 +3,8 @@ package dev.gatun.mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A slice for each peer, as the arrays of a {@code w} form. Their offsets are in bytes, from the lowest of them. */
 final class SliceList {
@@ -39,21 +41,12 @@ final class SliceList {
                 base, counts, offsets, slices.stream().map(Slice::type).toList());
     }
 
-    /** Types of a whole array begin together and may yet lie apart, so only plain ones can be told to collide. */
     void requireApartFrom(SliceList written) {
-        if (slices.isEmpty()
-                || written.slices.isEmpty()
-                || !slices.getFirst().buffer().equals(written.slices.getFirst().buffer())) {
-            return;
-        }
-        for (int i = 0; i < slices.size(); i++) {
-            for (int j = 0; j < written.slices.size(); j++) {
-                Slice from = slices.get(i);
-                Slice to = written.slices.get(j);
-                if (from.type().equals(to.type())) {
-                    Overlap.requireNone(from, memories.get(i), to, written.memories.get(j));
-                }
-            }
-        }
+        Overlap.requireNone(Stream.concat(pieces(false), written.pieces(true)));
+    }
+
+    private Stream<Overlap.Piece> pieces(boolean written) {
+        return IntStream.range(0, slices.size())
+                .mapToObj(i -> Overlap.Piece.of(memories.get(i), slices.get(i).type(), written));
     }
 }

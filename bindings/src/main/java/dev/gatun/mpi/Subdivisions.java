@@ -50,13 +50,14 @@ final class Subdivisions {
 
     static CommHandle connect(CommHandle comm, int leader, CommHandle bridge, int remoteLeader, int tag) {
         comm.requireIntra("way to connect to a third group");
-        bridge.requireIntra("way to be a bridge");
-        if (Groups.of(bridge, false)
-                        .include(remoteLeader)
-                        .intersection(Groups.of(comm, false))
-                        .size()
-                > 0) {
-            throw new IllegalArgumentException("the other group's leader, " + remoteLeader + ", is in this group");
+        // The bridge matters to the leader alone.
+        if (comm.member(leader) == comm.rank) {
+            bridge.requireIntra("way to be a bridge");
+            if (Groups.of(bridge, false)
+                    .translate(remoteLeader, Groups.of(comm, false))
+                    .isPresent()) {
+                throw new IllegalArgumentException("the other group's leader, " + remoteLeader + ", is in this group");
+            }
         }
         return comm.derive((call, made) -> {
                     call.use(bridge.handle);

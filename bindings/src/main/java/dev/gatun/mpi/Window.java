@@ -2,7 +2,6 @@ package dev.gatun.mpi;
 
 import dev.gatun.generated.calls.MpiCalls;
 import dev.gatun.generated.calls.MpiCalls.Form;
-import dev.gatun.internal.Held;
 import dev.gatun.internal.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -309,9 +308,7 @@ public final class Window {
     private void flush(int rank, Consumer<MpiCalls> function) {
         try (CallArguments call = enter()) {
             epochs.join(rank, true, call);
-            List<Held> completed = epochs.take(rank);
-            function.accept(call.calls);
-            completed.forEach(Held::release);
+            epochs.flush(rank, () -> function.accept(call.calls));
         }
     }
 

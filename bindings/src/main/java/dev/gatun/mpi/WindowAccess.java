@@ -164,7 +164,11 @@ final class WindowAccess {
     private long fetchLong(Target target, Access access) {
         try (CallArguments call = mpi.enter(Form.BLOCKING, window, false)) {
             int rank = CommHandle.among(sizes.length, target.rank);
-            requireFit(Data.of(new long[1]), target);
+            Data one = Data.of(new long[1]);
+            if (!target.type(one).equals(Datatype.LONG)) {
+                throw new IllegalArgumentException("the target must be a plain LONG, not " + target.type(one));
+            }
+            requireFit(one, target);
             epochs.join(rank, true, call);
             access.make(call, rank, 1, call.type(Datatype.LONG));
             call.calls.winFlush(rank, window.value);

@@ -77,6 +77,18 @@ final class CollectiveChecks {
         all.reduceScatter(inPlace ? IN_PLACE : place.data(whole), share.data(), Op.SUM);
         assertThat(share.values().get()).startsWith(values(2, i -> size * (2 * me + i)));
 
+        if (!inPlace) {
+            share = place.of(values(isRoot ? 1 : 0, _ -> 0));
+            all.reduceScatter(
+                    place.data(1),
+                    Parts.of(IntStream.range(0, size)
+                            .map(rank -> rank == root ? 1 : 0)
+                            .toArray()),
+                    share.data(),
+                    Op.SUM);
+            share.expect(values(isRoot ? 1 : 0, _ -> size));
+        }
+
         whole = values(growing.span(), i -> i);
         share = place.of(inPlace ? whole : new double[me + 1]);
         all.reduceScatter(inPlace ? IN_PLACE : place.data(whole), growing, share.data(), Op.SUM);

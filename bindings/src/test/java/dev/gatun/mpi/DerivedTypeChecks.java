@@ -13,6 +13,7 @@ import java.lang.foreign.StructLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -62,6 +63,12 @@ final class DerivedTypeChecks {
             }
         }
         structs(self);
+        Place.Doubles array = Place.BUFFER.of(1, 2, 3);
+        IntFunction<Slice> cell =
+                i -> array.slice().buffer().as(Datatype.DOUBLE.subarray(new int[] {3}, new int[] {1}, new int[] {i}));
+        self.sendReceive(cell.apply(0), 0, 0, cell.apply(2), 0, 0);
+        array.expect(1, 2, 1);
+        assertThat(self.unpack(Data.NONE, Data.NONE)).isZero();
         Datatype empty = Datatype.INT.indexed(1, new int[0]);
         Data nothing = Data.of(MemorySegment.NULL, empty);
         assertThat(self.sendReceive(nothing, 0, 0, Data.of(new int[1]), 0, 0).count(empty))

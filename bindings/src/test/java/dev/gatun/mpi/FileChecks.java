@@ -77,6 +77,7 @@ final class FileChecks {
 
         badArgument("whole number", () -> file.write(Data.of(new int[1])));
         badArgument("negative", () -> file.readAt(-1, Data.NONE));
+        badArgument("past any file", () -> file.writeAt(1L << 61, Data.of(new double[1])));
         badArgument("ascending", () -> file.setView(0, Datatype.INT, Datatype.INT.indexed(1, new int[] {1, 0})));
         badArgument("made of its unit", () -> file.setView(0, Datatype.INT, Datatype.DOUBLE));
         Request pending = file.startReadAt(0, Place.BUFFER.of(0).slice());
@@ -146,6 +147,9 @@ final class FileChecks {
 
     private void sizes(MpiFile file) {
         all.barrier();
+        file.setView(0, Datatype.INT, Datatype.INT.indexed(1, new int[0]));
+        badArgument("view is empty", () -> file.write(Data.of(new int[1])));
+        file.setView(0, Datatype.BYTE, Datatype.BYTE);
         file.preallocate(4096);
         all.barrier();
         assertThat(file.size()).isEqualTo(4096);
@@ -163,6 +167,11 @@ final class FileChecks {
         badState("not opened with WRITE", () -> read.write(Data.NONE));
         read.close();
         badState("file is closed", read::size);
+        Path longest =
+                path.resolveSibling("x".repeat(219 - path.getParent().toString().length()));
+        all.openFile(longest, FRESH).close();
+        assertThat(longest).exists();
+        badArgument("takes at most", () -> all.openFile(Path.of("x".repeat(5000))));
         badArgument("needs WRITE", () -> all.openFile(path, StandardOpenOption.CREATE));
         refused(
                 MpiException.class,

@@ -76,7 +76,7 @@ final class GroupChecks {
         badArgument("named twice", () -> all.include(0, 0));
 
         Optional<Communicator> selected = world.select(rest);
-        Optional<Communicator> split = world.split(me == 0 ? OptionalInt.empty() : OptionalInt.of(1), -me);
+        Optional<Communicator> split = world.splitOrNone(me == 0 ? OptionalInt.empty() : OptionalInt.of(1), -me);
         Optional<Communicator> among = me == 0 ? Optional.empty() : Optional.of(world.selectAmong(rest, 3));
         for (Optional<Communicator> made : List.of(selected, split, among)) {
             assertThat(made.isPresent()).isEqualTo(me > 0);
@@ -92,7 +92,7 @@ final class GroupChecks {
     private static void namesAndHints(Mpi mpi) {
         assertThat(mpi.standardVersion()).matches("[345]\\.\\d");
         assertThat(mpi.processorName()).isNotBlank();
-        try (Communicator copy = mpi.world().duplicate(Map.of("mpi_assert_no_any_source", "true"))) {
+        try (Communicator copy = mpi.world().duplicateWithHints(Map.of("mpi_assert_no_any_source", "true"))) {
             copy.setName("r\u00e9seau");
             assertThat(copy.name()).isEqualTo("r\u00e9seau");
             badArgument("takes at most", () -> copy.setName("x".repeat(200)));

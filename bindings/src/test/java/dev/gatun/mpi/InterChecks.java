@@ -17,7 +17,7 @@ final class InterChecks {
         int last = world.size() - 1;
         boolean isLast = world.rank() == last;
         try (Communicator side = world.split(isLast ? 1 : 0, 0);
-                InterCommunicator made = side.connect(0, world, isLast ? 0 : last, 5);
+                InterCommunicator made = side.connect(0, side.rank() == 0 ? world : mpi.self(), isLast ? 0 : last, 5);
                 InterCommunicator both = made.duplicate();
                 Communicator merged = both.merge(!isLast)) {
             assertThat(both.remoteSize()).isEqualTo(isLast ? last : 1);
@@ -38,7 +38,7 @@ final class InterChecks {
             refused(UnsupportedOperationException.class, "merge it", () -> both.scan(one, one, Op.SUM));
             refused(UnsupportedOperationException.class, "merge it", () -> both.allocateWindow(8));
             badArgument("IN_PLACE cannot", () -> both.allReduce(Data.IN_PLACE, one, Op.SUM));
-            badArgument("is in this group", () -> side.connect(0, world, world.rank(), 5));
+            badArgument("is in this group", () -> side.connect(side.rank(), world, world.rank(), 5));
         }
     }
 
@@ -50,11 +50,7 @@ final class InterChecks {
         news.expect(me + 7);
 
         Place.Doubles sum = Place.BUFFER.of(0);
-        calls.reduce(
-                isLast ? news.data() : Data.NONE,
-                root == InterCommunicator.ROOT ? sum.data() : Data.NONE,
-                Op.SUM,
-                root);
+        calls.reduce(news.data(), root == InterCommunicator.ROOT ? sum.data() : Data.NONE, Op.SUM, root);
         sum.expect(root == InterCommunicator.ROOT ? 7 : 0);
 
         double[] remote = IntStream.range(0, both.remoteSize())

@@ -11,6 +11,7 @@ import dev.gatun.generated.calls.MpiCalls.Form;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 
 /** What would crash or corrupt a C program. Every rank makes the same mistakes, so none is left waiting. */
@@ -51,6 +52,13 @@ final class MisuseChecks {
         badArgument("overlaps", () -> all.allToAll(shares, pairs, shares, pairs));
         badArgument("overlaps", () -> all.allGather(shares.range(0, 2), shares, pairs));
 
+        if (all.size() > 1) {
+            badArgument(
+                    "or itself",
+                    () -> all.allToAll(
+                            Collections.nCopies(all.size(), slice),
+                            Collections.nCopies(all.size(), shares.range(0, 2))));
+        }
         Request send = all.startSend(slice, me, 1);
         all.probe(me, 1);
         assertThatThrownBy(() -> all.receive(one, me, 1))

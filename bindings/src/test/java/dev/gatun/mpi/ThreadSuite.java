@@ -2,6 +2,7 @@ package dev.gatun.mpi;
 
 import static dev.gatun.mpi.Refusals.badState;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
@@ -27,6 +28,7 @@ final class ThreadSuite {
         assertThat(mpi.threadLevel()).isEqualTo(ThreadLevel.MULTIPLE);
         virtualThreadsInOppositeOrders(pair);
         closingBeneathACall(pair);
+        locksOfTheirOwn(pair);
 
         Random random = new Random(Long.parseLong(args[0]) + pair.rank());
         Stress stress = new Stress(mpi, Path.of(args[1], "stress" + pair.rank()), random);
@@ -68,6 +70,26 @@ final class ThreadSuite {
                 }))
                 .toList()
                 .forEach(CompletableFuture::join);
+    }
+
+    private static void locksOfTheirOwn(Communicator pair) {
+        Window window = pair.allocateSharedWindow(8);
+        IntStream.range(0, 2)
+                .mapToObj(rank -> CompletableFuture.runAsync(
+                        () -> {
+                            for (int i = 0; i < 2000; i++) {
+                                window.lock(rank, Window.Lock.SHARED);
+                                window.sync();
+                                window.getAndAccumulateLong(1, Target.at(rank, 0), Op.SUM);
+                                window.unlock(rank);
+                            }
+                        },
+                        Thread.ofPlatform()::start))
+                .toList()
+                .forEach(CompletableFuture::join);
+        pair.barrier();
+        assertThat(window.segment().get(JAVA_LONG, 0)).isEqualTo(4000);
+        window.close();
     }
 
     private static void closingBeneathACall(Communicator pair) {

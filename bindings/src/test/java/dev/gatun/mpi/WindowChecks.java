@@ -198,11 +198,17 @@ final class WindowChecks {
         badArgument("2 x INT", () -> window.put(one, Target.at(next, 0, 2, Datatype.INT)));
         badArgument(
                 "no Java operation", () -> window.accumulate(one, Target.at(next, 0), Operation.ofLongs(Math::max)));
-        one.buffer().close();
+        badArgument(
+                "plain LONG",
+                () -> window.getAndAccumulateLong(
+                        1, Target.at(next, 0, 1, Datatype.LONG.indexed(1, new int[] {3})), Op.SUM));
 
         Request pending = all.startReceive(window.buffer().whole(), me, 0);
         badState("still used", window::close);
         pending.cancel();
         pending.await();
+        window.put(one, Target.at(next, 0));
+        window.fence();
+        one.buffer().close();
     }
 }
