@@ -57,7 +57,7 @@ public final class Solver {
         return command;
     }
 
-    /** Skips a case that would take the CPU minutes, unless -Dgatun.large asks for those. */
+    /** Skips a case that would take the CPU long, unless -Dgatun.large asks for those. */
     public static void assumeSmall(boolean small) {
         assumeTrue(small || Boolean.getBoolean("gatun.large"), "needs -Dgatun.large");
     }
