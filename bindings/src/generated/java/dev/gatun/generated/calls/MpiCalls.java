@@ -4,7 +4,7 @@ package dev.gatun.generated.calls;
 
 import java.lang.foreign.MemorySegment;
 
-/** MPI's C functions with the ABI's differences taken out: a handle is a long, and a failure is thrown. */
+/** MPI's C functions, alike under every ABI: a handle is a long, and a failure is thrown. */
 public abstract class MpiCalls {
     /** What to throw. */
     public interface Failures {

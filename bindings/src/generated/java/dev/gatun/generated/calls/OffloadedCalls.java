@@ -4,7 +4,7 @@ package dev.gatun.generated.calls;
 
 import java.lang.foreign.MemorySegment;
 
-/** For virtual threads: another thread makes the calls that wait. The rest yield, as they may be polls. */
+/** For virtual threads: another makes the calls that wait. The rest may be polls, so yield. */
 public final class OffloadedCalls extends MpiCalls {
     public interface Offloader {
         /** The same memory, for use by the other thread. */
