@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.gatun.mpi.Communicator;
 import dev.gatun.mpi.Datatype;
-import dev.gatun.mpi.Group;
 import dev.gatun.mpi.HostBuffer;
 import dev.gatun.mpi.Mpi;
 import dev.gatun.mpi.Op;
@@ -66,17 +65,14 @@ public final class Transpose {
         // The other blocks are read by rows and written by columns, so MPI transposes them and nothing is packed here.
         Datatype byRows = Datatype.DOUBLE.vector(BAND, BAND, order);
         Datatype column = Datatype.DOUBLE.vector(BAND, 1, order).resized(Double.BYTES);
-        Group others = b.group().exclude(world.rank());
-        b.expose(others);
-        b.startAccess(others);
+        b.fence();
         for (int phase = 1; phase < world.size(); phase++) {
             // Each rank begins with another target, so that none has all origins at once.
             int rank = (world.rank() + phase) % world.size();
             Target target = Target.at(rank, block(world.rank()), BAND, column);
             b.accumulate(a.slice(block(rank), 1, byRows), target, Op.SUM);
         }
-        b.endAccess();
-        b.awaitExposure();
+        b.fence();
     }
 
     private static long block(int index) {
