@@ -140,9 +140,10 @@ extern "C" __global__ void hpcg_border_multiply(const int* rows, int count, cons
 
 // The vector kernels take two doubles at a time: every length is even.
 
+__shared__ double ofWarps[THREADS / 32];
+
 // Each block's sum goes to sums[its number].
 static __device__ __forceinline__ void sumOverBlock(double mine, double* sums) {
-  __shared__ double ofWarps[THREADS / 32];
   mine = warpSum(mine);
   if (laneNumber() == 0) ofWarps[threadIdx.x / 32] = mine;
   __syncthreads();
