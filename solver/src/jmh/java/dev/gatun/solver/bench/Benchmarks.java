@@ -72,9 +72,12 @@ public final class Benchmarks {
                 new OptionsBuilder().parent(given).forks(0).threads(1).shouldFailOnError(true);
         restrict(given, options, "device", session.gpu().isPresent() ? List.of("cpu", "gpu") : List.of("cpu"));
         if (pair.paths().isEmpty()) {
-            return options.exclude(HaloBenchmark.class.getSimpleName()).exclude(MpiBenchmark.class.getSimpleName());
+            return options.exclude(HaloBenchmark.class.getSimpleName())
+                    .exclude(PackingBenchmark.class.getSimpleName())
+                    .exclude(MpiBenchmark.class.getSimpleName());
         }
         restrict(given, options, "path", pair.paths());
+        restrict(given, options, "packedPath", pair.packedPaths());
         return options;
     }
 

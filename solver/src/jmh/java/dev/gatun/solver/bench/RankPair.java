@@ -11,7 +11,6 @@ import dev.gatun.solver.halo.HaloPath;
 import dev.gatun.solver.halo.Route;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.job.Team;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,10 @@ final class RankPair implements AutoCloseable {
     private static final long PING_PONG = -4;
     private static final long ALL_REDUCE = -5;
 
+    /** Ahead of a path's name, for its exchange of columns. */
+    private static final String PACKED = "packed ";
+
+    private final Session session;
     private final Team team;
     private final HaloAvailability available;
     private final Map<String, LongFunction<Exchanges>> byName = new LinkedHashMap<>();
@@ -43,6 +46,7 @@ final class RankPair implements AutoCloseable {
     private @Nullable Exchanges exchanges;
 
     RankPair(Session session) {
+        this.session = session;
         team = session.team();
         available = new HaloAvailability(session, team.adjacentRanks());
         if (team.size() == 1) {
@@ -69,21 +73,33 @@ final class RankPair implements AutoCloseable {
     private void offer(String name, HaloPath path, Optional<Route.Gpu> gpu) {
         available
                 .doubt(path, gpu.isPresent())
-                .ifPresentOrElse(
-                        why -> team.console().log("no " + name + ": " + why),
-                        () -> offer(name, available.route(path, gpu)));
-    }
-
-    private void offer(String name, Route route) {
-        byName.put(name, bytes -> new Exchanges.OfSolver(new ExchangeTimer(route, Map.of(1 - team.rank(), bytes))));
+                .ifPresentOrElse(why -> team.console().log("no " + name + ": " + why), () -> {
+                    byName.put(
+                            name,
+                            bytes -> new Exchanges.OfSolver(
+                                    new ExchangeTimer(available.route(path, gpu), Map.of(1 - team.rank(), bytes))));
+                    byName.put(
+                            PACKED + name,
+                            rows -> new PackedExchange(session, available, path, gpu.isPresent(), (int) rows));
+                });
     }
 
     List<String> paths() {
-        return new ArrayList<>(byName.keySet());
+        return byName.keySet().stream().filter(name -> !name.startsWith(PACKED)).toList();
     }
 
-    void open(String path, long bytes) {
-        lead(paths().indexOf(path), bytes);
+    List<String> packedPaths() {
+        return paths().stream()
+                .filter(name -> byName.containsKey(PACKED + name))
+                .toList();
+    }
+
+    void open(String path, long size) {
+        lead(List.copyOf(byName.keySet()).indexOf(path), size);
+    }
+
+    void openPacked(String path, int rows) {
+        open(PACKED + path, rows);
     }
 
     void exchangeBatch() {

@@ -1,5 +1,7 @@
 package dev.gatun.solver.bench;
 
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.workload.jacobi.Block;
 import dev.gatun.solver.workload.jacobi.CpuSweep;
@@ -39,7 +41,7 @@ public class SweepBenchmark {
     @Param("4096")
     public int size;
 
-    /** The block is the middle one of so many. */
+    /** The block is a middle one of so many, on the default rank grid. */
     @Param("1")
     public int ranks;
 
@@ -63,22 +65,27 @@ public class SweepBenchmark {
         if (device.equals("gpu")) {
             GpuKernels kernels = new GpuKernels(session.gpu().orElseThrow());
             GpuTiling tiling = GpuTiling.tuned(kernels, size / ranks, size);
-            sweep = new GpuSweep(kernels, Block.of(plate.grid(), ranks / 2, ranks, tiling.depth()), tiling);
+            sweep = new GpuSweep(kernels, middle(plate, new RankGrid(1, ranks, 1), tiling.depth()), tiling);
         } else {
-            CpuTiling tiling = CpuTiling.tuned(size / ranks, size, session.threads());
-            sweep = new CpuSweep(Block.of(plate.grid(), ranks / 2, ranks, tiling.depth()), tiling, session.threads());
+            RankGrid grid = RankGrid.leastSurface(Box.of(1, size, size), ranks).orElseThrow();
+            CpuTiling tiling = CpuTiling.tuned(plate.grid(), grid, session.threads());
+            sweep = new CpuSweep(middle(plate, grid, tiling.depth()), tiling, session.threads());
         }
         sweep.initialise(plate);
+    }
+
+    private static Block middle(Plate plate, RankGrid grid, int depth) {
+        return Block.of(plate.grid(), grid, grid.rows() / 2 * grid.columns() + grid.columns() / 2, depth);
     }
 
     @Benchmark
     public void passes(Counter counter) {
         Sweep active = Objects.requireNonNull(sweep);
-        int steps = active.passSteps(active.block().depth());
+        int steps = active.maxSteps();
         for (int pass = active instanceof GpuSweep ? GPU_PASSES : 1; pass > 0; pass--) {
             active.advanceEdges(steps);
             active.advanceCore(steps, () -> true);
-            counter.updates += (long) active.block().rows() * size * steps;
+            counter.updates += active.field().interior().cells() * steps;
         }
         active.await();
     }

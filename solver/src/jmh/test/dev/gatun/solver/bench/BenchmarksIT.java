@@ -48,7 +48,10 @@ class BenchmarksIT {
     @Test
     void everyBenchmarkRunsAndWritesJson() throws IOException {
         MpiStack stack = MpiStack.OPEN_MPI_4;
-        launch(stack, baselineFor(stack), "-wi 0 -i 1 -r 50ms -p bytes=8,65536 -p size=64 -rf json -rff out.json")
+        launch(
+                        stack,
+                        baselineFor(stack),
+                        "-wi 0 -i 1 -r 50ms -p bytes=8,65536 -p size=64 -p rows=30 -rf json -rff out.json")
                 .run()
                 .expect(0);
 
@@ -57,6 +60,7 @@ class BenchmarksIT {
                 .contains(
                         "DowncallBenchmark.bare",
                         "SweepBenchmark.passes",
+                        "PackingBenchmark.exchange",
                         "\"updates\"",
                         "\"host\"",
                         "\"ucx-host\"",
@@ -64,7 +68,7 @@ class BenchmarksIT {
         assertThat(Pattern.compile("\"primaryMetric\" : \\{\\s*\"score\" : ([^,]+)")
                         .matcher(json)
                         .results())
-                .hasSize(10)
+                .hasSize(12)
                 .allMatch(score -> Double.parseDouble(score.group(1)) > 0);
     }
 

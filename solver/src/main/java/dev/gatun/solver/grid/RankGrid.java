@@ -12,11 +12,20 @@ public record RankGrid(int planes, int rows, int columns) {
 
     /** The one whose faces cost least, of those that give each rank a cell. */
     public static Optional<RankGrid> best(Box interior, int ranks) {
+        return cheapest(interior, ranks, COLUMN_CUT_COST);
+    }
+
+    /** The one that moves fewest cells, and of equals the one that cuts the rows least. It suits deep halos. */
+    public static Optional<RankGrid> leastSurface(Box interior, int ranks) {
+        return cheapest(interior, ranks, 1);
+    }
+
+    private static Optional<RankGrid> cheapest(Box interior, int ranks, int columnCutCost) {
         return divisors(ranks)
                 .flatMap(columns ->
                         divisors(ranks / columns).map(rows -> new RankGrid(ranks / columns / rows, rows, columns)))
                 .filter(grid -> grid.fits(interior))
-                .min(Comparator.comparingLong(grid -> grid.cost(interior)));
+                .min(Comparator.comparingLong(grid -> grid.cost(interior, columnCutCost)));
     }
 
     private static Stream<Integer> divisors(int number) {
@@ -25,11 +34,11 @@ public record RankGrid(int planes, int rows, int columns) {
                 .boxed();
     }
 
-    private long cost(Box interior) {
+    private long cost(Box interior, int columnCutCost) {
         return IntStream.range(0, Box.AXES)
                 .mapToLong(axis -> (along(axis) - 1)
                         * (interior.cells() / interior.span(axis).count())
-                        * (axis == 2 ? COLUMN_CUT_COST : 1))
+                        * (axis == 2 ? columnCutCost : 1))
                 .sum();
     }
 
@@ -55,8 +64,13 @@ public record RankGrid(int planes, int rows, int columns) {
         return rank / stride(axis) % along(axis);
     }
 
+    /** As {@code --rank-grid} takes it, for a field of two or three axes. */
+    public String name(int axes) {
+        return (axes == Box.AXES ? planes + "x" : "") + rows + "x" + columns;
+    }
+
     @Override
     public String toString() {
-        return planes + "x" + rows + "x" + columns;
+        return name(Box.AXES);
     }
 }

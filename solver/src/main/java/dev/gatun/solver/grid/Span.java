@@ -23,4 +23,8 @@ public record Span(int first, int end) {
         int from = Math.max(first, other.first);
         return new Span(from, Math.max(from, Math.min(end, other.end)));
     }
+
+    public Span plus(int shift) {
+        return new Span(first + shift, end + shift);
+    }
 }

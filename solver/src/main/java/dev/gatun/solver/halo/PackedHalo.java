@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Packs the boxes that are not contiguous, and sends the others straight from the field. */
-final class PackedHalo implements Halo {
+public final class PackedHalo implements Halo {
     private final Buffer outgoing;
     private final Buffer incoming;
     private final Halo messages;
@@ -20,7 +20,7 @@ final class PackedHalo implements Halo {
     private @Nullable Runnable pendingUnpack;
 
     /** A halo for a field, which packs only if it must. */
-    static Halo open(Route route, Field field, List<Neighbour> neighbours) {
+    public static Halo open(Route route, Field field, List<Neighbour> neighbours) {
         List<Neighbour> packed = neighbours.stream()
                 .filter(neighbour -> !field.layout().isContiguous(neighbour.send()))
                 .toList();

@@ -26,7 +26,7 @@ public record Route(HaloPath path, Communicator world, Waits waits, Optional<Gpu
                     : Optional.empty();
         }
 
-        static Optional<Gpu> of(Field field) {
+        public static Optional<Gpu> of(Field field) {
             return field instanceof DeviceField device
                     ? Optional.of(new Gpu(device.context(), device.haloStream()))
                     : Optional.empty();

@@ -9,6 +9,7 @@ import dev.gatun.solver.report.Report;
 import dev.gatun.solver.report.ReportFile;
 import dev.gatun.solver.text.Json;
 import dev.gatun.testing.Command;
+import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
 import java.io.IOException;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Which checkpoint a run takes up, and which it refuses. */
 class CheckpointIT {
     private static final Path VERSION_1 = Project.ROOT.resolve("solver/src/test/resources/version-1");
+
+    private static final List<String> FORMATS = List.of(".npy", ".vti", ".dat", ".png");
 
     @TempDir
     Path folder;
@@ -51,6 +54,49 @@ class CheckpointIT {
         // Every key that it has must come back.
         assertThat(Json.writeIndented(report).lines())
                 .containsSubsequence(Files.readAllLines(VERSION_1.resolve("report.json")));
+    }
+
+    @Test
+    void anyRankGridGoesOnFromAnyOtherAndWritesTheSameFiles() throws IOException {
+        Files.copy(VERSION_1.resolve("step-40.ckpt"), folder.resolve("step-40.ckpt"));
+        assertThat(onGrid(4, "2x2", "--steps", 70).out())
+                .contains("resumed at 40")
+                .containsPattern("rank grid +2x2");
+        assertThat(onGrid(3, "1x3", outputs("across")).out())
+                .contains("resumed at 70", Reference.EXAMPLE.fingerprint());
+
+        Path alone = Files.createDirectory(folder.resolve("alone"));
+        Command.of(Solver.quick(Solver.EXAMPLE, "--checkpoint", ".", outputs("one")))
+                .in(alone)
+                .run()
+                .expect(0);
+        for (String format : FORMATS) {
+            assertThat(folder.resolve("across" + format)).hasSameBinaryContentAs(alone.resolve("one" + format));
+        }
+        assertThat(folder.resolve("step-100.ckpt")).hasSameBinaryContentAs(alone.resolve("step-100.ckpt"));
+    }
+
+    private Outcome onGrid(int ranks, String grid, Object... args) {
+        return MpiStack.OPEN_MPI_4
+                .launch(
+                        ranks,
+                        Solver.quick(
+                                "--device",
+                                "cpu",
+                                Solver.EXAMPLE,
+                                "--rank-grid",
+                                grid,
+                                "--checkpoint",
+                                ".",
+                                "--resume",
+                                List.of(args)))
+                .in(folder)
+                .run()
+                .expect(0);
+    }
+
+    private static List<String> outputs(String name) {
+        return FORMATS.stream().map(format -> "--output=" + name + format).toList();
     }
 
     @Test

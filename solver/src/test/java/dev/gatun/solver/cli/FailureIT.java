@@ -49,7 +49,7 @@ class FailureIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --stesp 5 | did you mean --strict or --steps
-            --size 1  | 2 ranks cannot share 1 row
+            --size 1  | 2 ranks cannot be laid out on the 1 x 1 interior cells: use a larger size, or 1 rank
             """)
     void badUsageIsExplainedOnce(String args, String message) {
         assertOneMessage(

@@ -31,7 +31,7 @@ public final class HimenoWorkload extends FieldWorkload {
     private RunLength length = new RunLength();
 
     @Mixin
-    private RankGridOption rankGrid = new RankGridOption();
+    private RankGridOption.ThreeAxes rankGrid = new RankGridOption.ThreeAxes();
 
     @Override
     protected String name() {

@@ -1,44 +1,55 @@
 package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Layout;
+import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.grid.Span;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One rank's rows, and how they lie in memory. Rows and columns count from the block's first interior cell. Column -1
- * and column {@code columns} are the ring. Above and below lie {@code depth} ghost rows: copies of the neighbour's, or
- * the ring's row and padding.
+ * One rank's cells, and how they lie in memory. Rows and columns count from the block's first interior cell. Toward each
+ * neighbour lie {@code depth} layers of ghost cells. Elsewhere lies the ring, with padding above and below it.
  *
  * @param rowOffset how many interior rows of the grid lie above this block
- * @param depth the most steps that one pass may take, and the rows swapped with each neighbour
+ * @param columnOffset how many interior columns lie to its left
+ * @param depth the most steps that one pass may take, and the layers swapped with each neighbour
  */
-public record Block(Extent grid, int rowOffset, int rows, int depth) {
-    /** Rows start on 128-byte lines, and the sweeps may read this far to the left of column 0. */
+public record Block(Extent grid, int rowOffset, int rows, int columnOffset, int columns, int depth) {
+    /** Column 0 starts a 128-byte line, and the sweeps may read a line to the left of it. */
     private static final int LINE_CELLS = 16;
+
     /** A GPU thread stores four cells at a time, of which only the first need be interior. */
     private static final int RIGHT_PADDING_CELLS = 4;
+
     /** The sweeps may read this far past the end of a row, and so past the end of the last. */
     private static final int TAIL_CELLS = 128;
 
-    /** A rank's share of the grid. All ranks get the same depth, since none can send more rows than it owns. */
-    public static Block of(Extent grid, int rank, int ranks, int wantedDepth) {
-        Span share = new Span(0, grid.rows()).share(rank, ranks);
-        int depth = ranks == 1 ? wantedDepth : Math.min(wantedDepth, grid.rows() / ranks);
-        return new Block(grid, share.first(), share.count(), depth);
+    /** A rank's share of the grid. All ranks get the same depth, since none can send more layers than it owns. */
+    public static Block of(Extent grid, RankGrid ranks, int rank, int wantedDepth) {
+        Box mine = grid.sharedBy(ranks).interior(rank);
+        Extent least = grid.leastShare(ranks);
+        int depth = Math.min(
+                ranks.rows() == 1 ? wantedDepth : Math.min(wantedDepth, least.rows()),
+                ranks.columns() == 1 ? wantedDepth : least.columns());
+        return new Block(
+                grid,
+                mine.rows().first() - 1,
+                mine.rows().count(),
+                mine.columns().first() - 1,
+                mine.columns().count(),
+                depth);
     }
 
-    public int columns() {
-        return grid.columns();
+    /** The whole grid, for a lone rank. */
+    static Block whole(Extent grid, int depth) {
+        return new Block(grid, 0, grid.rows(), 0, grid.columns(), depth);
     }
 
-    public boolean isAtTop() {
-        return rowOffset == 0;
-    }
-
-    public boolean isAtBottom() {
-        return rowOffset + rows == grid.rows();
+    /** Whom it swaps ghost cells with. From the second step on, a pass needs the corners too. */
+    public List<Decomposition.Neighbour> neighbours(RankGrid ranks, int rank) {
+        return grid.sharedBy(ranks)
+                .neighbours(rank, depth, depth == 1 ? Decomposition.Reach.FACES : Decomposition.Reach.EDGES);
     }
 
     /** The row of the ring above, counted from this block however far off it is. */
@@ -46,62 +57,90 @@ public record Block(Extent grid, int rowOffset, int rows, int depth) {
         return -1 - rowOffset;
     }
 
-    /** The row of the ring below. */
     public int bottomRing() {
         return grid.rows() - rowOffset;
     }
 
-    /** The block's rows, and the ring's where they adjoin. Over all ranks, these cover the field once. */
-    public Span rowsWithRing() {
-        return new Span(isAtTop() ? -1 : 0, isAtBottom() ? rows + 1 : rows);
+    public int leftRing() {
+        return -1 - columnOffset;
     }
 
-    /** A row as the whole field counts it, from the ring. */
-    public int fieldRow(int row) {
-        return rowOffset + row + 1;
+    public int rightRing() {
+        return grid.columns() - columnOffset;
     }
 
-    /** Some of its rows, from ring to ring, as the whole field counts them. */
-    Box box(Span rowSpan) {
+    /** The cells that it computes. */
+    Tile interior() {
+        return new Tile(new Span(0, rows), new Span(0, columns));
+    }
+
+    /** Those, and the ring's where they adjoin. Over all ranks, these cover the field once. */
+    Tile owned() {
+        return resized(0, 0, 1);
+    }
+
+    /** Those, and the ghost cells. */
+    Tile withGhosts() {
+        return resized(depth, depth, 1);
+    }
+
+    /**
+     * Cells that no neighbour needs, and that need no ghost cells. There may be none.
+     *
+     * @param sideColumns how many to leave toward a neighbour on the left or right, if that is more than the depth
+     */
+    Tile core(int sideColumns) {
+        return resized(-depth, -Math.max(depth, sideColumns), 0);
+    }
+
+    /** Moves each side out by so many rows or columns where it has a neighbour, and by {@code atRing} elsewhere. */
+    private Tile resized(int byRows, int byColumns, int atRing) {
+        int top = topRing() == -1 ? -atRing : -byRows;
+        int left = leftRing() == -1 ? -atRing : -byColumns;
+        return new Tile(
+                new Span(top, Math.max(top, rows + (bottomRing() == rows ? atRing : byRows))),
+                new Span(left, Math.max(left, columns + (rightRing() == columns ? atRing : byColumns))));
+    }
+
+    /** The interior around a {@link #core}: up to two bands of its whole width, then up to two sides. */
+    List<Tile> edges(Tile core) {
+        return box(interior()).minus(box(core)).stream()
+                .map(edge ->
+                        new Tile(edge.rows().plus(topRing()), edge.columns().plus(leftRing())))
+                .toList();
+    }
+
+    /** Some of its cells, as the whole field counts them: from the ring. */
+    Box box(Tile tile) {
         return new Box(
-                new Span(0, 1),
-                new Span(fieldRow(rowSpan.first()), fieldRow(rowSpan.end())),
-                new Span(0, columns() + 2));
+                new Span(0, 1), tile.rows().plus(-topRing()), tile.columns().plus(-leftRing()));
     }
 
     Layout layout() {
+        Span stored = withGhosts().columns();
         return new Layout(
-                box(new Span(-depth, rows + depth)),
+                box(new Tile(new Span(-depth, rows + depth), stored)),
                 Double.BYTES,
-                (LINE_CELLS - 1) * Double.BYTES,
+                (leadCells() + stored.first()) * Double.BYTES,
                 bytes(1),
                 0,
                 byteSize());
     }
 
-    /** The rows that no neighbour needs, and that need no ghost rows. There may be none. */
-    public Span interior() {
-        int first = isAtTop() ? 0 : depth;
-        int end = isAtBottom() ? rows : rows - depth;
-        return first < end ? new Span(first, end) : new Span(0, 0);
-    }
-
-    /** The other rows: no band, one, or two of equal height. */
-    public List<Span> edges() {
-        Span interior = interior();
-        List<Span> edges = new ArrayList<>(List.of(new Span(0, interior.first()), new Span(interior.end(), rows)));
-        edges.removeIf(band -> band.count() == 0);
-        return edges;
+    /** How far into its row column 0 lies. */
+    private int leadCells() {
+        return columnOffset == 0 ? LINE_CELLS : Math.ceilDiv(depth, LINE_CELLS) * LINE_CELLS;
     }
 
     /** The distance between rows, in cells. */
     public long pitch() {
-        return LINE_CELLS + Math.ceilDiv(columns() + (long) RIGHT_PADDING_CELLS, LINE_CELLS) * LINE_CELLS;
+        long beyond = Math.max(RIGHT_PADDING_CELLS, rightRing() == columns ? 1 : depth);
+        return leadCells() + Math.ceilDiv(columns + beyond, LINE_CELLS) * LINE_CELLS;
     }
 
     /** Where a cell lies, in bytes. */
     public long offset(int row, int column) {
-        return rowStart(row) + (long) (LINE_CELLS + column) * Double.BYTES;
+        return rowStart(row) + (long) (leadCells() + column) * Double.BYTES;
     }
 
     /** Where a row lies with its padding, in bytes. */

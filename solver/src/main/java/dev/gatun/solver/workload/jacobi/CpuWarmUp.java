@@ -5,9 +5,9 @@ import dev.gatun.solver.job.VectorSupport;
 /** Gets the vector kernel compiled, on a toy grid, while the real one is being set up. */
 final class CpuWarmUp implements Runnable {
     /** Odd sizes and several tiles reach every branch, so that the compiled code is not thrown away later. */
-    private static final Block TOY = Block.of(new Extent(29, 701), 0, 1, 9);
+    private static final Block TOY = Block.whole(new Extent(29, 701), 9);
 
-    private static final CpuTiling TILING = new CpuTiling(true, TOY.depth(), 256);
+    private static final CpuTiling TILING = new CpuTiling(CpuTiling.Kind.TILES, TOY.depth(), 256);
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.12;
 

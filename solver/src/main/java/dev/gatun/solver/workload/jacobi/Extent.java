@@ -2,7 +2,9 @@ package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.CellType;
+import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.FieldSpec;
+import dev.gatun.solver.grid.RankGrid;
 
 /** The extent of a field's interior: the ring comes on top. */
 public record Extent(int rows, int columns) {
@@ -13,6 +15,15 @@ public record Extent(int rows, int columns) {
 
     FieldSpec field() {
         return FieldSpec.bounded("temperature", CellType.F8, Box.of(1, rows + 2, columns + 2));
+    }
+
+    public Decomposition sharedBy(RankGrid ranks) {
+        return new Decomposition(field(), ranks);
+    }
+
+    /** The fewest rows and columns that any of these ranks gets. */
+    public Extent leastShare(RankGrid ranks) {
+        return new Extent(rows / ranks.rows(), columns / ranks.columns());
     }
 
     @Override

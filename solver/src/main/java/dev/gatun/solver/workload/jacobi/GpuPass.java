@@ -53,17 +53,19 @@ record GpuPass(int steps, List<List<KernelCall>> edges, List<List<KernelCall>> i
                         steps)
                 : new Shape(strips.kernel(), Dim3.of(GpuKernels.WARP), strips.columns(), block, origins, steps);
 
+        Tile core = block.core(0);
+        List<Tile> bands = block.edges(core);
         List<List<KernelCall>> edges = NONE;
-        if (!block.edges().isEmpty()) {
-            Span top = block.edges().getFirst();
-            Span bottom = block.edges().getLast();
+        if (!bands.isEmpty()) {
+            Span top = bands.getFirst().rows();
+            Span bottom = bands.getLast().rows();
             edges = shape.calls(
                     new Span(top.first(), bottom.end()),
                     top.count(),
                     Math.max(top.count(), bottom.first() - top.first()));
         }
         List<List<KernelCall>> interior = NONE;
-        Span rows = block.interior();
+        Span rows = core.rows();
         if (rows.count() > 0) {
             int bandRows =
                     squares ? GpuKernels.squareSide(steps) : GpuTiling.bandRows(strips, rows.count(), block.columns());

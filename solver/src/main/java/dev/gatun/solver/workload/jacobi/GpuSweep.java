@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 
-/** Keeps a block on a GPU. */
+/** Keeps a block on a GPU. It must have whole rows: the kernels take both its sides for the ring. */
 public final class GpuSweep implements Sweep {
     private final GpuKernels kernels;
     private final Block block;
@@ -22,11 +22,13 @@ public final class GpuSweep implements Sweep {
     private GpuPass pass;
 
     public GpuSweep(GpuKernels kernels, Block block, GpuTiling tiling) {
+        if (block.columns() != block.grid().columns()) {
+            throw new IllegalArgumentException(block + " has only a part of each row");
+        }
         this.kernels = kernels;
         this.block = block;
         squares = tiling.squares();
-        field = new DeviceField(
-                block.grid().field(), block.box(block.rowsWithRing()), block.layout(), 2, kernels.gpu());
+        field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, kernels.gpu());
         streams = new StencilStreams(field);
         pass = prepare(passSteps(block.depth()));
     }
@@ -42,6 +44,11 @@ public final class GpuSweep implements Sweep {
     }
 
     @Override
+    public int maxSteps() {
+        return passSteps(block.depth());
+    }
+
+    @Override
     public int passSteps(long remaining) {
         int most = (int) Math.min(remaining, Math.min(block.depth(), GpuKernels.MAX_DEPTH));
         return squares ? most : kernels.strips(most).steps();
@@ -49,7 +56,7 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public void initialise(Plate plate) {
-        Span rows = block.rowsWithRing();
+        Span rows = block.owned().rows();
         for (int copy = 0; copy < 2; copy++) {
             kernels.initialise()
                     .launch(

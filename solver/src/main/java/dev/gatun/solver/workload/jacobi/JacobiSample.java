@@ -1,6 +1,7 @@
 package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.solver.driver.SampleSweep;
+import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.job.Team;
 
@@ -23,7 +24,10 @@ public final class JacobiSample implements SampleSweep {
         boolean onGpu = session.gpu().isPresent();
         int rows = onGpu ? GPU_SIZE : Math.clamp(1024 * team.min(session.threads()), CPU_COLUMNS, MAX_CPU_ROWS);
         SweepFactory.Made made = SweepFactory.make(
-                session, new Extent(rows * team.size(), onGpu ? GPU_SIZE : CPU_COLUMNS), Integer.MAX_VALUE);
+                session,
+                new Extent(rows * team.size(), onGpu ? GPU_SIZE : CPU_COLUMNS),
+                new RankGrid(1, team.size(), 1),
+                Integer.MAX_VALUE);
         // Any values will do that are neither zero nor extreme.
         made.sweep().field().fill((_, cells) -> cells.fill((byte) 0x3f));
         made.compiled().join();
@@ -32,7 +36,7 @@ public final class JacobiSample implements SampleSweep {
 
     @Override
     public double pass() {
-        int steps = sweep.passSteps(sweep.block().depth());
+        int steps = sweep.maxSteps();
         sweep.advanceEdges(steps);
         sweep.advanceCore(steps, () -> true);
         sweep.await();

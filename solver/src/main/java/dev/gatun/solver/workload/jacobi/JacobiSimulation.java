@@ -3,7 +3,6 @@ package dev.gatun.solver.workload.jacobi;
 import dev.gatun.mpi.Op;
 import dev.gatun.solver.driver.Simulation;
 import dev.gatun.solver.driver.StencilStepper;
-import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.halo.Halos;
@@ -24,10 +23,11 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's rows of the plate, on their way to the steady state. */
+/** One rank's block of the plate, on their way to the steady state. */
 final class JacobiSimulation implements Simulation {
     private final Team team;
     private final SolveInput input;
+    private final RankGrid ranks;
     private final Optional<Path> initial;
     private final Convergence convergence;
     private final SweepFactory.Made made;
@@ -36,19 +36,21 @@ final class JacobiSimulation implements Simulation {
     private @Nullable ProblemSummary problem;
 
     JacobiSimulation(
-            Session session, Halos halos, SolveInput input, Optional<Path> initial, Optional<Double> tolerance) {
+            Session session,
+            Halos halos,
+            SolveInput input,
+            RankGrid ranks,
+            Optional<Path> initial,
+            Optional<Double> tolerance) {
         this.input = input;
+        this.ranks = ranks;
         this.initial = initial;
         team = session.team();
         convergence = new Convergence(tolerance, input.grid(), input.steps());
-        made = SweepFactory.make(session, input.grid(), input.steps());
+        made = SweepFactory.make(session, input.grid(), ranks, input.steps());
         sweep = made.sweep();
-        var rows = new Decomposition(input.grid().field(), new RankGrid(1, team.size(), 1));
         stepper = new StencilStepper(
-                sweep,
-                halos.open(
-                        sweep.field(),
-                        rows.neighbours(team.rank(), sweep.block().depth(), Decomposition.Reach.FACES)));
+                sweep, halos.open(sweep.field(), sweep.block().neighbours(ranks, team.rank())));
     }
 
     @Override
@@ -126,12 +128,16 @@ final class JacobiSimulation implements Simulation {
         error.ifPresent(most -> lines.add(Folded.line(
                 "error",
                 "up to about " + Text.brief(most) + " from the steady state: a small change is not a small error")));
+        if (ranks.size() > 1) {
+            lines.add(Folded.line("rank grid", ranks.name(2)));
+        }
         return new Conclusion(
                 posed.reported().with(schedule().values()).with("tolerance", tolerance),
                 Values.NONE
                         .with("change", end.change())
                         .with("converged", tolerance.map(_ -> hasConverged(end)))
-                        .with("error_estimate", error),
+                        .with("error_estimate", error)
+                        .with("rank_grid", ranks.name(2)),
                 lines);
     }
 

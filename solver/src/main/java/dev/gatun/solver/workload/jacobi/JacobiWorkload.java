@@ -1,7 +1,10 @@
 package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.solver.driver.FieldWorkload;
+import dev.gatun.solver.driver.RankGridOption;
 import dev.gatun.solver.driver.Simulation;
+import dev.gatun.solver.grid.RankGrid;
+import dev.gatun.solver.job.Session;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.storage.NpyHeader;
 import dev.gatun.solver.text.Converters;
@@ -12,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -64,6 +68,9 @@ public final class JacobiWorkload extends FieldWorkload {
             description = "Stop early once no cell changes by this much in a step.")
     private Optional<Double> tolerance = Optional.empty();
 
+    @Mixin
+    private RankGridOption.TwoAxes rankGrid = new RankGridOption.TwoAxes();
+
     @Override
     protected String name() {
         return "jacobi";
@@ -91,7 +98,14 @@ public final class JacobiWorkload extends FieldWorkload {
     @Override
     protected Simulation.Factory read(Team team, Consumer<String> warn) {
         SolveInput problem = team.fromRoot(SolveInput.class, () -> read(warn));
-        return (session, halos) -> new JacobiSimulation(session, halos, problem, initial, tolerance);
+        return (session, halos) ->
+                new JacobiSimulation(session, halos, problem, ranks(session, problem.grid()), initial, tolerance);
+    }
+
+    private RankGrid ranks(Session session, Extent grid) {
+        return session.gpu().isPresent()
+                ? rankGrid.inRows(grid.field(), session.team(), "Jacobi's GPU sweep")
+                : rankGrid.decompose(grid.field(), session.team()).ranks();
     }
 
     private SolveInput read(Consumer<String> warn) {

@@ -18,7 +18,11 @@ final class ScalarKernel implements TileKernel {
             throw new IllegalArgumentException("the scalar sweep takes one step a pass, not " + steps);
         }
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            advanceRow(from, to, block.offset(row, tile.firstColumn()), tile.endColumn() - tile.firstColumn());
+            advanceRow(
+                    from,
+                    to,
+                    block.offset(row, tile.columns().first()),
+                    tile.columns().count());
         }
     }
 

@@ -6,6 +6,9 @@ import dev.gatun.solver.driver.Stencil;
 public interface Sweep extends Stencil {
     Block block();
 
+    /** The steps in a full pass. */
+    int maxSteps();
+
     void initialise(Plate plate);
 
     /** Copies the current copy over the other, as fast as memory allows: the roofline of one step a pass. */

@@ -2,5 +2,9 @@ package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.solver.grid.Span;
 
-/** The cells that one CPU thread brings forward at a time. */
-record Tile(Span rows, int firstColumn, int endColumn) {}
+/** A rectangle of cells, counted as its {@link Block} counts them. */
+record Tile(Span rows, Span columns) {
+    long cells() {
+        return (long) rows.count() * columns.count();
+    }
+}

@@ -100,7 +100,7 @@ public final class LuleshWorkload extends FieldWorkload {
     private boolean quiet;
 
     @Mixin
-    private RankGridOption rankGrid = new RankGridOption();
+    private RankGridOption.ThreeAxes rankGrid = new RankGridOption.ThreeAxes();
 
     @Override
     protected String name() {

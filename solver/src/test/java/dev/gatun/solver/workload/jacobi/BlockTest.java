@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.RankGrid;
-import dev.gatun.solver.grid.Span;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -12,25 +11,34 @@ import net.jqwik.api.constraints.IntRange;
 
 class BlockTest {
     @Property(seed = "1", tries = 300)
-    void blocksCoverTheGridAndCanFeedTheirNeighbours(
-            @ForAll @IntRange(min = 1, max = 40) int ranks, @ForAll @IntRange(max = 500) int spareRows) {
-        Extent grid = new Extent(ranks + spareRows, 7);
-        int next = 0;
-        for (int rank = 0; rank < ranks; rank++) {
-            Block block = Block.of(grid, rank, ranks, 12);
-            assertThat(block.rowOffset()).isEqualTo(next);
-            assertThat(block.depth()).isBetween(1, ranks == 1 ? 12 : block.rows());
-            assertThat(block.edges().stream().mapToInt(Span::count).sum()
-                            + block.interior().count())
-                    .isEqualTo(block.rows());
-            next += block.rows();
+    void edgesAndCoreCoverABlockThatCanFeedItsNeighbours(
+            @ForAll @IntRange(min = 1, max = 7) int down,
+            @ForAll @IntRange(min = 1, max = 7) int across,
+            @ForAll @IntRange(max = 200) int spareRows,
+            @ForAll @IntRange(max = 200) int spareColumns) {
+        Extent grid = new Extent(down + spareRows, across + spareColumns);
+        var ranks = new RankGrid(1, down, across);
+        for (int rank = 0; rank < ranks.size(); rank++) {
+            Block block = Block.of(grid, ranks, rank, 12);
+            Decomposition parts = grid.sharedBy(ranks);
+            assertThat(block.box(block.owned())).isEqualTo(parts.owned(rank));
+            assertThat(block.box(block.withGhosts())).isEqualTo(parts.withGhosts(rank, block.depth()));
+            assertThat(block.depth()).isBetween(1, down == 1 ? 12 : block.rows());
+            assertThat(block.depth()).isBetween(1, across == 1 ? 12 : block.columns());
+            Tile core = block.core(20);
+            assertThat(block.edges(core).stream().mapToLong(Tile::cells).sum() + core.cells())
+                    .isEqualTo(block.interior().cells());
+            assertThat(block.neighbours(ranks, rank))
+                    .allMatch(neighbour ->
+                            neighbour.send().intersect(block.box(core)).cells() == 0);
+            assertThat(block.layout().offset(block.box(block.interior()))).isEqualTo(block.offset(0, 0));
+            assertThat(block.offset(0, 0) % 128).isZero();
         }
-        assertThat(next).isEqualTo(grid.rows());
     }
 
     @Example
     void offsetsPassTwoToTheThirtyOneCells() {
-        Block block = Block.of(new Extent(50_000, 50_000), 0, 1, 12);
+        Block block = Block.whole(new Extent(50_000, 50_000), 12);
 
         assertThat(block.offset(49_999, 49_999)).isBetween(20_000_000_000L, block.byteSize());
     }
@@ -38,8 +46,9 @@ class BlockTest {
     @Example
     void rowsAreSentWithoutPacking() {
         Extent grid = new Extent(100, 7);
-        Block block = Block.of(grid, 1, 3, 12);
-        assertThat(new Decomposition(grid.field(), new RankGrid(1, 3, 1)).neighbours(1, 12, Decomposition.Reach.FACES))
+        var ranks = new RankGrid(1, 3, 1);
+        Block block = Block.of(grid, ranks, 1, 12);
+        assertThat(block.neighbours(ranks, 1))
                 .hasSize(2)
                 .allMatch(neighbour -> block.layout().isContiguous(neighbour.send())
                         && block.layout().isContiguous(neighbour.receive()));

@@ -17,7 +17,7 @@ class GpuSweepTest {
             GpuKernels kernels = new GpuKernels(new GpuDevice(context));
             new Random(20261225)
                     .longs(Integer.getInteger("gatun.tries", 1000))
-                    .forEach(seed -> new RandomCase(seed, 12)
+                    .forEach(seed -> new RandomCase(seed, 12, 4, 1)
                             .check(block -> new GpuSweep(kernels, block, new GpuTiling(squares, block.depth()))));
         }
     }

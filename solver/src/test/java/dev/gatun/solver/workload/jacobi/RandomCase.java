@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.grid.Bins;
 import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.grid.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -18,15 +19,22 @@ final class RandomCase {
     private final Block block;
     private final double[][] field;
 
-    RandomCase(long seed, int maxDepth) {
+    /** The rank grid is at most {@code maxDown} x {@code maxAcross}. */
+    RandomCase(long seed, int maxDepth, int maxDown, int maxAcross) {
         random = new Random(seed);
         Extent grid = new Extent(
                 1 + random.nextInt(random.nextBoolean() ? 8 : 150),
                 1 + random.nextInt(random.nextInt(4) == 0 ? 10 : 700));
-        int ranks = Math.min(grid.rows(), 1 + random.nextInt(4));
+        var ranks = new RankGrid(
+                1,
+                Math.min(grid.rows(), 1 + random.nextInt(maxDown)),
+                Math.min(grid.columns(), 1 + random.nextInt(maxAcross)));
         block = Block.of(
-                grid, random.nextInt(ranks), ranks, random.nextBoolean() ? maxDepth : 1 + random.nextInt(maxDepth));
-        DoubleSupplier values = values();
+                grid,
+                ranks,
+                random.nextInt((int) ranks.size()),
+                random.nextBoolean() ? maxDepth : 1 + random.nextInt(maxDepth));
+        DoubleSupplier values = values(random);
         field = new double[grid.rows() + 2][grid.columns() + 2];
         for (double[] row : field) {
             Arrays.setAll(row, _ -> values.getAsDouble());
@@ -34,7 +42,7 @@ final class RandomCase {
     }
 
     /** Besides ordinary values, those on either side of where postponing the multiplications would change a bit. */
-    private DoubleSupplier values() {
+    static DoubleSupplier values(Random random) {
         int exponent = random.nextInt(60);
         return switch (random.nextInt(6)) {
             case 0 -> () -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-1074, 1022));
@@ -51,24 +59,28 @@ final class RandomCase {
     }
 
     void check(Function<Block, Sweep> make) {
-        Block whole = Block.of(block.grid(), 0, 1, 1);
+        Block whole = Block.whole(block.grid(), 1);
         try (Sweep tested = make.apply(block);
                 Sweep oracle = new CpuSweep(whole, CpuTiling.scalar(), 1)) {
             load(oracle);
             load(tested);
-            // Ghost rows last for one pass only, and there is no neighbour here to refresh them.
-            boolean alone = block.edges().isEmpty();
+            // Ghost cells last for one pass only, and there is no neighbour here to refresh them.
+            boolean alone = block.interior().cells() == block.grid().cells();
             int steps = alone ? 1 + random.nextInt(3 * block.depth()) : tested.passSteps(block.depth());
             advance(oracle, steps);
             advance(tested, steps);
 
             Arrays.setAll(field, row -> read(oracle, row));
             // Arrays of doubles are compared by their bits.
-            tested.field()
-                    .owned()
-                    .forEachRow((_, row) -> assertThat(Arrays.mismatch(read(tested, row), field[row]))
-                            .as("first wrong column in row %d of %s after %d steps", row, block, steps)
-                            .isEqualTo(-1));
+            Box owned = tested.field().owned();
+            owned.forEachRow((_, row) -> assertThat(Arrays.mismatch(
+                            read(tested, row),
+                            Arrays.copyOfRange(
+                                    field[row],
+                                    owned.columns().first(),
+                                    owned.columns().end())))
+                    .as("first wrong column in row %d of %s after %d steps", row, block, steps)
+                    .isEqualTo(-1));
             checkShrinking(tested);
             if (alone) {
                 assertThat(tested.field().fingerprint())
@@ -82,6 +94,7 @@ final class RandomCase {
         Bins down = new Bins(field.length, 1 + random.nextInt(field.length));
         Bins across = new Bins(field[0].length, 1 + random.nextInt(field[0].length));
         Span mine = sweep.field().owned().rows();
+        Span columns = sweep.field().owned().columns();
         Span binRows = down.holding(mine);
         int[] heights = new int[down.count()];
         int[] widths = new int[across.count()];
@@ -89,7 +102,7 @@ final class RandomCase {
         IntStream.range(0, across.cells()).forEach(j -> widths[across.of(j)]++);
         double[] shares = new double[binRows.count() * across.count()];
         for (int i = mine.first(); i < mine.end(); i++) {
-            for (int j = 0; j < across.cells(); j++) {
+            for (int j = columns.first(); j < columns.end(); j++) {
                 shares[(down.of(i) - binRows.first()) * across.count() + across.of(j)] +=
                         field[i][j] * (1.0 / (heights[down.of(i)] * widths[across.of(j)]));
             }
@@ -112,25 +125,26 @@ final class RandomCase {
     }
 
     private double[] read(Sweep sweep, int row) {
-        double[] cells = new double[block.columns() + 2];
+        double[] cells = new double[sweep.field().owned().columns().count()];
         sweep.field().read(sweep.field().owned().withRows(new Span(row, row + 1)), MemorySegment.ofArray(cells));
         return cells;
     }
 
     private void load(Sweep sweep) {
-        Block part = sweep.block();
-        Span rows = new Span(part.isAtTop() ? -1 : -part.depth(), part.rows() + (part.isAtBottom() ? 1 : part.depth()));
-        Box box = part.box(rows);
+        Box box = sweep.block().box(sweep.block().withGhosts());
         sweep.field()
                 .write(
                         box,
                         MemorySegment.ofArray(Arrays.stream(
                                         field, box.rows().first(), box.rows().end())
-                                .flatMapToDouble(Arrays::stream)
+                                .flatMapToDouble(row -> Arrays.stream(
+                                        row,
+                                        box.columns().first(),
+                                        box.columns().end()))
                                 .toArray()));
     }
 
-    private static void advance(Sweep sweep, int steps) {
+    static void advance(Sweep sweep, int steps) {
         for (int left = steps; left > 0; ) {
             int pass = sweep.passSteps(left);
             sweep.advanceEdges(pass);

@@ -1,0 +1,105 @@
+package dev.gatun.solver.workload.jacobi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gatun.mpi.Launch;
+import dev.gatun.solver.driver.StencilStepper;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.RankGrid;
+import dev.gatun.solver.halo.Halos;
+import dev.gatun.solver.job.JobOptions;
+import dev.gatun.solver.job.Session;
+import dev.gatun.solver.job.Team;
+import dev.gatun.solver.job.VectorSupport;
+import dev.gatun.solver.text.ExitCode;
+import dev.gatun.testing.Command;
+import dev.gatun.testing.MpiStack;
+import dev.gatun.testing.Project;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+/** Each launch takes seeded random fields through real halos, on random rank grids, against one rank's scalar sweep. */
+class RankGridsIT {
+    private static final int CASES = 16;
+
+    @ParameterizedTest
+    @CsvSource({"4, ucx, ucx", "6, auto, host"})
+    void onTheCpu(int ranks, String asked, String path) {
+        Command job = MpiStack.OPEN_MPI_4.launchOverUcx(
+                ranks, Project.quickJava(RankGridsIT.class, "--device", "cpu", "--halo", asked));
+        assertThat(job.run().expect(0).out()).contains(CASES + " cases on path " + path);
+    }
+
+    public static void main(String[] args) {
+        JobOptions options = new JobOptions();
+        new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(args);
+        System.exit(
+                Session.run(Launch.current(), options, RankGridsIT::checkAll).number());
+    }
+
+    private static ExitCode checkAll(Session session) {
+        assertThat(VectorSupport.obstacle()).isEmpty();
+        Random random = new Random(20261229 + session.team().size());
+        Set<String> paths = new TreeSet<>();
+        for (int i = 0; i < CASES; i++) {
+            try (Halos halos = new Halos(session)) {
+                check(session.team(), halos, random);
+                paths.add(halos.summary().path());
+            }
+        }
+        session.team().console().result(CASES + " cases on path " + String.join(", ", paths));
+        return ExitCode.DONE;
+    }
+
+    private static void check(Team team, Halos halos, Random random) {
+        int[] divisors = IntStream.rangeClosed(1, team.size())
+                .filter(count -> team.size() % count == 0)
+                .toArray();
+        int across = divisors[random.nextInt(divisors.length)];
+        var ranks = new RankGrid(1, team.size() / across, across);
+        // Often with blocks thinner than the halo that is asked for.
+        var grid = new Extent(
+                ranks.rows() + random.nextInt(random.nextInt(3) == 0 ? 6 : 60),
+                ranks.columns() + random.nextInt(random.nextInt(3) == 0 ? 6 : 120));
+        Block block = Block.of(grid, ranks, team.rank(), 1 + random.nextInt(20));
+        var tiling = new CpuTiling(CpuTiling.Kind.TILES, block.depth(), 2 * block.depth() + 8 + random.nextInt(60));
+        Sweep sweep = new CpuSweep(block, tiling, 1 + random.nextInt(2));
+        Field field = sweep.field();
+        try (Sweep oracle = new CpuSweep(Block.whole(grid, 1), CpuTiling.scalar(), 1);
+                var stepper = new StencilStepper(sweep, halos.open(field, block.neighbours(ranks, team.rank())))) {
+            DoubleSupplier values = RandomCase.values(random);
+            oracle.field()
+                    .write(
+                            field.spec().whole(),
+                            MemorySegment.ofArray(DoubleStream.generate(values)
+                                    .limit(field.spec().whole().cells())
+                                    .toArray()));
+            field.fill(oracle.field()::read);
+            stepper.fillGhostCells();
+            int steps = 1 + random.nextInt(3 * block.depth());
+            stepper.advance(steps, _ -> {});
+            RandomCase.advance(oracle, steps);
+
+            assertThat(Arrays.mismatch(cells(field, field.owned()), cells(oracle.field(), field.owned())))
+                    .as("first wrong cell of %s after %d steps", block, steps)
+                    .isEqualTo(-1);
+            assertThat(team.sum(field.fingerprint())).isEqualTo(oracle.field().fingerprint());
+        }
+    }
+
+    private static double[] cells(Field field, Box box) {
+        double[] cells = new double[(int) box.cells()];
+        field.read(box, MemorySegment.ofArray(cells));
+        return cells;
+    }
+}
