@@ -16,7 +16,6 @@ import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.workload.fft.FftCommand;
 import dev.gatun.solver.workload.himeno.HimenoWorkload;
 import dev.gatun.solver.workload.hpcg.HpcgWorkload;
-import dev.gatun.solver.workload.jacobi.JacobiWorkload;
 import dev.gatun.solver.workload.lulesh.LuleshWorkload;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,7 +37,7 @@ public final class Main {
     /** Only the one that is named is made: reading a command's annotations takes time. */
     private static final Map<String, Supplier<Subcommand>> COMMANDS = Map.of(
             DEFAULT,
-            JacobiWorkload::new,
+            SolveCommand::new,
             "himeno",
             HimenoWorkload::new,
             "hpcg",

@@ -2,9 +2,14 @@ package dev.gatun.solver.grid;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Which rank has which cells of a field, and which it swaps with whom. The ranks must fit the field's interior. */
-public record Decomposition(FieldSpec field, RankGrid ranks) {
+/**
+ * Which rank has which cells of a field, and which it swaps with whom. The ranks must fit the field's interior.
+ *
+ * @param finest the interior that was shared out evenly, before it was made {@link #coarser} so many times
+ */
+public record Decomposition(FieldSpec field, RankGrid ranks, Box finest, int coarsenings) {
     /** Which neighbours a stencil reads from: each constant includes those before it. */
     public enum Reach {
         FACES(1),
@@ -20,11 +25,37 @@ public record Decomposition(FieldSpec field, RankGrid ranks) {
 
     public record Neighbour(int peer, Box send, Box receive) {}
 
+    public Decomposition(FieldSpec field, RankGrid ranks) {
+        this(field, ranks, field.interior(), 0);
+    }
+
+    /** Of a bounded 2-D field: its odd rows and columns, each cell staying with its rank. */
+    public Decomposition coarser() {
+        Box interior = field.interior();
+        Box whole = Box.of(
+                1,
+                interior.rows().coarser().end() + 1,
+                interior.columns().coarser().end() + 1);
+        return new Decomposition(FieldSpec.bounded(field.name(), field.type(), whole), ranks, finest, coarsenings + 1);
+    }
+
+    /** No rank has fewer cells than this along an axis that is cut. */
+    public int leastThickness() {
+        return IntStream.range(0, Box.AXES)
+                .filter(axis -> ranks.along(axis) > 1)
+                .map(axis -> (finest.span(axis).count() / ranks.along(axis)) >> coarsenings)
+                .min()
+                .orElse(Integer.MAX_VALUE);
+    }
+
     /** The cells that a rank computes. */
     public Box interior(int rank) {
-        Box box = field.interior();
+        Box box = finest;
         for (int axis = 0; axis < Box.AXES; axis++) {
             box = box.with(axis, box.span(axis).share(ranks.coordinate(rank, axis), ranks.along(axis)));
+        }
+        for (int i = 0; i < coarsenings; i++) {
+            box = new Box(box.planes(), box.rows().coarser(), box.columns().coarser());
         }
         return box;
     }

@@ -1,6 +1,6 @@
 package dev.gatun.solver.grid;
 
-/** The least and the greatest of some values. A field never leaves the range that it starts in, but for rounding. */
+/** The least and the greatest of some values. */
 public record Range(double low, double high) {
     public static final Range EMPTY = new Range(Double.MAX_VALUE, -Double.MAX_VALUE);
 
@@ -10,5 +10,9 @@ public record Range(double low, double high) {
 
     public Range with(Range other) {
         return new Range(Math.min(low, other.low), Math.max(high, other.high));
+    }
+
+    public double magnitude() {
+        return Math.max(Math.abs(low), Math.abs(high));
     }
 }

@@ -27,4 +27,13 @@ public record Span(int first, int end) {
     public Span plus(int shift) {
         return new Span(first + shift, end + shift);
     }
+
+    public Span grown(int cells) {
+        return new Span(first - cells, end + cells);
+    }
+
+    /** Its odd indices, as a grid of only those numbers them: 1, 3, 5 become 1, 2, 3. */
+    public Span coarser() {
+        return new Span(first / 2 + 1, end / 2 + 1);
+    }
 }

@@ -6,7 +6,6 @@ import dev.gatun.solver.job.DeviceChoice;
 import dev.gatun.solver.job.JobOptions;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.text.ExitCode;
-import dev.gatun.solver.workload.jacobi.JacobiWorkload;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -37,7 +36,7 @@ final class ReferenceRuns {
         System.exit(Session.run(Launch.current(), shared, session -> {
                     for (Reference reference : cases(device, session.team().size())) {
                         CommandLine.populateCommand(
-                                        new JacobiWorkload(), reference.flags().toArray(String[]::new))
+                                        new SolveCommand(), reference.flags().toArray(String[]::new))
                                 .runIn(session);
                     }
                     return ExitCode.DONE;

@@ -52,7 +52,7 @@ public record Convergence(Optional<Double> tolerance, Extent grid, long lastStep
         double narrow = Math.min(grid.rows(), grid.columns()) + 1.0;
         double wide = Math.max(grid.rows(), grid.columns()) + 1.0;
         double steps = narrow * narrow / 2 * (1 - 1.03 / Math.cosh(Math.PI / 2 * wide / narrow));
-        double rounding = Math.ulp(Math.max(Math.abs(values.low()), Math.abs(values.high())));
+        double rounding = Math.ulp(values.magnitude());
         return Math.min((change + rounding) * steps, values.high() - values.low());
     }
 }

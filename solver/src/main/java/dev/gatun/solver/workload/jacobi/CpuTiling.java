@@ -42,9 +42,7 @@ public record CpuTiling(Kind kind, int depth, int maxCells) {
     public static CpuTiling tuned(Extent grid, RankGrid ranks, int threads) {
         Extent share = grid.leastShare(ranks);
         int cells = cells(StripedRows.LANES, Caches.share().orElse(0));
-        if (ranks.size() == 1
-                && share.cells() / threads <= MAX_BAND_CELLS
-                && share.columns() <= 2 * cells) {
+        if (ranks.size() == 1 && share.cells() / threads <= MAX_BAND_CELLS && share.columns() <= 2 * cells) {
             // A swap every k steps repeats k rows in each step, and spreads a meeting over k steps.
             int steps = Math.clamp(Math.round(Math.sqrt(MEETING_CELLS / share.columns())), 2, MAX_DEPTH);
             return new CpuTiling(Kind.BANDS, steps, share.columns() + 2);

@@ -13,7 +13,7 @@ public record Extent(int rows, int columns) {
         return (long) rows * columns;
     }
 
-    FieldSpec field() {
+    public FieldSpec field() {
         return FieldSpec.bounded("temperature", CellType.F8, Box.of(1, rows + 2, columns + 2));
     }
 

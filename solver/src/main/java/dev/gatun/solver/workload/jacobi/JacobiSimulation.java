@@ -1,6 +1,7 @@
 package dev.gatun.solver.workload.jacobi;
 
 import dev.gatun.mpi.Op;
+import dev.gatun.solver.driver.RankGridOption;
 import dev.gatun.solver.driver.Simulation;
 import dev.gatun.solver.driver.StencilStepper;
 import dev.gatun.solver.grid.Field;
@@ -24,7 +25,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's block of the plate, on their way to the steady state. */
-final class JacobiSimulation implements Simulation {
+public final class JacobiSimulation implements Simulation {
     private final Team team;
     private final SolveInput input;
     private final RankGrid ranks;
@@ -35,17 +36,19 @@ final class JacobiSimulation implements Simulation {
     private final StencilStepper stepper;
     private @Nullable ProblemSummary problem;
 
-    JacobiSimulation(
+    public JacobiSimulation(
             Session session,
             Halos halos,
             SolveInput input,
-            RankGrid ranks,
+            RankGridOption.TwoAxes rankGrid,
             Optional<Path> initial,
             Optional<Double> tolerance) {
         this.input = input;
-        this.ranks = ranks;
         this.initial = initial;
         team = session.team();
+        ranks = session.gpu().isPresent()
+                ? rankGrid.inRows(input.grid().field(), team, "Jacobi's GPU sweep")
+                : rankGrid.decompose(input.grid().field(), team).ranks();
         convergence = new Convergence(tolerance, input.grid(), input.steps());
         made = SweepFactory.make(session, input.grid(), ranks, input.steps());
         sweep = made.sweep();
@@ -75,11 +78,7 @@ final class JacobiSimulation implements Simulation {
 
     @Override
     public Origin initialise() {
-        input.plate().ifPresent(sweep::initialise);
-        problem = input.plate()
-                .map(ProblemSummary::of)
-                .orElseGet(() -> InitialField.load(
-                        team, sweep, initial.orElseThrow(), input.stored().orElseThrow()));
+        problem = input.initialise(team, sweep.field(), initial, sweep::initialise);
         return problem.origin();
     }
 
@@ -121,7 +120,9 @@ final class JacobiSimulation implements Simulation {
         Optional<Double> error = end.change()
                 .map(change -> convergence.errorEstimate(change, posed.origin().range()));
         if (tolerance.isPresent() && end.step() == input.steps() && !hasConverged(end)) {
-            team.console().warn("the run ended at max_steps, " + input.steps() + ", short of its tolerance");
+            team.console()
+                    .warn("the run ended at max_steps, " + input.steps()
+                            + ", short of its tolerance; --method multigrid reaches the steady state in a few cycles");
         }
         List<String> lines = new ArrayList<>();
         tolerance.ifPresent(limit -> lines.add(Folded.line("tolerance", verdict(end, limit))));

@@ -1,6 +1,6 @@
 package dev.gatun.solver.workload.jacobi;
 
-import dev.gatun.solver.grid.Range;
+import dev.gatun.solver.storage.CheckedField;
 import dev.gatun.solver.storage.Origin;
 import dev.gatun.solver.text.Values;
 
@@ -8,7 +8,7 @@ import dev.gatun.solver.text.Values;
  * The field at step 0, as checkpoints and reports name it: the plate's three values, or else the extent and checksum
  * of the field that was given. The keys are released ones, and the two formats nest them differently.
  */
-record ProblemSummary(Origin origin, Values reported) {
+public record ProblemSummary(Origin origin, Values reported) {
     static ProblemSummary of(Plate plate) {
         Values values = Values.NONE
                 .with("size", plate.size())
@@ -18,13 +18,14 @@ record ProblemSummary(Origin origin, Values reported) {
                 new Origin(Values.NONE.with("plate", values), plate.toString(), plate.range()), values);
     }
 
-    static ProblemSummary of(Extent grid, String checksum, Range range) {
+    static ProblemSummary of(Extent grid, CheckedField given) {
         Values values = Values.NONE.with(
                 "initial",
                 Values.NONE
                         .with("rows", grid.rows())
                         .with("columns", grid.columns())
-                        .with("checksum", checksum));
-        return new ProblemSummary(new Origin(values, grid + ", initial field " + checksum, range), values);
+                        .with("checksum", given.checksum()));
+        return new ProblemSummary(
+                new Origin(values, grid + ", initial field " + given.checksum(), given.range()), values);
     }
 }

@@ -1,7 +1,12 @@
 package dev.gatun.solver.workload.jacobi;
 
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.job.Team;
+import dev.gatun.solver.storage.CheckedField;
 import dev.gatun.solver.storage.StoredField;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What the root makes of the input file and the options, for all ranks.
@@ -9,11 +14,26 @@ import java.util.Optional;
  * @param stored how the file of {@code --initial} holds its field; present if and only if {@code plate} is not
  * @param printInterval steps between snapshots, or 0 if none was given
  */
-record SolveInput(Optional<Plate> plate, Optional<StoredField> stored, long steps, long printInterval) {
-    Extent grid() {
+public record SolveInput(Optional<Plate> plate, Optional<StoredField> stored, long steps, long printInterval) {
+    public Extent grid() {
         return stored.map(field -> new Extent(
                         field.whole().rows().count() - 2,
                         field.whole().columns().count() - 2))
                 .orElseGet(() -> plate.orElseThrow().grid());
+    }
+
+    /** Gives a field its values at step 0: the plate's, by {@code fill}, or else those of the {@code initial} file. All ranks must call it. */
+    public ProblemSummary initialise(Team team, Field field, Optional<Path> initial, Consumer<Plate> fill) {
+        plate.ifPresent(fill);
+        return plate.map(ProblemSummary::of)
+                .orElseGet(() -> ProblemSummary.of(
+                        grid(),
+                        CheckedField.load(
+                                team,
+                                field,
+                                initial.orElseThrow(),
+                                stored.orElseThrow(),
+                                value -> Double.isFinite(4 * value),
+                                "so large that a sum of four overflows")));
     }
 }

@@ -1,0 +1,109 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.Span;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes a level's smoother and interpolation, and the next level's links, from its own links and their ghost cells. */
+final class Coarsening {
+    /** Coarse columns, for which the fine ones and their margins still fit a row. */
+    private static final int MAX_COLUMNS = Tiles.MAX_COLUMNS / 2;
+
+    private final Window links = new Window(4, Stencil.VIEWS);
+    private final double[][] weightRows = Rows.allocate(Weights.PLANES);
+    private final double[][] coarseRows = Rows.allocate(Stencil.NINE_POINT_PLANES);
+    private double[] above = new double[(MAX_COLUMNS + 1) * CoarseCell.SHARES];
+    private double[] below = above.clone();
+
+    /** One for each thread. */
+    static List<Coarsening> forThreads(HostSpace space) {
+        return Stream.generate(Coarsening::new).limit(space.threads()).toList();
+    }
+
+    /** The smoother and the interpolation are also made as far into the neighbours' cells as the {@link Legs} use them. */
+    static void run(HostSpace space, List<Coarsening> workers, Patch fine, Patch weights, Patch coarse) {
+        Tiles.forEach(
+                space,
+                fine.interiorAnd(Legs.RHS_DEPTH),
+                Tiles.MAX_COLUMNS,
+                (worker, tile) -> workers.get(worker).scale(fine, tile));
+        Tiles.forEach(
+                space,
+                coarse.interiorAnd(Legs.CORRECTION_DEPTH),
+                MAX_COLUMNS,
+                (worker, tile) -> workers.get(worker).coarsen(fine, weights, coarse, tile));
+    }
+
+    private void scale(Patch stencil, Box tile) {
+        double[] out = coarseRows[Stencil.SCALE];
+        boolean ninePoints = stencil.planes() == Stencil.NINE_POINT_PLANES;
+        links.open(stencil, tile.columns());
+        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
+            Stencil.scale(
+                    out,
+                    links.row(row - 1),
+                    links.row(row),
+                    ninePoints,
+                    tile.columns().count());
+            stencil.write(
+                    Stencil.SCALE,
+                    row,
+                    tile.columns().first(),
+                    out,
+                    0,
+                    tile.columns().count());
+        }
+    }
+
+    /** A point's links are the shares of the four cells around it, so the cells start a row and a column earlier. */
+    private void coarsen(Patch fine, Patch weights, Patch coarse, Box tile) {
+        int first = tile.columns().first();
+        int count = tile.columns().count();
+        int firstFine = 2 * first - 3;
+        links.open(fine, new Span(firstFine, firstFine + 2 * count + 3));
+        CoarseCell cell = new CoarseCell(fine, firstFine);
+        Box mine = tile.intersect(coarse.field().interior());
+        for (int row = tile.rows().first() - 1; row < tile.rows().end(); row++) {
+            cell.moveToRow(row, links);
+            coarsenRow(cell, first, count);
+            for (int plane = 0; plane < Weights.PLANES && tile.rows().contains(row); plane++) {
+                weights.write(plane, row, first, weightRows[plane], 1, count);
+            }
+            for (int plane = Stencil.EAST;
+                    plane < Stencil.NINE_POINT_PLANES && mine.rows().contains(row) && mine.cells() > 0;
+                    plane++) {
+                coarse.write(
+                        plane,
+                        row,
+                        mine.columns().first(),
+                        coarseRows[plane],
+                        mine.columns().first() - first,
+                        mine.columns().count());
+            }
+            double[] spent = above;
+            above = below;
+            below = spent;
+        }
+    }
+
+    private void coarsenRow(CoarseCell cell, int first, int count) {
+        for (int i = 0; i <= count; i++) {
+            cell.moveToColumn(first - 1 + i);
+            cell.share(below, i * CoarseCell.SHARES);
+            cell.storeWeights(weightRows, i);
+        }
+        for (int i = 0; i < count; i++) {
+            int before = i * CoarseCell.SHARES;
+            int at = before + CoarseCell.SHARES;
+            int grounds = CoarseCell.GROUNDS;
+            coarseRows[Stencil.EAST][i] = above[at + CoarseCell.BOTTOM] + below[at + CoarseCell.TOP];
+            coarseRows[Stencil.SOUTH][i] = below[before + CoarseCell.RIGHT] + below[at + CoarseCell.LEFT];
+            coarseRows[Stencil.FALLING][i] = below[at + CoarseCell.FALLING];
+            coarseRows[Stencil.RISING][i] = below[at + CoarseCell.RISING];
+            coarseRows[Stencil.GROUND][i] = (above[before + grounds + 3] + above[at + grounds + 2])
+                    + (below[before + grounds + 1] + below[at + grounds]);
+        }
+    }
+}

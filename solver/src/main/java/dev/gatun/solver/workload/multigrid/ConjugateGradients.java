@@ -1,0 +1,129 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.mpi.Op;
+import dev.gatun.solver.halo.Halo;
+import dev.gatun.solver.job.Team;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * CG with a V-cycle as its preconditioner, in Chronopoulos and Gear's form, whose scalar products both come from the
+ * cycle's last pass. When rounding outweighs what is left of the error, it starts again from the field's own residual.
+ * Its fields depend on neither the tolerance nor the ranks, threads and tiles.
+ */
+final class ConjugateGradients {
+    /** Why more cycles would not help. */
+    enum Limit {
+        ROUNDING,
+        STALL
+    }
+
+    /** Between two materials mixed cell by cell, the bound can stand still for some hundreds. */
+    private static final int STALL_CYCLES = 1000;
+
+    private final Team team;
+    private final HostKernels kernels;
+    private final VCycle cycle;
+    private final Equation equation;
+    private final Haloed field;
+    private final Haloed direction;
+    private final ErrorBound bound;
+    private boolean restart = true;
+    private double alpha;
+    private double lastRz;
+    private double largest;
+    private double estimate = Double.POSITIVE_INFINITY;
+    private double estimateAtRestart = Double.POSITIVE_INFINITY;
+    private double lastHalved;
+    private int sinceHalved;
+    private Optional<Limit> limit = Optional.empty();
+
+    /** A patch, with the halo of one layer that A needs. */
+    record Haloed(Patch patch, Halo halo) {}
+
+    ConjugateGradients(
+            Team team,
+            HostKernels kernels,
+            VCycle cycle,
+            Equation equation,
+            Haloed field,
+            Haloed direction,
+            Set<Side> insulated) {
+        this.team = team;
+        this.kernels = kernels;
+        this.cycle = cycle;
+        this.equation = equation;
+        this.field = field;
+        this.direction = direction;
+        bound = new ErrorBound(field.patch().field().spec().interior(), insulated, equation.conductivities());
+    }
+
+    void step() {
+        updateResidual();
+        List<Products> products = cycle.run();
+        double rz = ReproducibleSum.total(
+                team, products.stream().map(Products::withRhs).toList());
+        double curvature = -ReproducibleSum.total(
+                team, products.stream().map(Products::withInflow).toList());
+        double beta = restart ? 0 : rz / lastRz;
+        curvature -= restart ? 0 : beta * rz / alpha;
+        boolean sound = rz > 0 && curvature > 0;
+        if (sound) {
+            alpha = rz / curvature;
+            lastRz = rz;
+            double mine = kernels.advance(
+                    cycle.finest(), beta, direction.patch(), Math.scalb(alpha, equation.exponent()), field.patch());
+            double now = team.reduceDouble(mine, Op.MAX);
+            bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -equation.exponent()));
+            largest = Math.max(now, largest);
+        } else if (rz == 0) {
+            bound.residualIsZero();
+        }
+        if (sound || rz == 0) {
+            estimate = Math.scalb(bound.fromIteration() + bound.fromRounding(), equation.exponent());
+        }
+        decide(sound, sound || rz == 0);
+    }
+
+    private void updateResidual() {
+        if (restart) {
+            field.halo().exchange(0);
+            bound.restart(ReproducibleSum.total(team, kernels.residual(cycle.finest(), field.patch(), equation)));
+            lastHalved = Double.POSITIVE_INFINITY;
+        } else {
+            direction.halo().exchange(0);
+            kernels.reduceResidual(cycle.finest(), alpha, direction.patch());
+        }
+    }
+
+    private void decide(boolean stepped, boolean bounded) {
+        sinceHalved++;
+        if (bound.fromIteration() < lastHalved / 2) {
+            lastHalved = bound.fromIteration();
+            sinceHalved = 0;
+        }
+        restart = !stepped || bound.fromIteration() <= bound.fromRounding() / 4;
+        if (sinceHalved == STALL_CYCLES) {
+            limit = Optional.of(Limit.STALL);
+        } else if (restart && !(estimate < estimateAtRestart / 2)) {
+            limit = Optional.of(bounded ? Limit.ROUNDING : Limit.STALL);
+        } else if (restart) {
+            estimateAtRestart = estimate;
+        }
+    }
+
+    /** The most by which a cell can differ from the exact solution. Infinite before the first step. */
+    double estimate() {
+        return estimate;
+    }
+
+    /** The largest magnitude that a step has left in the interior. */
+    double largest() {
+        return largest;
+    }
+
+    Optional<Limit> limit() {
+        return limit;
+    }
+}

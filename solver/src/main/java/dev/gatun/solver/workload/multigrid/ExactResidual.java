@@ -1,0 +1,76 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.solver.grid.Box;
+import java.util.Arrays;
+
+/**
+ * One thread's means of finding a field's residual, with the sum of a cell's heat flows compensated. An error in that sum
+ * would be a false source, which the plate amplifies N^2 times. A flow's own rounding is harmless, since the cell across
+ * the face gets the same.
+ */
+final class ExactResidual {
+    private final Window values = new Window(3, Window.WITH_NEIGHBOURS);
+    private final Window stencil = new Window(2, Stencil.VIEWS);
+    private final double[] sums = new double[Rows.LENGTH];
+    private final double[] lost = new double[Rows.LENGTH];
+    private final double[] differences = new double[Rows.LENGTH];
+    private final double[] flows = new double[Rows.LENGTH];
+    private final double[] negatedEnergies = new double[Rows.LENGTH];
+    private final double[] signs = new double[Rows.LENGTH];
+
+    ExactResidual() {
+        Arrays.fill(signs, -1);
+    }
+
+    /** Makes it the level's right-hand side. Adds the tile's sum of flow x difference, over each cell's faces, to {@code energy}. */
+    void find(Level level, Patch field, Equation equation, Box tile, ReproducibleSum energy) {
+        int first = tile.columns().first();
+        int count = tile.columns().count();
+        double unit = Math.scalb(1.0, -equation.exponent());
+        values.open(field, tile.columns());
+        stencil.open(level.stencil(), tile.columns());
+        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
+            equation.source().read(0, row, first, flows, count);
+            Rows.times(flows, equation.sourceUnit(), flows, count);
+            start(equation.sourceFactor(), count);
+            double[] up = values.row(row - 1)[Window.OWN];
+            double[][] mid = values.row(row);
+            double[] own = mid[Window.OWN];
+            addFlow(unit, own, up, stencil.row(row - 1)[Stencil.SOUTH], count);
+            double[][] links = stencil.row(row);
+            addFlow(unit, own, mid[Window.WEST], links[Stencil.WEST], count);
+            addFlow(unit, own, mid[Window.EAST], links[Stencil.EAST], count);
+            addFlow(unit, own, values.row(row + 1)[Window.OWN], links[Stencil.SOUTH], count);
+            Rows.addTimes(sums, sums, 1, lost, count);
+            level.rhs().write(0, row, first, sums, 0, count);
+            energy.add(negatedEnergies, signs, 0, count);
+        }
+    }
+
+    private void start(double sourceFactor, int count) {
+        Rows.times(sums, sourceFactor, flows, count);
+        for (int i = 0; i < count; i++) {
+            lost[i] = Math.fma(sourceFactor, flows[i], -sums[i]);
+        }
+        Arrays.fill(negatedEnergies, 0, count, 0);
+    }
+
+    private void addFlow(double unit, double[] own, double[] other, double[] link, int count) {
+        for (int i = 0; i < count; i++) {
+            differences[i] = unit * (other[i] - own[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            flows[i] = link[i] * differences[i];
+        }
+        Rows.subtractProducts(negatedEnergies, flows, differences, count);
+        // Knuth's two-sum.
+        for (int i = 0; i < count; i++) {
+            double before = sums[i];
+            double flow = flows[i];
+            double sum = before + flow;
+            double ofFlow = sum - before;
+            lost[i] += (before - (sum - ofFlow)) + (flow - ofFlow);
+            sums[i] = sum;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.Span;
+import java.util.Set;
+
+/** Makes the finest level's links: the conductivities of the faces between cells. */
+final class Faces {
+    private Faces() {}
+
+    /** Sets those that this rank owns. The conductivity is read one cell into its neighbours', and multiplied by {@code unit}. */
+    static void fill(HostSpace space, Patch stencil, Patch conductivity, double unit, Set<Side> insulated) {
+        Box interior = stencil.field().spec().interior();
+        Box east = conducting(interior, 2, insulated.contains(Side.LEFT), insulated.contains(Side.RIGHT));
+        Box south = conducting(interior, 1, insulated.contains(Side.TOP), insulated.contains(Side.BOTTOM));
+        Tiles.forEach(space, stencil.field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
+            fill(stencil, Stencil.EAST, tile.intersect(east), conductivity, unit);
+            fill(stencil, Stencil.SOUTH, tile.intersect(south), conductivity, unit);
+        });
+    }
+
+    /** The cells whose next face along an axis lets heat through. */
+    private static Box conducting(Box interior, int axis, boolean firstInsulated, boolean lastInsulated) {
+        Span span = interior.span(axis);
+        return interior.with(
+                axis, new Span(span.first() - (firstInsulated ? 0 : 1), span.end() - (lastInsulated ? 1 : 0)));
+    }
+
+    private static void fill(Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
+        int down = plane == Stencil.SOUTH ? 1 : 0;
+        int first = cells.columns().first();
+        int count = cells.columns().count();
+        double[] here = new double[count];
+        double[] there = new double[count];
+        for (int row = cells.rows().first(); row < cells.rows().end(); row++) {
+            conductivity.read(0, row, first, here, count);
+            conductivity.read(0, row + down, first + 1 - down, there, count);
+            harmonicMeans(here, there, unit);
+            stencil.write(plane, row, first, here, 0, count);
+        }
+    }
+
+    private static void harmonicMeans(double[] here, double[] there, double unit) {
+        for (int i = 0; i < here.length; i++) {
+            double a = unit * here[i];
+            double b = unit * there[i];
+            here[i] = 2 * (a * b) / (a + b);
+        }
+    }
+}

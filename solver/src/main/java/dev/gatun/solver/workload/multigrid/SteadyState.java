@@ -1,0 +1,108 @@
+package dev.gatun.solver.workload.multigrid;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.job.Team;
+import dev.gatun.solver.workload.jacobi.Plate;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+
+/** One rank's memory for a solve: the field, what is given beside it, and the levels. */
+final class SteadyState implements AutoCloseable {
+    private final Team team;
+    private final Patches patches;
+    private final HostKernels kernels;
+    private final ConjugateGradients.Haloed field;
+    private final ConjugateGradients.Haloed direction;
+    private final Patch source;
+    private final Optional<ConjugateGradients.Haloed> conductivity;
+    private final VCycle cycle;
+
+    /** Which of the two are the same in every cell, and so take almost no memory. */
+    record Uniform(boolean source, boolean conductivity) {}
+
+    /** All ranks must call it. It owns the patches. */
+    SteadyState(Team team, Patches patches, Decomposition parts, Uniform uniform) {
+        this.team = team;
+        this.patches = patches;
+        kernels = new HostKernels(patches.space());
+        field = haloed(parts);
+        direction = haloed(parts);
+        source = patches.allocate(parts, team.rank(), 1, Patches.rows(parts, uniform.source()));
+        conductivity = uniform.conductivity() ? Optional.empty() : Optional.of(haloed(parts));
+        cycle = new VCycle(team, patches, kernels, parts, uniform.conductivity());
+    }
+
+    private ConjugateGradients.Haloed haloed(Decomposition parts) {
+        Patch patch = patches.allocate(parts, team.rank());
+        return new ConjugateGradients.Haloed(patch, patches.halo(patch, parts, team.rank(), 1));
+    }
+
+    static double bytes(Decomposition parts, int rank, Uniform uniform) {
+        return Patches.bytes(parts, rank, uniform.conductivity() ? 2 : 3, Patches.rows(parts, false))
+                + Patches.bytes(parts, rank, 1, Patches.rows(parts, uniform.source()))
+                + VCycle.bytes(parts, rank, uniform.conductivity());
+    }
+
+    Field field() {
+        return field.patch().field();
+    }
+
+    Patch source() {
+        return source;
+    }
+
+    Field conductivity() {
+        return conductivity.orElseThrow().patch().field();
+    }
+
+    void fill(Plate plate) {
+        Tiles.forEach(patches.space(), field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
+            int first = tile.columns().first();
+            double[] cells = new double[tile.columns().count()];
+            tile.forEachRow((_, row) -> {
+                Arrays.setAll(cells, i -> plate.startingValue(row, first + i));
+                field.patch().write(0, row, first, cells, 0, cells.length);
+            });
+        });
+    }
+
+    /** Sets up the levels, once the field, the source and the conductivity have their values. */
+    ConjugateGradients begin(Equation equation, Set<Side> insulated) {
+        conductivity.ifPresentOrElse(
+                given -> {
+                    given.halo().exchange(0);
+                    cycle.setUp(given.patch(), equation.conductivityUnit(), insulated);
+                },
+                () -> cycle.setUpUniform(insulated));
+        return new ConjugateGradients(team, kernels, cycle, equation, field, direction, insulated);
+    }
+
+    /** Has the ring repeat the interior along insulated sides. A corner stays as it is if either of its sides is fixed. */
+    void mirror(Set<Side> insulated) {
+        Box all = field().spec().interior();
+        for (Side side : insulated) {
+            Box ring = side.ring(all).intersect(field().owned());
+            if (ring.cells() > 0) {
+                try (Arena arena = Arena.ofConfined()) {
+                    MemorySegment cells = arena.allocate(JAVA_DOUBLE, ring.cells());
+                    field().read(side.edge(all).intersect(field().owned()), cells);
+                    field().write(ring, cells);
+                }
+            }
+            // Later sides carry this one's ring into the corners.
+            all = side.withRing(all);
+        }
+    }
+
+    @Override
+    public void close() {
+        patches.close();
+    }
+}
