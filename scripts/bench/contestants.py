@@ -198,6 +198,19 @@ def jmh_exchanges(
     return [partial(read, path) for path in paths]
 
 
+def jmh_packing(build: Path, rows: list[int], packed: bool) -> Contestant:
+    """The exchange of 12 columns of so many rows, or of as many bytes that need no packing."""
+    name, key, each = ("Packing -p packedPath", "rows", 1) if packed else ("Halo -p path", "bytes", 96)
+
+    def run() -> Sample:
+        cases = ",".join(str(count * each) for count in [1, *rows])
+        results = json.loads(jmh(build, 2, f"{name}=host -p {key}={cases} -wi 3 -w 500ms -i 5 -r 100ms", gpu=False))
+        medians = {int(row["params"][key]): row["primaryMetric"]["scorePercentiles"]["50.0"] for row in results}
+        return Sample({f"{count} rows": medians[count * each] for count in rows})
+
+    return run
+
+
 def jmh_basics(build: Path) -> Contestant:
     def run() -> Sample:
         results = json.loads(jmh(build, 2, "MpiBenchmark -wi 4 -w 1s -i 5 -r 100ms", gpu=False))

@@ -16,6 +16,7 @@ from contestants import (
     fft,
     jmh_basics,
     jmh_exchanges,
+    jmh_packing,
     jmh_share,
     native_basics,
     native_exchange,
@@ -169,6 +170,12 @@ def halo_races(build: Path) -> list[Race]:
     )
     contestants = {"Gatun": ours, "C, same launch": beside, "C, own launch": native_exchange(native, MESSAGE_BYTES)}
     return [Race("host,", "us", contestants)]
+
+
+def packing_races(build: Path) -> list[Race]:
+    rows = [256, 2500, 20_000]
+    contestants = {"packed": jmh_packing(build, rows, True), "contiguous": jmh_packing(build, rows, False)}
+    return [Race("12 columns of", "us", contestants)]
 
 
 def library_races(build: Path) -> list[Race]:

@@ -28,8 +28,8 @@ public record CpuTiling(Kind kind, int depth, int maxCells) {
     /** Deeper passes lose more to margins and to the cache than they save in memory traffic. */
     private static final int MAX_DEPTH = 50;
 
-    /** Bands gain nothing once a thread has more cells than this. */
-    private static final int MAX_BAND_CELLS = 1 << 17;
+    /** Bands gain nothing once a thread has more cells than this, and lose once a row is wider than a tile. */
+    private static final int MAX_BAND_CELLS = 1 << 18;
 
     /** For threads to meet costs each as much as about this many cell updates. */
     private static final double MEETING_CELLS = 16_000;
@@ -42,10 +42,11 @@ public record CpuTiling(Kind kind, int depth, int maxCells) {
     public static CpuTiling tuned(Extent grid, RankGrid ranks, int threads) {
         Extent share = grid.leastShare(ranks);
         int cells = cells(StripedRows.LANES, Caches.share().orElse(0));
-        if (ranks.size() == 1 && share.cells() / threads <= MAX_BAND_CELLS && share.columns() <= 2 * cells) {
-            // A swap every k steps repeats k rows in each step, and spreads a meeting over k steps.
-            int steps = Math.clamp(Math.round(Math.sqrt(MEETING_CELLS / share.columns())), 2, MAX_DEPTH);
-            return new CpuTiling(Kind.BANDS, steps, share.columns() + 2);
+        if (ranks.size() == 1 && share.cells() / threads <= MAX_BAND_CELLS && share.columns() + 2 <= cells) {
+            // Each step repeats k rows, and pays a kth of a meeting and of bringing the band into the L1 cache.
+            double swapRows = MEETING_CELLS / share.columns() + (double) share.rows() / threads;
+            return new CpuTiling(
+                    Kind.BANDS, Math.clamp(Math.round(Math.sqrt(swapRows)), 1, MAX_DEPTH), share.columns() + 2);
         }
         // A pass of k steps over a tile h rows tall repeats k / h of its work, and pays PASS_STEPS / k to move it.
         double tileRows = (double) share.rows() * Math.ceilDiv(share.columns(), cells) / threads;

@@ -76,7 +76,7 @@ final class ConjugateGradients {
                     cycle.finest(), beta, direction.patch(), Math.scalb(alpha, equation.exponent()), field.patch());
             double now = team.reduceDouble(mine, Op.MAX);
             bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -equation.exponent()));
-            largest = Math.max(now, largest);
+            largest = now;
         } else if (rz == 0) {
             bound.residualIsZero();
         }
@@ -118,7 +118,7 @@ final class ConjugateGradients {
         return estimate;
     }
 
-    /** The largest magnitude that a step has left in the interior. */
+    /** The largest magnitude that the last step left in the interior. */
     double largest() {
         return largest;
     }
