@@ -19,11 +19,21 @@ public final class HostField extends Field {
     private final Workers workers;
 
     public HostField(FieldSpec spec, Box owned, Layout layout, int copyCount, Workers workers) {
+        this(
+                spec,
+                owned,
+                layout,
+                Stream.generate(() -> HostBuffer.allocate(layout.byteSize()))
+                        .limit(copyCount)
+                        .toList(),
+                workers);
+    }
+
+    /** It closes these buffers. */
+    public HostField(FieldSpec spec, Box owned, Layout layout, List<HostBuffer> copies, Workers workers) {
         super(spec, owned, layout);
         this.workers = workers;
-        copies = Stream.generate(() -> HostBuffer.allocate(layout.byteSize()))
-                .limit(copyCount)
-                .toList();
+        this.copies = copies;
     }
 
     @Override

@@ -97,6 +97,15 @@ class MultigridPropertiesIT {
                 .isEqualTo("" + CASES);
     }
 
+    @Test
+    void theVectorKernelsGiveTheSameBits() {
+        List<String> command = runs(1);
+        command.add(1, "-Dgatun.cpu.sweep=vector");
+        String vectorised = Command.of(command).in(folder).run().expect(0).out();
+        assertThat(values(vectorised, "device")).hasSize(CASES).allMatch(line -> line.contains("vector"));
+        assertThat(values(vectorised, "fingerprint")).isEqualTo(values(alone, "fingerprint"));
+    }
+
     /** Three ranks share one axis, and four both, unless the grid is thin. */
     @ParameterizedTest
     @CsvSource({"3, 1", "4, 3"})

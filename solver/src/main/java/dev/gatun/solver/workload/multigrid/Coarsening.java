@@ -1,8 +1,8 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
-import dev.gatun.solver.grid.HostSpace;
 import dev.gatun.solver.grid.Span;
+import dev.gatun.solver.host.Workers;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,25 +12,25 @@ final class Coarsening {
     private static final int MAX_COLUMNS = Tiles.MAX_COLUMNS / 2;
 
     private final Window links = new Window(4, Stencil.VIEWS);
-    private final double[][] weightRows = Rows.allocate(Weights.PLANES);
-    private final double[][] coarseRows = Rows.allocate(Stencil.NINE_POINT_PLANES);
+    private final double[][] weightRows = new double[Weights.PLANES][Window.MAX_CELLS];
+    private final double[][] coarseRows = new double[Stencil.NINE_POINT_PLANES][Window.MAX_CELLS];
     private double[] above = new double[(MAX_COLUMNS + 1) * CoarseCell.SHARES];
     private double[] below = above.clone();
 
     /** One for each thread. */
-    static List<Coarsening> forThreads(HostSpace space) {
-        return Stream.generate(Coarsening::new).limit(space.threads()).toList();
+    static List<Coarsening> forThreads(Workers threads) {
+        return Stream.generate(Coarsening::new).limit(threads.size()).toList();
     }
 
     /** The smoother and the interpolation are also made as far into the neighbours' cells as the {@link Legs} use them. */
-    static void run(HostSpace space, List<Coarsening> workers, Patch fine, Patch weights, Patch coarse) {
+    static void run(Workers threads, List<Coarsening> workers, Patch fine, Patch weights, Patch coarse) {
         Tiles.forEach(
-                space,
+                threads,
                 fine.interiorAnd(Legs.RHS_DEPTH),
                 Tiles.MAX_COLUMNS,
                 (worker, tile) -> workers.get(worker).scale(fine, tile));
         Tiles.forEach(
-                space,
+                threads,
                 coarse.interiorAnd(Legs.CORRECTION_DEPTH),
                 MAX_COLUMNS,
                 (worker, tile) -> workers.get(worker).coarsen(fine, weights, coarse, tile));

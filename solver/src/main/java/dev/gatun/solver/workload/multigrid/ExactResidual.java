@@ -11,16 +11,10 @@ import java.util.Arrays;
 final class ExactResidual {
     private final Window values = new Window(3, Window.WITH_NEIGHBOURS);
     private final Window stencil = new Window(2, Stencil.VIEWS);
-    private final double[] sums = new double[Rows.LENGTH];
-    private final double[] lost = new double[Rows.LENGTH];
-    private final double[] differences = new double[Rows.LENGTH];
-    private final double[] flows = new double[Rows.LENGTH];
-    private final double[] negatedEnergies = new double[Rows.LENGTH];
-    private final double[] signs = new double[Rows.LENGTH];
-
-    ExactResidual() {
-        Arrays.fill(signs, -1);
-    }
+    private final double[] sums = new double[Window.MAX_CELLS];
+    private final double[] lost = new double[Window.MAX_CELLS];
+    private final double[] flows = new double[Window.MAX_CELLS];
+    private final double[] energies = new double[Window.MAX_CELLS];
 
     /** Makes it the level's right-hand side. Adds the tile's sum of flow x difference, over each cell's faces, to {@code energy}. */
     void find(Level level, Patch field, Equation equation, Box tile, ReproducibleSum energy) {
@@ -31,8 +25,7 @@ final class ExactResidual {
         stencil.open(level.stencil(), tile.columns());
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
             equation.source().read(0, row, first, flows, count);
-            Rows.times(flows, equation.sourceUnit(), flows, count);
-            start(equation.sourceFactor(), count);
+            start(equation.sourceUnit(), equation.sourceFactor(), count);
             double[] up = values.row(row - 1)[Window.OWN];
             double[][] mid = values.row(row);
             double[] own = mid[Window.OWN];
@@ -41,28 +34,35 @@ final class ExactResidual {
             addFlow(unit, own, mid[Window.WEST], links[Stencil.WEST], count);
             addFlow(unit, own, mid[Window.EAST], links[Stencil.EAST], count);
             addFlow(unit, own, values.row(row + 1)[Window.OWN], links[Stencil.SOUTH], count);
-            Rows.addTimes(sums, sums, 1, lost, count);
+            finish(count);
             level.rhs().write(0, row, first, sums, 0, count);
-            energy.add(negatedEnergies, signs, 0, count);
+            energy.add((rounders, slices) -> ReproducibleSum.slice(energies, count, rounders, slices));
         }
     }
 
-    private void start(double sourceFactor, int count) {
-        Rows.times(sums, sourceFactor, flows, count);
+    private void start(double sourceUnit, double sourceFactor, int count) {
         for (int i = 0; i < count; i++) {
-            lost[i] = Math.fma(sourceFactor, flows[i], -sums[i]);
+            double source = sourceUnit * flows[i];
+            sums[i] = sourceFactor * source;
+            lost[i] = Math.fma(sourceFactor, source, -sums[i]);
         }
-        Arrays.fill(negatedEnergies, 0, count, 0);
+        Arrays.fill(energies, 0, count, 0);
     }
 
+    private void finish(int count) {
+        for (int i = 0; i < count; i++) {
+            sums[i] += lost[i];
+        }
+    }
+
+    /** In two loops, each short enough for the JIT to vectorise. */
     private void addFlow(double unit, double[] own, double[] other, double[] link, int count) {
         for (int i = 0; i < count; i++) {
-            differences[i] = unit * (other[i] - own[i]);
+            double difference = unit * (other[i] - own[i]);
+            double flow = link[i] * difference;
+            energies[i] += flow * difference;
+            flows[i] = flow;
         }
-        for (int i = 0; i < count; i++) {
-            flows[i] = link[i] * differences[i];
-        }
-        Rows.subtractProducts(negatedEnergies, flows, differences, count);
         // Knuth's two-sum.
         for (int i = 0; i < count; i++) {
             double before = sums[i];

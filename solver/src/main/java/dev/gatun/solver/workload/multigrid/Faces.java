@@ -1,8 +1,8 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
-import dev.gatun.solver.grid.HostSpace;
 import dev.gatun.solver.grid.Span;
+import dev.gatun.solver.host.Workers;
 import java.util.Set;
 
 /** Makes the finest level's links: the conductivities of the faces between cells. */
@@ -10,11 +10,11 @@ final class Faces {
     private Faces() {}
 
     /** Sets those that this rank owns. The conductivity is read one cell into its neighbours', and multiplied by {@code unit}. */
-    static void fill(HostSpace space, Patch stencil, Patch conductivity, double unit, Set<Side> insulated) {
+    static void fill(Workers threads, Patch stencil, Patch conductivity, double unit, Set<Side> insulated) {
         Box interior = stencil.field().spec().interior();
         Box east = conducting(interior, 2, insulated.contains(Side.LEFT), insulated.contains(Side.RIGHT));
         Box south = conducting(interior, 1, insulated.contains(Side.TOP), insulated.contains(Side.BOTTOM));
-        Tiles.forEach(space, stencil.field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
+        Tiles.forEach(threads, stencil.field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
             fill(stencil, Stencil.EAST, tile.intersect(east), conductivity, unit);
             fill(stencil, Stencil.SOUTH, tile.intersect(south), conductivity, unit);
         });

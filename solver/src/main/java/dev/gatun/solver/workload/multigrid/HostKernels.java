@@ -1,6 +1,7 @@
 package dev.gatun.solver.workload.multigrid;
 
-import dev.gatun.solver.grid.HostSpace;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.host.Workers;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.Supplier;
@@ -8,26 +9,40 @@ import java.util.stream.Stream;
 
 /** The solver's passes over a level, shared among threads. */
 final class HostKernels {
-    private record Worker(Legs legs, Updates updates, ExactResidual residual) {}
+    private record Worker(RowKernels kernels, Scratch scratch, ExactResidual residual) {
+        Legs legs(Level fine, Patch weights, Level coarse, Box tile) {
+            return new Legs(kernels, scratch, fine, weights, coarse, tile);
+        }
 
-    private final HostSpace space;
+        Updates updates(Level level, Box tile) {
+            return new Updates(kernels, scratch, level, tile);
+        }
+    }
+
+    private final Workers threads;
     private final List<Worker> workers;
 
-    HostKernels(HostSpace space) {
-        this.space = space;
-        workers = forEachThread(() -> new Worker(new Legs(), new Updates(), new ExactResidual()));
+    HostKernels(Patches patches, boolean vectorised) {
+        threads = patches.workers();
+        workers = forEachThread(() -> new Worker(
+                vectorised ? new VectorKernels(patches.memory()) : new HeapKernels(patches.memory()),
+                new Scratch(patches),
+                new ExactResidual()));
     }
 
     private <T> List<T> forEachThread(Supplier<T> make) {
-        return Stream.generate(make).limit(space.threads()).toList();
+        return Stream.generate(make).limit(threads.size()).toList();
     }
 
     private void overTiles(Level level, Tiles.Task task) {
-        Tiles.forEach(space, level.interior(), Tiles.MAX_COLUMNS, task);
+        Tiles.forEach(threads, level.interior(), Integer.getInteger("tw", Tiles.MAX_COLUMNS), task);
     }
 
     void down(Level fine, Patch weights, Level coarse) {
-        overTiles(fine, (worker, tile) -> workers.get(worker).legs().down(fine, weights, coarse, tile));
+        overTiles(
+                fine,
+                (worker, tile) ->
+                        workers.get(worker).legs(fine, weights, coarse, tile).down());
     }
 
     /** Returns each thread's products if they are wanted, and otherwise none. */
@@ -36,24 +51,26 @@ final class HostKernels {
         overTiles(
                 fine,
                 (worker, tile) -> workers.get(worker)
-                        .legs()
-                        .up(fine, weights, coarse, tile, withProducts ? products.get(worker) : null));
+                        .legs(fine, weights, coarse, tile)
+                        .up(withProducts ? products.get(worker) : null));
         return products;
     }
 
-    /** Sets p to the level's solution + beta x p, and adds {@code step} x p to the field. Returns the field's largest magnitude. */
+    /** As {@link Updates#advance}. */
     double advance(Level level, double beta, Patch p, double step, Patch field) {
         DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
         overTiles(
                 level,
                 (worker, tile) -> largest.accumulate(
-                        workers.get(worker).updates().advance(level.solution(), beta, p, step, field, tile)));
+                        workers.get(worker).updates(level, tile).advance(beta, p, step, field)));
         return largest.get();
     }
 
-    /** Takes alpha x A p from the finest level's right-hand side. */
+    /** As {@link Updates#reduceResidual}. */
     void reduceResidual(Level level, double alpha, Patch p) {
-        overTiles(level, (worker, tile) -> workers.get(worker).updates().reduceResidual(level, alpha, p, tile));
+        overTiles(
+                level,
+                (worker, tile) -> workers.get(worker).updates(level, tile).reduceResidual(alpha, p));
     }
 
     /** Sets the finest level's right-hand side to the field's own residual. Returns each thread's share of the field's energy. */

@@ -10,6 +10,7 @@ import dev.gatun.solver.job.DeviceChoice;
 import dev.gatun.solver.job.MemoryBudget;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.job.Team;
+import dev.gatun.solver.job.VectorSupport;
 import dev.gatun.solver.report.Folded;
 import dev.gatun.solver.report.Report;
 import dev.gatun.solver.storage.CheckedField;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ final class MultigridSimulation implements Simulation {
 
     /** Of the largest magnitude in the field. */
     private static final double DEFAULT_TOLERANCE = 1e-9;
+
+    /** With fewer cells a rank, the scalar kernels are done before the vector ones would be compiled. */
+    private static final double WORTH_VECTORISING = 1e6;
 
     private static final Nvtx CYCLE = new Nvtx("sweep");
 
@@ -46,6 +51,7 @@ final class MultigridSimulation implements Simulation {
     private final Optional<Double> asked;
     private final SteadyState state;
     private final Report.Device device;
+    private final CompletableFuture<?> compiled;
     private @Nullable Posed posed;
     private @Nullable ConjugateGradients solver;
     private long cycles;
@@ -65,9 +71,14 @@ final class MultigridSimulation implements Simulation {
         MemoryBudget.check(
                 onCpu,
                 "multigrid on a " + problem.plate().grid() + " grid",
-                SteadyState.bytes(parts, team.rank(), uniform));
-        state = new SteadyState(team, new Patches(session.threads(), halos::open), parts, uniform);
-        device = onCpu.describeDevice("JIT-vectorised", 1);
+                SteadyState.bytes(parts, team.rank(), uniform, session.threads()));
+        boolean vectorised =
+                VectorSupport.agree(team, (double) problem.plate().grid().cells() / team.size() > WORTH_VECTORISING);
+        compiled = vectorised
+                ? CompletableFuture.runAsync(WarmUp::run, Thread.ofPlatform().daemon()::start)
+                : CompletableFuture.completedFuture(true);
+        state = new SteadyState(team, session.threads(), halos::open, parts, uniform, vectorised);
+        device = onCpu.describeDevice(vectorised ? VectorKernels.description() : "scalar", 1);
     }
 
     private static void declineGpu(Session session) {
@@ -138,6 +149,7 @@ final class MultigridSimulation implements Simulation {
 
     @Override
     public Position start(Position from) {
+        compiled.join();
         return from;
     }
 

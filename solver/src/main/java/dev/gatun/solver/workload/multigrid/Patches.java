@@ -1,28 +1,42 @@
 package dev.gatun.solver.workload.multigrid;
 
+import dev.gatun.mpi.HostBuffer;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
-import dev.gatun.solver.grid.HostSpace;
 import dev.gatun.solver.grid.Span;
 import dev.gatun.solver.halo.Halo;
+import dev.gatun.solver.host.Workers;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Allocates a solve's patches and opens their halos, and closes them all at the end. */
+/** A solve's threads, its halos, and one block of memory from which its patches are cut. It closes them all at the end. */
 final class Patches implements AutoCloseable {
-    private final HostSpace space;
+    private final Workers workers;
+    private final HostBuffer memory;
     private final BiFunction<Field, List<Decomposition.Neighbour>, Halo> opener;
-    private final List<Field> fields = new ArrayList<>();
     private final List<Halo> halos = new ArrayList<>();
+    private long reserved;
 
-    Patches(int threads, BiFunction<Field, List<Decomposition.Neighbour>, Halo> opener) {
+    Patches(long bytes, int threads, BiFunction<Field, List<Decomposition.Neighbour>, Halo> opener) {
         this.opener = opener;
-        space = new HostSpace(threads);
+        memory = HostBuffer.allocate(bytes);
+        workers = new Workers(threads);
     }
 
-    HostSpace space() {
-        return space;
+    Workers workers() {
+        return workers;
+    }
+
+    MemorySegment memory() {
+        return memory.segment();
+    }
+
+    /** Returns where so many zeroed bytes, which must be whole lines, begin. */
+    long reserve(long bytes) {
+        reserved += bytes;
+        return reserved - bytes;
     }
 
     /** With {@code uniform} rows, those that are alike are stored once. */
@@ -31,14 +45,9 @@ final class Patches implements AutoCloseable {
         return uniform ? Stretch.toModel(rows) : Stretch.none(rows);
     }
 
-    static double bytes(Decomposition parts, int rank, int planes, Stretch rows) {
-        return (double) Patch.stored(parts, rank, planes, rows).cells() * Double.BYTES;
-    }
-
     Patch allocate(Decomposition parts, int rank, int planes, Stretch rows) {
-        Patch patch = new Patch(space, parts, rank, planes, rows);
-        fields.add(patch.field());
-        return patch;
+        return new Patch(
+                memory(), reserve((long) Patch.bytes(parts, rank, planes, rows)), workers, parts, rank, planes, rows);
     }
 
     /** Of one plane, with all its rows. */
@@ -66,7 +75,7 @@ final class Patches implements AutoCloseable {
     @Override
     public void close() {
         halos.forEach(Halo::close);
-        fields.forEach(Field::close);
-        space.close();
+        workers.close();
+        memory.close();
     }
 }

@@ -17,9 +17,6 @@ final class ReproducibleSum {
     /** This leaves a long room for 2^38 terms. */
     private static final int SLICE_BITS = 26;
 
-    /** A double holds the sum of so many slices exactly. */
-    private static final int MAX_PENDING_ROWS = 1 << SLICE_BITS;
-
     /** Slices beyond these would overflow or be subnormal. A term above them makes the sum NaN. */
     private static final int LOWEST = -36;
 
@@ -30,49 +27,55 @@ final class ReproducibleSum {
 
     private final long[] units = new long[SLICES];
 
-    /** Each slice's sums that are not yet in {@link #units}, column by column. */
-    private final double[][] pending = Rows.allocate(SLICES);
+    /** Adding one of these and taking it away again rounds a term to a whole number of that slice's units. */
+    private final double[] rounders = new double[SLICES];
 
-    private int pendingRows;
+    private final double[] sums = new double[SLICES];
 
-    /** Adds the products of two rows' cells, from {@code first} to before {@code end}. */
-    void add(double[] a, double[] b, int first, int end) {
-        int needed = Math.ceilDiv(Math.getExponent(largestProduct(a, b, first, end)) + 2, SLICE_BITS) - 1;
-        if (needed > highest || pendingRows == MAX_PENDING_ROWS) {
-            raiseTo(Math.max(needed, highest));
-        }
-        pendingRows++;
-        slice(a, b, first, end, pending[0], pending[1], pending[2]);
+    /** Up to 2^26 terms, whose slices' sums a double still holds. */
+    @FunctionalInterface
+    interface Slicer {
+        /** Adds each term's slices to {@code sums}, as {@link ReproducibleSum#slice} does. Returns the largest term's magnitude. */
+        double slice(double[] rounders, double[] sums);
     }
 
-    private static double largestProduct(double[] a, double[] b, int first, int end) {
+    ReproducibleSum() {
+        raiseTo(LOWEST);
+    }
+
+    void add(Slicer terms) {
+        Arrays.fill(sums, 0);
+        int needed = Math.ceilDiv(Math.getExponent(terms.slice(rounders, sums)) + 2, SLICE_BITS) - 1;
+        if (needed > highest) {
+            raiseTo(needed);
+            add(terms);
+            return;
+        }
+        for (int slice = 0; slice < SLICES; slice++) {
+            units[slice] += (long) Math.scalb(sums[slice], -SLICE_BITS * (highest - slice));
+        }
+    }
+
+    static double slice(double[] terms, int count, double[] rounders, double[] sums) {
         double largest = 0;
-        for (int i = first; i < end; i++) {
-            double product = Math.abs(a[i] * b[i]);
-            if (!(product <= largest)) {
-                largest = Math.max(largest, product);
+        double highs = 0;
+        double middles = 0;
+        double lows = 0;
+        for (int i = 0; i < count; i++) {
+            double ofHigh = (terms[i] + rounders[0]) - rounders[0];
+            double rest = terms[i] - ofHigh;
+            double ofMiddle = (rest + rounders[1]) - rounders[1];
+            highs += ofHigh;
+            middles += ofMiddle;
+            lows += ((rest - ofMiddle) + rounders[2]) - rounders[2];
+            if (!(Math.abs(terms[i]) <= largest)) {
+                largest = Math.max(largest, Math.abs(terms[i]));
             }
         }
+        sums[0] += highs;
+        sums[1] += middles;
+        sums[2] += lows;
         return largest;
-    }
-
-    private void slice(double[] a, double[] b, int first, int end, double[] highs, double[] middles, double[] lows) {
-        // Adding one of these and taking it away again rounds a term to a whole number of that slice's units.
-        double high = Math.scalb(1.5, 52 + SLICE_BITS * highest);
-        double middle = Math.scalb(high, -SLICE_BITS);
-        double low = Math.scalb(middle, -SLICE_BITS);
-        for (int i = first; i < end; i++) {
-            double term = a[i] * b[i];
-            double ofHigh = (term + high) - high;
-            double rest = term - ofHigh;
-            double ofMiddle = (rest + middle) - middle;
-            double newHigh = highs[i] + ofHigh;
-            double newMiddle = middles[i] + ofMiddle;
-            double newLow = lows[i] + (((rest - ofMiddle) + low) - low);
-            highs[i] = newHigh;
-            middles[i] = newMiddle;
-            lows[i] = newLow;
-        }
     }
 
     /** The sum of these, over all ranks. */
@@ -97,18 +100,11 @@ final class ReproducibleSum {
     }
 
     private void raiseTo(int needed) {
-        for (int slice = 0; slice < SLICES && pendingRows > 0; slice++) {
-            double unit = Math.scalb(1.0, -SLICE_BITS * (highest - slice));
-            for (double sum : pending[slice]) {
-                units[slice] += (long) (sum * unit);
-            }
-            Arrays.fill(pending[slice], 0);
-        }
-        pendingRows = 0;
         int by = needed - highest;
         for (int slice = SLICES - 1; slice >= 0; slice--) {
             units[slice] = slice < by ? 0 : units[slice - by];
         }
         highest = needed;
+        Arrays.setAll(rounders, slice -> Math.scalb(1.5, 52 + SLICE_BITS * (highest - slice)));
     }
 }

@@ -5,13 +5,16 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.workload.jacobi.Plate;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** One rank's memory for a solve: the field, what is given beside it, and the levels. */
 final class SteadyState implements AutoCloseable {
@@ -27,11 +30,17 @@ final class SteadyState implements AutoCloseable {
     /** Which of the two are the same in every cell, and so take almost no memory. */
     record Uniform(boolean source, boolean conductivity) {}
 
-    /** All ranks must call it. It owns the patches. */
-    SteadyState(Team team, Patches patches, Decomposition parts, Uniform uniform) {
+    /** All ranks must call it. */
+    SteadyState(
+            Team team,
+            int threads,
+            BiFunction<Field, List<Decomposition.Neighbour>, Halo> opener,
+            Decomposition parts,
+            Uniform uniform,
+            boolean vectorised) {
         this.team = team;
-        this.patches = patches;
-        kernels = new HostKernels(patches.space());
+        patches = new Patches((long) bytes(parts, team.rank(), uniform, threads), threads, opener);
+        kernels = new HostKernels(patches, vectorised);
         field = haloed(parts);
         direction = haloed(parts);
         source = patches.allocate(parts, team.rank(), 1, Patches.rows(parts, uniform.source()));
@@ -44,9 +53,10 @@ final class SteadyState implements AutoCloseable {
         return new ConjugateGradients.Haloed(patch, patches.halo(patch, parts, team.rank(), 1));
     }
 
-    static double bytes(Decomposition parts, int rank, Uniform uniform) {
-        return Patches.bytes(parts, rank, uniform.conductivity() ? 2 : 3, Patches.rows(parts, false))
-                + Patches.bytes(parts, rank, 1, Patches.rows(parts, uniform.source()))
+    static double bytes(Decomposition parts, int rank, Uniform uniform, int threads) {
+        return (double) threads * Scratch.BYTES
+                + Patch.bytes(parts, rank, uniform.conductivity() ? 2 : 3, Patches.rows(parts, false))
+                + Patch.bytes(parts, rank, 1, Patches.rows(parts, uniform.source()))
                 + VCycle.bytes(parts, rank, uniform.conductivity());
     }
 
@@ -63,7 +73,7 @@ final class SteadyState implements AutoCloseable {
     }
 
     void fill(Plate plate) {
-        Tiles.forEach(patches.space(), field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
+        Tiles.forEach(patches.workers(), field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
             int first = tile.columns().first();
             double[] cells = new double[tile.columns().count()];
             tile.forEachRow((_, row) -> {

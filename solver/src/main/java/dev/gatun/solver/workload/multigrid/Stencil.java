@@ -1,5 +1,7 @@
 package dev.gatun.solver.workload.multigrid;
 
+import static dev.gatun.solver.workload.multigrid.RowKernels.CELL;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,23 +48,19 @@ final class Stencil {
 
     private Stencil() {}
 
-    /** The heat that flows into a row's cells, which is -A u. The rows of u are {@link Window#WITH_NEIGHBOURS}. */
+    /** The heat that flows into a stretch of a row, which is -A u. The rows of u are given from {@code column} on. */
     static void inflow(
-            double[] out,
-            double[][] up,
-            double[][] mid,
-            double[][] down,
-            double[][] above,
-            double[][] here,
-            boolean ninePoints,
-            int count) {
-        double[] own = mid[Window.OWN];
-        Rows.flows(out, own, mid[Window.WEST], here[WEST], mid[Window.EAST], here[EAST], count);
-        Rows.addFlows(out, own, up[Window.OWN], above[SOUTH], down[Window.OWN], here[SOUTH], count);
-        if (ninePoints) {
-            Rows.addFlows(out, own, up[Window.WEST], above[WEST_FALLING], down[Window.EAST], here[FALLING], count);
-            Rows.addFlows(out, own, up[Window.EAST], above[RISING], down[Window.WEST], here[WEST_RISING], count);
-            Rows.subtractProducts(out, here[GROUND], own, count);
+            RowKernels kernels, long out, long up, long mid, long down, Patch stencil, int row, int column, int count) {
+        long above = stencil.at(row - 1, column);
+        long here = stencil.at(row, column);
+        long plane = stencil.planeBytes();
+        kernels.inflow(out, up, mid, down, here + EAST * plane, above + SOUTH * plane, here + SOUTH * plane, count);
+        if (stencil.planes() == NINE_POINT_PLANES) {
+            kernels.addFlows(
+                    out, mid, up - CELL, above + FALLING * plane - CELL, down + CELL, here + FALLING * plane, count);
+            kernels.addFlows(
+                    out, mid, up + CELL, above + RISING * plane, down - CELL, here + RISING * plane - CELL, count);
+            kernels.subtractProducts(out, here + GROUND * plane, mid, count);
         }
     }
 

@@ -1,15 +1,12 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
-import dev.gatun.solver.grid.HostSpace;
 import dev.gatun.solver.grid.Span;
+import dev.gatun.solver.host.Workers;
 
-/** Shares cells among threads, in tiles whose rows fit those of {@link Rows}. No result may depend on them. */
+/** Shares cells among threads. No result may depend on how. */
 final class Tiles {
-    /** A kernel may take this many cells more on either side. */
-    static final int MARGIN = 6;
-
-    static final int MAX_COLUMNS = Rows.LENGTH - 2 * MARGIN;
+    static final int MAX_COLUMNS = 496;
 
     /** Taller tiles repeat less of their neighbours' work. */
     private static final int MIN_ROWS = 32;
@@ -24,19 +21,21 @@ final class Tiles {
 
     private Tiles() {}
 
-    static void forEach(HostSpace space, Box cells, int maxColumns, Task task) {
+    /** Each tile starts a whole number of lines from the first column. */
+    static void forEach(Workers workers, Box cells, int maxColumns, Task task) {
         int strips = Math.ceilDiv(cells.columns().count(), maxColumns);
+        int width = Patch.wholeLines(Math.ceilDiv(cells.columns().count(), strips));
         int height = Math.clamp(
-                (long) cells.rows().count() * strips / ((long) TILES_A_THREAD * space.threads()), MIN_ROWS, MAX_ROWS);
+                (long) cells.rows().count() * strips / ((long) TILES_A_THREAD * workers.size()), MIN_ROWS, MAX_ROWS);
         int bands = Math.ceilDiv(cells.rows().count(), height);
-        space.inPieces(
-                new Span(0, Math.multiplyExact(bands, strips)),
-                1,
-                (worker, tile, _) -> task.run(
-                        worker,
-                        new Box(
-                                new Span(0, 1),
-                                cells.rows().share(tile / strips, bands),
-                                cells.columns().share(tile % strips, strips))));
+        workers.run(Math.multiplyExact(bands, strips), (worker, tile) -> {
+            int left = cells.columns().first() + tile % strips * width;
+            task.run(
+                    worker,
+                    new Box(
+                            new Span(0, 1),
+                            cells.rows().share(tile / strips, bands),
+                            cells.columns().intersect(new Span(left, left + width))));
+        });
     }
 }

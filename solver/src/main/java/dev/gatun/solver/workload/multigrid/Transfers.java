@@ -1,62 +1,78 @@
 package dev.gatun.solver.workload.multigrid;
 
-import java.util.Arrays;
+import static dev.gatun.solver.workload.multigrid.RowKernels.CELL;
 
-/** Interpolation and its transpose, on rows. Coarse cell i is fine cell {@code first} + 2i, and weights are by {@link Weights}' planes. */
-final class Transfers {
-    private Transfers() {}
+import dev.gatun.solver.grid.Span;
 
-    /** Sets coarse cells 1 to {@code end - 1}, from the fine row that they are on and those above and below it. */
-    static void restrict(
-            double[] out,
-            double[] up,
-            double[] mid,
-            double[] down,
-            int first,
-            double[][] above,
-            double[][] here,
-            int end) {
-        Arrays.fill(out, 1, end, 0);
-        gather(out, up, first, above[Weights.CORNERS + 3], above[Weights.BELOW], above[Weights.CORNERS + 2], end);
-        double[] toRight = here[Weights.RIGHT];
-        double[] toLeft = here[Weights.LEFT];
-        for (int i = 1; i < end; i++) {
-            int at = first + 2 * i;
-            out[i] += toRight[i - 1] * mid[at - 1] + mid[at] + toLeft[i] * mid[at + 1];
-        }
-        gather(out, down, first, here[Weights.CORNERS + 1], here[Weights.ABOVE], here[Weights.CORNERS], end);
+/** Interpolation and its transpose, for some coarse {@code points} of a row. Fine rows are given from the first one's own fine point on. */
+record Transfers(RowKernels kernels, Scratch scratch, Patch weights, Span points) {
+    /** The scratch rows that it may use are this and the next two. */
+    static final int FIRST_ROW = 13;
+
+    private long weights(int plane, int coarseRow) {
+        return weights.at(plane, coarseRow, points.first());
     }
 
-    private static void gather(
-            double[] out, double[] fine, int first, double[] before, double[] own, double[] after, int end) {
-        for (int i = 1; i < end; i++) {
-            int at = first + 2 * i;
-            out[i] += before[i - 1] * fine[at - 1] + own[i] * fine[at] + after[i] * fine[at + 1];
-        }
+    /** From the fine row that the points are on, and those above and below it. */
+    void restrict(long up, long mid, long down, Patch to, int coarseRow) {
+        long sum = scratch.row(FIRST_ROW);
+        int count = points.count();
+        kernels.addTimes(sum, scratch.zeros(), 0, scratch.zeros(), Patch.wholeLines(count));
+        kernels.addGathered(
+                sum,
+                up,
+                weights(Weights.CORNERS + 3, coarseRow - 1) - CELL,
+                weights(Weights.BELOW, coarseRow - 1),
+                weights(Weights.CORNERS + 2, coarseRow - 1),
+                count);
+        kernels.addGathered(
+                sum,
+                mid,
+                weights(Weights.RIGHT, coarseRow) - CELL,
+                scratch.ones(),
+                weights(Weights.LEFT, coarseRow),
+                count);
+        kernels.addGathered(
+                sum,
+                down,
+                weights(Weights.CORNERS + 1, coarseRow) - CELL,
+                weights(Weights.ABOVE, coarseRow),
+                weights(Weights.CORNERS, coarseRow),
+                count);
+        to.copyIn(sum, coarseRow, points);
     }
 
-    /** Adds a correction from {@code count} coarse cells to twice as many fine ones, on their own row. */
-    static void interpolateAlong(double[] u, int first, double[] z, double[][] weights, int count) {
-        double[] left = weights[Weights.LEFT];
-        double[] right = weights[Weights.RIGHT];
-        for (int i = 0; i < count; i++) {
-            u[first + 2 * i] += z[i];
-            u[first + 2 * i + 1] += left[i] * z[i] + right[i] * z[i + 1];
+    /** Adds the coarse solution's correction to a fine row. */
+    void interpolate(Patch solution, long u, int fineRow) {
+        int coarseRow = (fineRow + 1) / 2;
+        int count = points.count();
+        long z = solution.at(coarseRow, points.first());
+        long between = scratch.row(FIRST_ROW);
+        if (fineRow % 2 == 1) {
+            kernels.weigh(
+                    between, z, weights(Weights.LEFT, coarseRow), z + CELL, weights(Weights.RIGHT, coarseRow), count);
+            kernels.addInterleaved(u, z, between, count);
+            return;
         }
-    }
-
-    /** The same, for the fine row between two coarse ones. */
-    static void interpolateBetween(double[] u, int first, double[] up, double[] down, double[][] weights, int count) {
-        double[] above = weights[Weights.ABOVE];
-        double[] below = weights[Weights.BELOW];
-        double[] northWest = weights[Weights.CORNERS];
-        double[] northEast = weights[Weights.CORNERS + 1];
-        double[] southWest = weights[Weights.CORNERS + 2];
-        double[] southEast = weights[Weights.CORNERS + 3];
-        for (int i = 0; i < count; i++) {
-            u[first + 2 * i] += above[i] * up[i] + below[i] * down[i];
-            u[first + 2 * i + 1] += (northWest[i] * up[i] + northEast[i] * up[i + 1])
-                    + (southWest[i] * down[i] + southEast[i] * down[i + 1]);
-        }
+        long below = solution.at(coarseRow + 1, points.first());
+        long centre = scratch.row(FIRST_ROW + 1);
+        long fromBelow = scratch.row(FIRST_ROW + 2);
+        kernels.weigh(between, z, weights(Weights.ABOVE, coarseRow), below, weights(Weights.BELOW, coarseRow), count);
+        kernels.weigh(
+                centre,
+                z,
+                weights(Weights.CORNERS, coarseRow),
+                z + CELL,
+                weights(Weights.CORNERS + 1, coarseRow),
+                count);
+        kernels.weigh(
+                fromBelow,
+                below,
+                weights(Weights.CORNERS + 2, coarseRow),
+                below + CELL,
+                weights(Weights.CORNERS + 3, coarseRow),
+                count);
+        kernels.addTimes(centre, centre, 1, fromBelow, Patch.wholeLines(count));
+        kernels.addInterleaved(u, between, centre, count);
     }
 }

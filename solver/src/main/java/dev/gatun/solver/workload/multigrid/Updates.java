@@ -1,53 +1,42 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
-import java.util.Arrays;
 
-/** One thread's means of taking a tile of the finest level through CG's own passes. */
-final class Updates {
-    private final Window values = new Window(3, Window.WITH_NEIGHBOURS);
-    private final Window stencil = new Window(2, Stencil.VIEWS);
-    private final double[] one = new double[Rows.LENGTH];
-    private final double[] other = new double[Rows.LENGTH];
-    private final double[] largest = new double[Rows.LENGTH];
-
-    /** Sets p to z + beta x p, and adds {@code step} x p to the field. Returns the field's largest magnitude. */
-    double advance(Patch z, double beta, Patch p, double step, Patch field, Box tile) {
+/** Takes a tile of the finest level through CG's own passes. */
+record Updates(RowKernels kernels, Scratch scratch, Level level, Box tile) {
+    /** Sets p to the level's solution + beta x p, and adds {@code step} x p to the field. Returns the field's largest magnitude. */
+    double advance(double beta, Patch p, double step, Patch field) {
         int first = tile.columns().first();
         int count = tile.columns().count();
-        Arrays.fill(largest, 0);
+        double largest = 0;
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            z.read(0, row, first, one, count);
-            p.read(0, row, first, other, count);
-            Rows.addTimes(other, one, beta, other, count);
-            p.write(0, row, first, other, 0, count);
-            field.read(0, row, first, one, count);
-            Rows.addTimes(one, one, step, other, count);
-            field.write(0, row, first, one, 0, count);
-            Rows.raiseToMagnitudes(largest, one, count);
+            long inP = p.at(row, first);
+            long inField = field.at(row, first);
+            kernels.addTimes(inP, level.solution().at(row, first), beta, inP, count);
+            kernels.addTimes(inField, inField, step, inP, count);
+            largest = Math.max(largest, kernels.largestMagnitude(inField, count));
         }
-        return Arrays.stream(largest).max().orElseThrow();
+        return largest;
     }
 
     /** Takes alpha x A p from the right-hand side. */
-    void reduceResidual(Level level, double alpha, Patch p, Box tile) {
+    void reduceResidual(double alpha, Patch p) {
         int first = tile.columns().first();
         int count = tile.columns().count();
-        values.open(p, tile.columns());
-        stencil.open(level.stencil(), tile.columns());
+        long inflow = scratch.row(0);
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
             Stencil.inflow(
-                    one,
-                    values.row(row - 1),
-                    values.row(row),
-                    values.row(row + 1),
-                    stencil.row(row - 1),
-                    stencil.row(row),
-                    false,
+                    kernels,
+                    inflow,
+                    p.at(row - 1, first),
+                    p.at(row, first),
+                    p.at(row + 1, first),
+                    level.stencil(),
+                    row,
+                    first,
                     count);
-            level.rhs().read(0, row, first, other, count);
-            Rows.addTimes(other, other, alpha, one, count);
-            level.rhs().write(0, row, first, other, 0, count);
+            long r = level.rhs().at(row, first);
+            kernels.addTimes(r, r, alpha, inflow, count);
         }
     }
 }

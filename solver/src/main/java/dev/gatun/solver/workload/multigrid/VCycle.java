@@ -103,9 +103,15 @@ final class VCycle {
         double bytes = 0;
         for (Decomposition parts : plan(finest, rank == 0)) {
             Stretch rows = Patches.rows(parts, uniform);
-            bytes += Patches.bytes(parts, rank, 2, Patches.rows(parts, false))
-                    + Patches.bytes(parts, rank, stencilPlanes(parts), rows)
-                    + (isGathered(parts) ? 0 : Patches.bytes(parts.coarser(), rank, Weights.PLANES, rows.coarser()));
+            bytes += Patch.bytes(parts, rank, 2, Patches.rows(parts, false))
+                    + Patch.bytes(parts, rank, stencilPlanes(parts), rows)
+                    + (isGathered(parts) ? 0 : Patch.bytes(parts.coarser(), rank, Weights.PLANES, rows.coarser()));
+            if (uniform) {
+                // At most a conductivity, a stencil, its weights and the next stencil.
+                Decomposition model = modelOf(parts);
+                bytes += Patch.bytes(
+                        model, 0, 1 + 2 * Stencil.NINE_POINT_PLANES + Weights.PLANES, Patches.rows(model, false));
+            }
         }
         return bytes;
     }
@@ -116,15 +122,15 @@ final class VCycle {
 
     /** Makes all levels from the conductivity, which must be right one cell into the neighbours'. */
     void setUp(Patch conductivity, double unit, Set<Side> insulated) {
-        Faces.fill(patches.space(), finest().stencil(), conductivity, unit, insulated);
-        List<Coarsening> workers = Coarsening.forThreads(patches.space());
+        Faces.fill(patches.workers(), finest().stencil(), conductivity, unit, insulated);
+        List<Coarsening> workers = Coarsening.forThreads(patches.workers());
         for (int i = 0; i < stages.size(); i++) {
             Level next = below(i);
             switch (stages.get(i)) {
                 case Smoothed stage -> {
                     stage.stencilHalo().exchange(0);
                     Coarsening.run(
-                            patches.space(),
+                            patches.workers(),
                             workers,
                             stage.level().stencil(),
                             stage.weights(),
@@ -141,30 +147,34 @@ final class VCycle {
 
     /** The same levels, to the bit, for a conductivity of 1. Each is worked out on a small model, and stretched. */
     void setUpUniform(Set<Side> insulated) {
-        List<Coarsening> workers = Coarsening.forThreads(patches.space());
+        List<Coarsening> workers = Coarsening.forThreads(patches.workers());
         Patch above = null;
         for (Stage stage : stages) {
-            Box interior = stage.level().parts().field().interior();
-            var parts = new Extent(
-                            Stretch.toModel(interior.rows().count()).modelCells(),
-                            Stretch.toModel(interior.columns().count()).modelCells())
-                    .sharedBy(new RankGrid(1, 1, 1));
+            Decomposition parts = modelOf(stage.level().parts());
             Patch model = model(parts, stage.level().stencil().planes());
             if (above == null) {
                 Patch ones = model(parts, 1);
                 ones.fill(1);
-                Faces.fill(patches.space(), model, ones, 1, insulated);
+                Faces.fill(patches.workers(), model, ones, 1, insulated);
             } else {
                 model.stretch(above);
             }
             if (stage instanceof Smoothed smoothed) {
                 Patch weights = model(parts.coarser(), Weights.PLANES);
                 above = model(parts.coarser(), Stencil.NINE_POINT_PLANES);
-                Coarsening.run(patches.space(), workers, model, weights, above);
+                Coarsening.run(patches.workers(), workers, model, weights, above);
                 smoothed.weights().stretch(weights);
             }
             stage.level().stencil().stretch(model);
         }
+    }
+
+    private static Decomposition modelOf(Decomposition parts) {
+        Box interior = parts.field().interior();
+        return new Extent(
+                        Stretch.toModel(interior.rows().count()).modelCells(),
+                        Stretch.toModel(interior.columns().count()).modelCells())
+                .sharedBy(new RankGrid(1, 1, 1));
     }
 
     private Patch model(Decomposition parts, int planes) {

@@ -1,8 +1,5 @@
 package dev.gatun.solver.workload.multigrid;
 
-import java.util.List;
-import java.util.stream.IntStream;
-
 /**
  * The planes of an interpolation, over the coarser level. Coarse point (I, J) is fine point (2I - 1, 2J - 1), and has the
  * weights of the three fine points to its east and south.
@@ -22,10 +19,6 @@ final class Weights {
     static final int CORNERS = 4;
 
     static final int PLANES = 8;
-
-    static final List<Window.View> VIEWS = IntStream.range(0, PLANES)
-            .mapToObj(plane -> new Window.View(plane, 0))
-            .toList();
 
     private Weights() {}
 }

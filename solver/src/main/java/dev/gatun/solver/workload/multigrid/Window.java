@@ -12,7 +12,8 @@ final class Window {
     /** One array of each row: a plane, in which cell i is the row's cell i + shift. */
     record View(int plane, int shift) {}
 
-    static final List<View> PLAIN = List.of(new View(0, 0));
+    /** A tile and its margins. */
+    static final int MAX_CELLS = Tiles.MAX_COLUMNS + 3 * Patch.LINE_CELLS;
 
     /** A row with each cell's neighbours to the west and east: its arrays are numbered as follows. */
     static final List<View> WITH_NEIGHBOURS = List.of(new View(0, 0), new View(0, -1), new View(0, 1));
@@ -31,7 +32,9 @@ final class Window {
 
     Window(int depth, List<View> views) {
         this.views = views;
-        rows = Stream.generate(() -> Rows.allocate(views.size())).limit(depth).toArray(double[][][]::new);
+        rows = Stream.generate(() -> new double[views.size()][MAX_CELLS])
+                .limit(depth)
+                .toArray(double[][][]::new);
         places = new long[depth];
         lastUses = new int[depth];
     }

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -22,12 +21,12 @@ class ReproducibleSumTest {
         List<ReproducibleSum> parts = Stream.generate(ReproducibleSum::new)
                 .limit(1 + random.nextInt(4))
                 .toList();
-        double[] ones = DoubleStream.generate(() -> 1).limit(Rows.LENGTH).toArray();
         for (int first = 0; first < terms.size(); ) {
-            int end = Math.min(terms.size(), first + 1 + random.nextInt(Rows.LENGTH));
+            int end = Math.min(terms.size(), first + 1 + random.nextInt(500));
             double[] row =
                     terms.subList(first, end).stream().mapToDouble(term -> term).toArray();
-            parts.get(random.nextInt(parts.size())).add(row, ones, 0, row.length);
+            parts.get(random.nextInt(parts.size()))
+                    .add((rounders, sums) -> ReproducibleSum.slice(row, row.length, rounders, sums));
             first = end;
         }
         return ReproducibleSum.total(parts, highest -> highest, _ -> {});

@@ -1,0 +1,43 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.solver.halo.Halo;
+import dev.gatun.solver.job.VectorSupport;
+
+/** Gets the vector kernels compiled, on rows of zeros, while the problem is being read. */
+final class WarmUp {
+    /** These reach every branch, so that the compiled code is not thrown away later. */
+    private static final int[] COUNTS = {1, 8, 43, 240};
+
+    private static final int ROUNDS = 25;
+
+    /** Between what a pass takes when compiled and when interpreted, on any machine. */
+    private static final double SLOW_NANOS = 4e5;
+
+    private WarmUp() {}
+
+    static void run() {
+        try (Patches patches = new Patches(Scratch.BYTES, 1, (_, _) -> Halo.NONE)) {
+            Scratch scratch = new Scratch(patches);
+            RowKernels kernels = new VectorKernels(patches.memory());
+            VectorSupport.compile(
+                    () -> {
+                        for (int round = 0; round < ROUNDS * COUNTS.length; round++) {
+                            callEach(kernels, scratch.row(0), scratch.zeros(), COUNTS[round % COUNTS.length]);
+                        }
+                    },
+                    SLOW_NANOS);
+        }
+    }
+
+    private static void callEach(RowKernels kernels, long out, long in, int count) {
+        kernels.inflow(out, in, in, in, in, in, in, count);
+        kernels.addFlows(out, in, in, in, in, in, count);
+        kernels.subtractProducts(out, in, in, count);
+        kernels.relax(out, in, 1, in, in, in, count);
+        kernels.weigh(out, in, in, in, in, count);
+        kernels.addGathered(out, in, in, in, in, count);
+        kernels.addInterleaved(out, in, in, count);
+        kernels.addTimes(out, in, kernels.largestMagnitude(in, count), in, count);
+        new ReproducibleSum().add((rounders, sums) -> kernels.sliceProducts(in, in, count, rounders, sums));
+    }
+}
