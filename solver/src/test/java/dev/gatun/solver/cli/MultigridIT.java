@@ -111,13 +111,53 @@ class MultigridIT {
         }
     }
 
+    /** At 2^k + 1 cells, every level has a point beside the far end. The answer is zero. */
+    @Test
+    void longInsulatedStripsConvergeAsSquaresDo() throws IOException {
+        Python.run(folder, """
+                for case, shape in enumerate([(4097, 17), (9, 1025), (5000, 20)]):
+                    np.save(f'u{case}', np.pad(np.ones(shape), 1))
+                """);
+        List<String> sides = List.of("left,right,top", "top,bottom,left", "left,right");
+        solveAll(IntStream.range(0, sides.size())
+                .mapToObj(run -> (METHOD
+                                        + "--initial u#.npy --tolerance 1e-4 --output out#-{step}.npy --print-interval 1 --insulated ")
+                                .replace("#", "" + run)
+                        + sides.get(run))
+                .toArray(String[]::new));
+        assertThat(Python.run(
+                        folder,
+                        "print([bool(abs(np.load(f'out{case}-00002.npy')).max() < 0.01) for case in range(3)])"))
+                .isEqualTo("[True, True, True]");
+    }
+
+    @Test
+    void neitherAWildGuessNorUnusedCellsLoosenTheAnswer() throws IOException {
+        Python.run(folder, """
+                u, f = plate(12, 100, 0.5), np.zeros((14, 14))
+                u[0, 0] = u[5, -1] = f[0, 3] = 1e300
+                np.save('u', u), np.save('f', f)
+                """);
+        String common = METHOD + "--insulated right --output ";
+        solveAll(
+                common + "clean.npy --size 12",
+                common + "guess.npy --size 12 --fill 1e200",
+                common + "unused.npy --initial u.npy --source f.npy");
+        assertThat(
+                        Python.run(
+                                folder,
+                                "print([bool(abs(np.load(name) - np.load('clean.npy'))[1:, 1:].max() < 2e-7) for name in ('guess.npy', 'unused.npy')])"))
+                .isEqualTo("[True, True]");
+    }
+
     @Test
     void aToleranceBelowRoundingFailsWithTheBestFieldThereIs() {
         Outcome outcome = solve(METHOD + "--size 30 --tolerance 1e-17 --output u.npy --report -")
                 .expect(1);
         Solver.Result result = Solver.result(Solver.report(outcome));
         assertThat(outcome.err())
-                .contains("the tolerance 1e-17 is below what doubles allow for this problem: the error is at most");
+                .contains(
+                        "the tolerance 1e-17 is below what doubles allow it to guarantee for this problem: the error is at most");
         assertThat(result.converged()).contains(false);
         assertThat(result.errorEstimate().orElseThrow()).isBetween(1e-15, 1e-12);
         assertThat(Python.run(folder, "u = np.load('u.npy'); print(abs(after(u, 5000) - u).max() < 1e-12)"))
@@ -160,6 +200,7 @@ class MultigridIT {
             --method multigrid --insulated top,left,right,bottom   | all four sides
             --method multigrid --insulated up                      | 'up' is not top, bottom, left or right
             --method multigrid --source 0,5                        | --source: '0,5' is ambiguous
+            --method multigrid --conductivity 2                    | --conductivity takes a .npy file, and there is no '2'
             --method multigrid --source inf                        | --source: 'inf' must be finite
             --method multigrid --size 5 --source 1e200 --spacing 1e50 | spacing^2 x source / conductivity has values over
             --method multigrid --checkpoint saved                  | --checkpoint needs --method jacobi

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * Brandt, Dendy and Painter, 1981). Points are numbered row by row, and so are the four corners.
  */
 final class CoarseCell {
-    /** What {@link #share} has: the links along the cell's four sides and its diagonals, then each corner's ground. */
+    /** What {@link #share} has: the links along the cell's four sides and its diagonals, then each corner's ground toward the left and right, and toward the top and bottom. */
     static final int TOP = 0;
 
     static final int LEFT = 1;
@@ -16,28 +16,36 @@ final class CoarseCell {
     static final int RISING = 3;
     static final int RIGHT = 4;
     static final int BOTTOM = 5;
-    static final int GROUNDS = 6;
-    static final int SHARES = 10;
+    static final int SIDE_GROUNDS = 6;
+    static final int END_GROUNDS = 10;
+    static final int SHARES = 14;
 
     private static final int CENTRE = 4;
     private static final int CORNERS = 4;
 
-    /** A tenth point, which stands for the fixed sides. */
-    private static final int GROUND = 9;
+    /** A point has a weight for each corner, then one for the fixed left and right, and one for the fixed top and bottom. They add up to 1. */
+    private static final int SIDES = CORNERS;
 
-    /** A point's weight for each corner, and then what they fall short of 1 by, which the fixed sides give. */
-    private static final int PARTS = CORNERS + 1;
+    private static final int ENDS = CORNERS + 1;
+    private static final int PARTS = CORNERS + 2;
+
+    /** Two more points, which stand for those. */
+    private static final int SIDE_POINT = 9;
+
+    private static final int END_POINT = 10;
 
     private final boolean ninePoints;
     private final int firstColumn;
     private final int rows;
     private final int columns;
-    private final double[] weights = new double[(GROUND + 1) * PARTS];
+    private final double[] weights = new double[(END_POINT + 1) * PARTS];
     private final double[] links = new double[9];
 
     /** The fine links of the row above the cell, and of its own three. */
     private final double[][][] linkRows = new double[4][][];
 
+    private double sideGround;
+    private double endGround;
     private int top;
     private int left;
 
@@ -59,9 +67,12 @@ final class CoarseCell {
     void moveToColumn(int column) {
         left = 2 * column - 1;
         Arrays.fill(weights, 0);
-        for (int point = 0; point <= GROUND; point++) {
-            if (point == GROUND || !isInterior(point)) {
-                weights[point * PARTS + CORNERS] = 1;
+        weights[SIDE_POINT * PARTS + SIDES] = 1;
+        weights[END_POINT * PARTS + ENDS] = 1;
+        for (int point = 0; point < 9; point++) {
+            if (!isInterior(point)) {
+                int row = top + point / 3;
+                weights[point * PARTS + (row < 1 || row > rows ? ENDS : SIDES)] = 1;
             } else if (point % 2 == 0 && point != CENTRE) {
                 weights[point * PARTS + corner(point)] = 1;
             }
@@ -80,7 +91,11 @@ final class CoarseCell {
     }
 
     private void readLinks(int point) {
-        Stencil.links(links, linkRows[point / 3], linkRows[point / 3 + 1], ninePoints, left + point % 3 - firstColumn);
+        double[][] here = linkRows[point / 3 + 1];
+        int column = left + point % 3 - firstColumn;
+        Stencil.links(links, linkRows[point / 3], here, ninePoints, column);
+        sideGround = ninePoints ? here[Stencil.SIDE_GROUND][column] : 0;
+        endGround = links[CENTRE] - sideGround;
     }
 
     private static int corner(int point) {
@@ -98,12 +113,17 @@ final class CoarseCell {
                 Math.max(0, links[CENTRE - step] + (links[CENTRE - step - across] + links[CENTRE - step + across]));
         double after =
                 Math.max(0, links[CENTRE + step] + (links[CENTRE + step - across] + links[CENTRE + step + across]));
-        // Beside a fixed side the ground is a link across the line. Only at the line's end does it count.
-        boolean last = !isInterior(point + step);
-        after += last ? Math.max(0, links[CENTRE]) : 0;
-        double sum = before + after;
-        weights[point * PARTS + corner(point - step)] = sum > 0 ? before / sum : 0.5;
-        weights[point * PARTS + (last ? CORNERS : corner(point + step))] = sum > 0 ? after / sum : 0.5;
+        // A ground across the line is like a neighbour there. Only that toward the line's own ends counts.
+        int fixed = step == 1 ? SIDES : ENDS;
+        double ground = Math.max(0, step == 1 ? sideGround : endGround);
+        if (before + after + ground == 0) {
+            before = 1;
+            after = isInterior(point + step) ? 1 : 0;
+        }
+        double sum = before + after + ground;
+        weights[point * PARTS + corner(point - step)] = before / sum;
+        weights[point * PARTS + fixed] = ground / sum;
+        weights[point * PARTS + (isInterior(point + step) ? corner(point + step) : fixed)] += after / sum;
     }
 
     /** It balances its eight neighbours exactly. */
@@ -116,9 +136,8 @@ final class CoarseCell {
         for (double link : links) {
             diagonal += link;
         }
-        weights[CENTRE * PARTS + CORNERS] = 1;
         for (int part = 0; part < PARTS; part++) {
-            double sum = 0;
+            double sum = part == SIDES ? sideGround : part == ENDS ? endGround : 0;
             for (int point = 0; point < 9; point++) {
                 sum += links[point] * weights[point * PARTS + part];
             }
@@ -150,7 +169,13 @@ final class CoarseCell {
                 if (ninePoints) {
                     addLink(shares, at, point, point + 4, held[Stencil.FALLING][column]);
                     addLink(shares, at, point + 3, point + 1, held[Stencil.RISING][column]);
-                    addLink(shares, at, point, GROUND, held[Stencil.GROUND][column]);
+                    addLink(shares, at, point, SIDE_POINT, held[Stencil.SIDE_GROUND][column]);
+                    addLink(
+                            shares,
+                            at,
+                            point,
+                            END_POINT,
+                            held[Stencil.GROUND][column] - held[Stencil.SIDE_GROUND][column]);
                 }
             }
         }
@@ -164,16 +189,21 @@ final class CoarseCell {
         double b = weights[from * PARTS + 1] - weights[to * PARTS + 1];
         double c = weights[from * PARTS + 2] - weights[to * PARTS + 2];
         double d = weights[from * PARTS + 3] - weights[to * PARTS + 3];
-        double fixed = conductance * (weights[from * PARTS + CORNERS] - weights[to * PARTS + CORNERS]);
         shares[at + TOP] -= conductance * a * b;
         shares[at + LEFT] -= conductance * a * c;
         shares[at + FALLING] -= conductance * a * d;
         shares[at + RISING] -= conductance * b * c;
         shares[at + RIGHT] -= conductance * b * d;
         shares[at + BOTTOM] -= conductance * c * d;
-        shares[at + GROUNDS] -= fixed * a;
-        shares[at + GROUNDS + 1] -= fixed * b;
-        shares[at + GROUNDS + 2] -= fixed * c;
-        shares[at + GROUNDS + 3] -= fixed * d;
+        for (int fixed = SIDES; fixed <= ENDS; fixed++) {
+            double flow = conductance * (weights[from * PARTS + fixed] - weights[to * PARTS + fixed]);
+            if (flow != 0) {
+                int grounds = at + (fixed == SIDES ? SIDE_GROUNDS : END_GROUNDS);
+                shares[grounds] -= flow * a;
+                shares[grounds + 1] -= flow * b;
+                shares[grounds + 2] -= flow * c;
+                shares[grounds + 3] -= flow * d;
+            }
+        }
     }
 }

@@ -97,13 +97,18 @@ final class Coarsening {
         for (int i = 0; i < count; i++) {
             int before = i * CoarseCell.SHARES;
             int at = before + CoarseCell.SHARES;
-            int grounds = CoarseCell.GROUNDS;
             coarseRows[Stencil.EAST][i] = above[at + CoarseCell.BOTTOM] + below[at + CoarseCell.TOP];
             coarseRows[Stencil.SOUTH][i] = below[before + CoarseCell.RIGHT] + below[at + CoarseCell.LEFT];
             coarseRows[Stencil.FALLING][i] = below[at + CoarseCell.FALLING];
             coarseRows[Stencil.RISING][i] = below[at + CoarseCell.RISING];
-            coarseRows[Stencil.GROUND][i] = (above[before + grounds + 3] + above[at + grounds + 2])
-                    + (below[before + grounds + 1] + below[at + grounds]);
+            coarseRows[Stencil.SIDE_GROUND][i] = ground(at + CoarseCell.SIDE_GROUNDS);
+            coarseRows[Stencil.GROUND][i] = ground(at + CoarseCell.SIDE_GROUNDS) + ground(at + CoarseCell.END_GROUNDS);
         }
+    }
+
+    /** A point is another corner of each of its cells. */
+    private double ground(int at) {
+        int before = at - CoarseCell.SHARES;
+        return (above[before + 3] + above[at + 2]) + (below[before + 1] + below[at]);
     }
 }

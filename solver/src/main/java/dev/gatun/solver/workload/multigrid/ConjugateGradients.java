@@ -5,7 +5,6 @@ import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * CG with a V-cycle as its preconditioner, in Chronopoulos and Gear's form, whose scalar products both come from the
@@ -28,8 +27,10 @@ final class ConjugateGradients {
     private final Equation equation;
     private final Haloed field;
     private final Haloed direction;
+    private final Ring ring;
     private final ErrorBound bound;
     private boolean restart = true;
+    private int exponent;
     private double alpha;
     private double lastRz;
     private double largest;
@@ -49,14 +50,17 @@ final class ConjugateGradients {
             Equation equation,
             Haloed field,
             Haloed direction,
-            Set<Side> insulated) {
+            Ring ring) {
+        this.ring = ring;
+        largest = equation.largest().startingInterior();
         this.team = team;
         this.kernels = kernels;
         this.cycle = cycle;
         this.equation = equation;
         this.field = field;
         this.direction = direction;
-        bound = new ErrorBound(field.patch().field().spec().interior(), insulated, equation.conductivities());
+        bound = new ErrorBound(
+                field.patch().field().spec().interior(), ring.insulated(), equation.scaledConductivities());
     }
 
     void step() {
@@ -73,23 +77,27 @@ final class ConjugateGradients {
             alpha = rz / curvature;
             lastRz = rz;
             double mine = kernels.advance(
-                    cycle.finest(), beta, direction.patch(), Math.scalb(alpha, equation.exponent()), field.patch());
+                    cycle.finest(), beta, direction.patch(), Math.scalb(alpha, exponent), field.patch());
             double now = team.reduceDouble(mine, Op.MAX);
-            bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -equation.exponent()));
+            bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -exponent));
             largest = now;
         } else if (rz == 0) {
             bound.residualIsZero();
         }
         if (sound || rz == 0) {
-            estimate = Math.scalb(bound.fromIteration() + bound.fromRounding(), equation.exponent());
+            estimate = Math.scalb(bound.fromIteration() + bound.fromRounding(), exponent);
         }
         decide(sound, sound || rz == 0);
     }
 
     private void updateResidual() {
         if (restart) {
+            // A field that has shrunk gets a smaller unit, in which what an insulated ring last held could overflow.
+            exponent = equation.exponent(largest);
+            ring.mirror();
             field.halo().exchange(0);
-            bound.restart(ReproducibleSum.total(team, kernels.residual(cycle.finest(), field.patch(), equation)));
+            bound.restart(
+                    ReproducibleSum.total(team, kernels.residual(cycle.finest(), field.patch(), equation, exponent)));
             lastHalved = Double.POSITIVE_INFINITY;
         } else {
             direction.halo().exchange(0);
@@ -118,7 +126,7 @@ final class ConjugateGradients {
         return estimate;
     }
 
-    /** The largest magnitude that the last step left in the interior. */
+    /** The largest magnitude in the field's interior. */
     double largest() {
         return largest;
     }

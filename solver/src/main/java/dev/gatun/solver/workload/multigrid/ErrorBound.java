@@ -14,14 +14,17 @@ import java.util.Set;
 final class ErrorBound {
     private static final double ROUNDOFF = 0x1p-53;
 
-    /** With one material m is about 0.9. An island that the coarse levels miss divides it by up to the contrast. */
-    private static final double UNIFORM_EIGENVALUE = 0.75;
+    /** With one material m is 0.9 on a square, and at least 0.75 on every shape tried. An island that the coarse levels miss divides it by up to the contrast. */
+    private static final double UNIFORM_EIGENVALUE = 0.7;
 
     /** And m is kept this far below the least that CG has come across. */
     private static final double RITZ_MARGIN = 0.9;
 
     /** Roundings in a face's conductivity and heat flow, and in the square of the spacing. */
     private static final int FLOW_ROUNDINGS = 6;
+
+    /** An energy norm below this can be lost from a {@link ReproducibleSum}. */
+    private static final double UNDERFLOW = 0x1p-450;
 
     private record Step(double alpha, double beta) {}
 
@@ -107,6 +110,7 @@ final class ErrorBound {
     /** The rest: the drift of CG's residual from the true one, rounded heat flows, and rounded sums in the field. */
     double fromRounding() {
         return ROUNDOFF * rootOfResistance * (rootOfCondition * travelled + FLOW_ROUNDINGS * (startingNorm + travelled))
+                + rootOfResistance * UNDERFLOW
                 + storing;
     }
 }

@@ -17,15 +17,15 @@ final class ExactResidual {
     private final double[] energies = new double[Window.MAX_CELLS];
 
     /** Makes it the level's right-hand side. Adds the tile's sum of flow x difference, over each cell's faces, to {@code energy}. */
-    void find(Level level, Patch field, Equation equation, Box tile, ReproducibleSum energy) {
+    void find(Level level, Patch field, Equation equation, int exponent, Box tile, ReproducibleSum energy) {
         int first = tile.columns().first();
         int count = tile.columns().count();
-        double unit = Math.scalb(1.0, -equation.exponent());
+        double unit = Math.scalb(1.0, -exponent);
         values.open(field, tile.columns());
         stencil.open(level.stencil(), tile.columns());
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
             equation.source().read(0, row, first, flows, count);
-            start(equation.sourceUnit(), equation.sourceFactor(), count);
+            start(equation.sourceUnit(), equation.sourceFactor(exponent), count);
             double[] up = values.row(row - 1)[Window.OWN];
             double[][] mid = values.row(row);
             double[] own = mid[Window.OWN];

@@ -74,12 +74,27 @@ final class HostKernels {
     }
 
     /** Sets the finest level's right-hand side to the field's own residual. Returns each thread's share of the field's energy. */
-    List<ReproducibleSum> residual(Level level, Patch field, Equation equation) {
+    List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
         List<ReproducibleSum> energies = forEachThread(ReproducibleSum::new);
         overTiles(
                 level,
-                (worker, tile) ->
-                        workers.get(worker).residual().find(level, field, equation, tile, energies.get(worker)));
+                (worker, tile) -> workers.get(worker)
+                        .residual()
+                        .find(level, field, equation, exponent, tile, energies.get(worker)));
         return energies;
+    }
+
+    double largestMagnitude(Patch patch, Box cells) {
+        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+        Tiles.forEach(
+                threads,
+                cells,
+                Tiles.MAX_COLUMNS,
+                (worker, tile) -> tile.forEachRow((_, row) -> largest.accumulate(workers.get(worker)
+                        .kernels()
+                        .largestMagnitude(
+                                patch.at(row, tile.columns().first()),
+                                tile.columns().count()))));
+        return largest.get();
     }
 }

@@ -13,6 +13,7 @@ import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.text.Numbers;
 import dev.gatun.solver.text.Text;
 import dev.gatun.solver.workload.jacobi.SolveInput;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -108,6 +109,10 @@ public final class MultigridOptions {
     }
 
     private static StoredField header(String option, Path file, Box whole) {
+        if (!Files.exists(file)) {
+            throw Failure.badInput(option + " takes " + (option.equals("--source") ? "a number or " : "")
+                    + "a .npy file, and there is no " + Text.quoted(file.toString()));
+        }
         StoredField stored = NpyHeader.read(file);
         if (!stored.whole().equals(whole)) {
             throw Failure.badInput(option + ": " + Text.printable(file.toString()) + " is " + stored.whole()

@@ -50,6 +50,7 @@ final class MultigridSimulation implements Simulation {
     private final Decomposition parts;
     private final Optional<Double> asked;
     private final SteadyState state;
+    private final Ring ring;
     private final Report.Device device;
     private final CompletableFuture<?> compiled;
     private @Nullable Posed posed;
@@ -78,6 +79,7 @@ final class MultigridSimulation implements Simulation {
                 ? CompletableFuture.runAsync(WarmUp::run, Thread.ofPlatform().daemon()::start)
                 : CompletableFuture.completedFuture(true);
         state = new SteadyState(team, session.threads(), halos::open, parts, uniform, vectorised);
+        ring = new Ring(state.field(), problem.insulated());
         device = onCpu.describeDevice(vectorised ? VectorKernels.description() : "scalar", 1);
     }
 
@@ -136,13 +138,13 @@ final class MultigridSimulation implements Simulation {
         if (source.isEmpty()) {
             state.source().fill(problem.uniformSource());
         }
-        Equation equation = team.agree(() -> Equation.of(
+        var equation = new Equation(
                 state.source(),
-                plate.origin().range(),
-                source.map(CheckedField::range).orElse(Range.EMPTY.with(problem.uniformSource())),
+                state.magnitudes(ring),
                 conductivity.map(CheckedField::range).orElse(new Range(1, 1)),
-                problem.spacing()));
-        state.mirror(problem.insulated());
+                problem.spacing());
+        team.agreeTo(equation::check);
+        ring.mirror();
         posed = new Posed(problem.summary(plate, source, conductivity), equation);
         return posed.summary().origin();
     }
@@ -156,7 +158,7 @@ final class MultigridSimulation implements Simulation {
     @Override
     public Position advance(Position from, long steps, LongConsumer progress) {
         if (solver == null) {
-            solver = state.begin(Objects.requireNonNull(posed).equation(), problem.insulated());
+            solver = state.begin(Objects.requireNonNull(posed).equation(), ring);
         }
         while (cycles < from.step() + steps && !hasConverged(from)) {
             CYCLE.enter();
@@ -164,7 +166,7 @@ final class MultigridSimulation implements Simulation {
             CYCLE.leave();
             progress.accept(++cycles - from.step());
         }
-        state.mirror(problem.insulated());
+        ring.mirror();
         return new Position(cycles, Optional.empty());
     }
 
@@ -176,10 +178,8 @@ final class MultigridSimulation implements Simulation {
     }
 
     private double tolerance(ConjugateGradients reached) {
-        return asked.orElseGet(() -> DEFAULT_TOLERANCE
-                * Math.max(
-                        reached.largest(),
-                        Objects.requireNonNull(posed).summary().origin().range().magnitude()));
+        return asked.orElseGet(() ->
+                DEFAULT_TOLERANCE * Objects.requireNonNull(posed).equation().magnitude(reached.largest()));
     }
 
     @Override
@@ -218,7 +218,8 @@ final class MultigridSimulation implements Simulation {
                 List.of(),
                 why.filter(_ -> !converged)
                         .map(cause -> (cause == ConjugateGradients.Limit.ROUNDING
-                                        ? "the tolerance " + limit + " is below what doubles allow for this problem"
+                                        ? "the tolerance " + limit
+                                                + " is below what doubles allow it to guarantee for this problem"
                                         : "the solve stalled short of the tolerance " + limit)
                                 + ": the error is " + nearness));
     }

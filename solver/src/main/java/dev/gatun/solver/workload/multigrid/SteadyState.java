@@ -1,15 +1,12 @@
 package dev.gatun.solver.workload.multigrid;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
+import dev.gatun.mpi.Op;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.workload.jacobi.Plate;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -84,31 +81,32 @@ final class SteadyState implements AutoCloseable {
     }
 
     /** Sets up the levels, once the field, the source and the conductivity have their values. */
-    ConjugateGradients begin(Equation equation, Set<Side> insulated) {
+    ConjugateGradients begin(Equation equation, Ring ring) {
+        Set<Side> insulated = ring.insulated();
         conductivity.ifPresentOrElse(
                 given -> {
                     given.halo().exchange(0);
                     cycle.setUp(given.patch(), equation.conductivityUnit(), insulated);
                 },
                 () -> cycle.setUpUniform(insulated));
-        return new ConjugateGradients(team, kernels, cycle, equation, field, direction, insulated);
+        return new ConjugateGradients(team, kernels, cycle, equation, field, direction, ring);
     }
 
-    /** Has the ring repeat the interior along insulated sides. A corner stays as it is if either of its sides is fixed. */
-    void mirror(Set<Side> insulated) {
-        Box all = field().spec().interior();
-        for (Side side : insulated) {
-            Box ring = side.ring(all).intersect(field().owned());
-            if (ring.cells() > 0) {
-                try (Arena arena = Arena.ofConfined()) {
-                    MemorySegment cells = arena.allocate(JAVA_DOUBLE, ring.cells());
-                    field().read(side.edge(all).intersect(field().owned()), cells);
-                    field().write(ring, cells);
-                }
-            }
-            // Later sides carry this one's ring into the corners.
-            all = side.withRing(all);
-        }
+    /** All ranks must call it, once the field and the source have their values. */
+    Equation.Magnitudes magnitudes(Ring ring) {
+        List<Box> interior = List.of(field().spec().interior());
+        return new Equation.Magnitudes(
+                largest(field.patch(), ring.fixedSides()), largest(field.patch(), interior), largest(source, interior));
+    }
+
+    private double largest(Patch patch, List<Box> boxes) {
+        double mine = boxes.stream()
+                .map(box -> box.intersect(patch.field().owned()))
+                .filter(box -> box.cells() > 0)
+                .mapToDouble(box -> kernels.largestMagnitude(patch, box))
+                .max()
+                .orElse(0);
+        return team.reduceDouble(mine, Op.MAX);
     }
 
     @Override

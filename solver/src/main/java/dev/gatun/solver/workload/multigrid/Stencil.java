@@ -33,13 +33,16 @@ final class Stencil {
     /** From (i, j) to the fixed sides: the sum of the matrix's row. */
     static final int GROUND = 5;
 
-    static final int NINE_POINT_PLANES = 6;
+    /** The part of that which goes to the left and right sides. Only the next level's set-up reads it. */
+    static final int SIDE_GROUND = 6;
+
+    static final int NINE_POINT_PLANES = 7;
 
     /** A {@link Window} on it has the planes, and then these: the links that the cell to the west holds. */
-    static final int WEST = 6;
+    static final int WEST = NINE_POINT_PLANES;
 
-    private static final int WEST_FALLING = 7;
-    private static final int WEST_RISING = 8;
+    private static final int WEST_FALLING = WEST + 1;
+    private static final int WEST_RISING = WEST + 2;
 
     static final List<Window.View> VIEWS = Stream.concat(
                     IntStream.range(0, NINE_POINT_PLANES).mapToObj(plane -> new Window.View(plane, 0)),
