@@ -4,6 +4,7 @@ import os
 import struct
 import time
 from array import array
+from collections.abc import Sequence
 from pathlib import Path
 
 from contestants import MPIRUN, Contestant, Sample, compiled, output_of, report_of
@@ -13,11 +14,11 @@ SIZE = 2047
 TOLERANCE = 1e-6
 
 
-def multigrid(size: int, *options: object) -> Contestant:
+def multigrid(size: int, *options: object, java: Sequence[str] = ()) -> Contestant:
     def run() -> Sample:
         start = time.monotonic()
         report = report_of(
-            "--method", "multigrid", "--device", "cpu", "--size", size, "--tolerance", TOLERANCE, *options
+            "--method", "multigrid", "--device", "cpu", "--size", size, "--tolerance", TOLERANCE, *options, java=java
         )
         remark = (
             f"{report['result']['cycles']} cycles, {report['timing']['solve_seconds']:.3g} s, "
@@ -45,6 +46,7 @@ def cpu_races(build: Path) -> list[Race]:
     cores = len(os.sched_getaffinity(0))
     contestants = {
         "Gatun": multigrid(SIZE),
+        "vector kernels": multigrid(SIZE, java=["-Dgatun.cpu.sweep=vector"]),
         "hypre's PFMG": lambda: Sample({"": float(output_of(*MPIRUN, "-n", cores, hypre, SIZE, TOLERANCE))}),
         "two materials": multigrid(SIZE, "--conductivity", write_disc(build / "disc.npy", SIZE)),
         "ten times the cells": multigrid(round(SIZE * 10**0.5)),

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 /** How a field is shared out: either subclass is a {@code Mixin} for a {@link Workload}. */
 public abstract sealed class RankGridOption {
     public static final class ThreeAxes extends RankGridOption {
-        static final class Counts implements ITypeConverter<RankGrid> {
+        static final class ThreeCounts implements ITypeConverter<RankGrid> {
             @Override
             public RankGrid convert(String text) {
                 int[] counts = counts(text, 3, "three counts of ranks, such as 4x2x1");
@@ -27,7 +27,7 @@ public abstract sealed class RankGridOption {
         @Option(
                 names = "--rank-grid",
                 paramLabel = "PxQxR",
-                converter = Counts.class,
+                converter = ThreeCounts.class,
                 description = "Ranks along i, j and k. Default: the least surface, with k cut last.")
         private Optional<RankGrid> asked = Optional.empty();
 
@@ -47,7 +47,7 @@ public abstract sealed class RankGridOption {
     }
 
     public static final class TwoAxes extends RankGridOption {
-        static final class Counts implements ITypeConverter<RankGrid> {
+        static final class TwoCounts implements ITypeConverter<RankGrid> {
             @Override
             public RankGrid convert(String text) {
                 int[] counts = counts(text, 2, "two counts of ranks, down and across, such as 4x2");
@@ -58,7 +58,7 @@ public abstract sealed class RankGridOption {
         @Option(
                 names = "--rank-grid",
                 paramLabel = "PxQ",
-                converter = Counts.class,
+                converter = TwoCounts.class,
                 description = "P ranks down and Q across. Default: the grid that moves least.")
         private Optional<RankGrid> asked = Optional.empty();
 

@@ -1,5 +1,6 @@
 package dev.gatun.solver.job;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
 /** Makes the Vector API available under plain {@code java -jar}, whose manifest cannot add an incubating module. */
@@ -34,6 +35,8 @@ public final class VectorSupport {
      * @param slowNanos between what a pass takes when compiled and when interpreted, on any machine
      */
     public static void compile(Runnable pass, double slowNanos) {
+        // Loading a second class of segment later would throw away all code that was compiled for one.
+        var _ = MemorySegment.ofArray(new long[0]);
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         for (int fast = 0; fast < FAST_PASSES && System.nanoTime() - deadline < 0; ) {
             long start = System.nanoTime();

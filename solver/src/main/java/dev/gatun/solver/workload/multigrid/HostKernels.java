@@ -35,7 +35,7 @@ final class HostKernels {
     }
 
     private void overTiles(Level level, Tiles.Task task) {
-        Tiles.forEach(threads, level.interior(), Integer.getInteger("tw", Tiles.MAX_COLUMNS), task);
+        Tiles.forEach(threads, level.interior(), Tiles.MAX_COLUMNS, task);
     }
 
     void down(Level fine, Patch weights, Level coarse) {

@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The solve as the driver sees it: a step is a cycle, and the first also sets up the levels. */
 final class MultigridSimulation implements Simulation {
-    /** Two materials mixed cell by cell take up to about two thousand. */
+    /** Two materials mixed cell by cell take hundreds, and more on a larger plate. */
     private static final int MAX_CYCLES = 20_000;
 
     /** Of the largest magnitude in the field. */
     private static final double DEFAULT_TOLERANCE = 1e-9;
 
-    /** With fewer cells a rank, the scalar kernels are done before the vector ones would be compiled. */
-    private static final double WORTH_VECTORISING = 1e6;
+    /** With fewer of a rank's cells times cycles, the scalar kernels are done before the vector ones would be compiled. */
+    private static final double WORTH_VECTORISING = 8e7;
 
     private static final Nvtx CYCLE = new Nvtx("sweep");
 
@@ -73,8 +73,8 @@ final class MultigridSimulation implements Simulation {
                 onCpu,
                 "multigrid on a " + problem.plate().grid() + " grid",
                 SteadyState.bytes(parts, team.rank(), uniform, session.threads()));
-        boolean vectorised =
-                VectorSupport.agree(team, (double) problem.plate().grid().cells() / team.size() > WORTH_VECTORISING);
+        boolean vectorised = VectorSupport.agree(
+                team, (double) problem.plate().grid().cells() * likelyCycles() / team.size() > WORTH_VECTORISING);
         compiled = vectorised
                 ? CompletableFuture.runAsync(WarmUp::run, Thread.ofPlatform().daemon()::start)
                 : CompletableFuture.completedFuture(true);
