@@ -53,6 +53,11 @@ public final class Device {
         return attribute(CudaH.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT());
     }
 
+    /** The most shared memory that a block of threads can be {@link Kernel#allowSharedMemory allowed}. */
+    public int maxSharedBytes() {
+        return attribute(CudaH.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN());
+    }
+
     /** Whether its memory can be handed to a network card as a dma-buf, with no nvidia_peermem module. */
     public boolean supportsDmaBuf() {
         return attribute(CudaH.CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED()) != 0;

@@ -26,6 +26,13 @@ public final class Kernel {
                 out -> CudaH.cuOccupancyMaxActiveBlocksPerMultiprocessor(out, handle(), threadsPerBlock, 0));
     }
 
+    /** Lets its calls have more {@link KernelCall#withSharedMemory shared memory} than 48 KiB, up to {@link Device#maxSharedBytes}. */
+    public void allowSharedMemory(int bytes) {
+        CudaException.check(
+                "cuFuncSetAttribute",
+                CudaH.cuFuncSetAttribute(handle(), CudaH.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(), bytes));
+    }
+
     /**
      * Fixes the shape and arguments of a run that can then be queued any number of times.
      *

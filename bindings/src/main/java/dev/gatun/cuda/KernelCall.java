@@ -22,7 +22,7 @@ public final class KernelCall {
         this.buffers = buffers;
     }
 
-    /** The same call with so much dynamic shared memory for each block, up to 48 KiB. */
+    /** The same call with so much dynamic shared memory for each block, up to 48 KiB or what {@link Kernel#allowSharedMemory} has allowed. */
     public KernelCall withSharedMemory(int bytes) {
         if (bytes < 0) {
             throw new IllegalArgumentException("negative size: " + bytes);

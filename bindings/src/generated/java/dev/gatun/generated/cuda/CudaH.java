@@ -2,6 +2,9 @@
 
 package dev.gatun.generated.cuda;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 import java.lang.invoke.*;
 import java.lang.foreign.*;
 import java.nio.ByteOrder;
@@ -77,6 +80,15 @@ public class CudaH extends CudaH$shared {
     public static int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR() {
         return CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
     }
+    private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = (int)97L;
+    /**
+     * {@snippet lang=c :
+     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97
+     * }
+     */
+    public static int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN() {
+        return CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+    }
     private static final int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = (int)124L;
     /**
      * {@snippet lang=c :
@@ -85,6 +97,15 @@ public class CudaH extends CudaH$shared {
      */
     public static int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED() {
         return CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED;
+    }
+    private static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
+     * }
+     */
+    public static int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES() {
+        return CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
     }
     private static final int CU_JIT_ERROR_LOG_BUFFER = (int)5L;
     /**
@@ -2189,6 +2210,68 @@ public class CudaH extends CudaH$shared {
                 traceDowncall("cuEventElapsedTime", pMilliseconds, hStart, hEnd);
             }
             return (int)mh$.invokeExact(pMilliseconds, hStart, hEnd);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class cuFuncSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaH.C_INT,
+            CudaH.C_POINTER,
+            CudaH.C_INT,
+            CudaH.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("cuFuncSetAttribute");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+     * }
+     */
+    public static FunctionDescriptor cuFuncSetAttribute$descriptor() {
+        return cuFuncSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+     * }
+     */
+    public static MethodHandle cuFuncSetAttribute$handle() {
+        return cuFuncSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+     * }
+     */
+    public static MemorySegment cuFuncSetAttribute$address() {
+        return cuFuncSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+     * }
+     */
+    public static int cuFuncSetAttribute(MemorySegment hfunc, int attrib, int value) {
+        var mh$ = cuFuncSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncSetAttribute", hfunc, attrib, value);
+            }
+            return (int)mh$.invokeExact(hfunc, attrib, value);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -1,16 +1,21 @@
 package dev.gatun.solver.bench;
 
+import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.GpuDevice;
 import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.workload.jacobi.Block;
 import dev.gatun.solver.workload.jacobi.CpuSweep;
 import dev.gatun.solver.workload.jacobi.CpuTiling;
-import dev.gatun.solver.workload.jacobi.GpuKernels;
 import dev.gatun.solver.workload.jacobi.GpuSweep;
 import dev.gatun.solver.workload.jacobi.GpuTiling;
 import dev.gatun.solver.workload.jacobi.Plate;
 import dev.gatun.solver.workload.jacobi.Sweep;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +31,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Passes over one rank's block, edges and interior, with no exchange. The counter "updates", in ops/ns, is GLUP/s. */
+/** Passes over one rank's block, edges, packing and interior, with no messages. The counter "updates", in ops/ns, is GLUP/s. */
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 3, time = 1)
@@ -45,7 +50,9 @@ public class SweepBenchmark {
     @Param("1")
     public int ranks;
 
+    private final List<List<Runnable>> packing = new ArrayList<>();
     private @Nullable Sweep sweep;
+    private @Nullable Buffer packed;
 
     @State(Scope.Thread)
     @AuxCounters
@@ -62,20 +69,35 @@ public class SweepBenchmark {
     public void open() {
         Session session = Benchmarks.stage().session();
         Plate plate = new Plate(size, 100, 0.5);
+        RankGrid grid = RankGrid.leastSurface(Box.of(1, size, size), ranks).orElseThrow();
+        int middle = grid.rows() / 2 * grid.columns() + grid.columns() / 2;
         if (device.equals("gpu")) {
-            GpuKernels kernels = new GpuKernels(session.gpu().orElseThrow());
-            GpuTiling tiling = GpuTiling.tuned(kernels, size / ranks, size);
-            sweep = new GpuSweep(kernels, middle(plate, new RankGrid(1, ranks, 1), tiling.depth()), tiling);
+            GpuDevice gpu = session.gpu().orElseThrow();
+            GpuTiling tiling = GpuTiling.tuned(gpu, plate.grid().leastShare(grid));
+            sweep = new GpuSweep(gpu, Block.of(plate.grid(), grid, middle, tiling.depth()), tiling);
         } else {
-            RankGrid grid = RankGrid.leastSurface(Box.of(1, size, size), ranks).orElseThrow();
             CpuTiling tiling = CpuTiling.tuned(plate.grid(), grid, session.threads());
-            sweep = new CpuSweep(middle(plate, grid, tiling.depth()), tiling, session.threads());
+            sweep = new CpuSweep(Block.of(plate.grid(), grid, middle, tiling.depth()), tiling, session.threads());
         }
         sweep.initialise(plate);
+        preparePacking(sweep.field(), sweep.block().neighbours(grid, middle));
     }
 
-    private static Block middle(Plate plate, RankGrid grid, int depth) {
-        return Block.of(plate.grid(), grid, grid.rows() / 2 * grid.columns() + grid.columns() / 2, depth);
+    /** What would be sent comes back as the ghost cells. */
+    private void preparePacking(Field field, List<Decomposition.Neighbour> neighbours) {
+        List<Box> sent = neighbours.stream().map(Decomposition.Neighbour::send).toList();
+        List<Box> received =
+                neighbours.stream().map(Decomposition.Neighbour::receive).toList();
+        packed = field.allocate(
+                Double.BYTES * (1 + sent.stream().mapToLong(Box::cells).sum()));
+        for (int copy = 0; copy < 2; copy++) {
+            packing.add(
+                    sent.isEmpty()
+                            ? List.of()
+                            : List.of(
+                                    field.packer(copy, sent, packed, Field.Direction.PACK),
+                                    field.packer(copy, received, packed, Field.Direction.UNPACK)));
+        }
     }
 
     @Benchmark
@@ -84,6 +106,7 @@ public class SweepBenchmark {
         int steps = active.maxSteps();
         for (int pass = active instanceof GpuSweep ? GPU_PASSES : 1; pass > 0; pass--) {
             active.advanceEdges(steps);
+            packing.get(active.field().next()).forEach(Runnable::run);
             active.advanceCore(steps, () -> true);
             counter.updates += active.field().interior().cells() * steps;
         }
@@ -92,6 +115,7 @@ public class SweepBenchmark {
 
     @TearDown
     public void close() {
+        Objects.requireNonNull(packed).close();
         Objects.requireNonNull(sweep).close();
     }
 }

@@ -75,25 +75,6 @@ public abstract sealed class RankGridOption {
         Optional<RankGrid> best(Box interior, int ranks) {
             return RankGrid.leastSurface(interior, ranks);
         }
-
-        /** As {@link #decompose}, for a {@code method} that takes only whole rows. */
-        public RankGrid inRows(FieldSpec field, Team team, String method) {
-            return team.agree(() -> inRows(field.interior().rows().count(), team.size(), method));
-        }
-
-        RankGrid inRows(int rows, int ranks, String method) {
-            RankGrid grid = new RankGrid(1, ranks, 1);
-            if (ranks > rows) {
-                throw Failure.badInput(ranks + " ranks cannot share " + Text.count(rows, "row") + ", and " + method
-                        + " takes whole rows: use a larger size, or " + Text.count(rows, "rank"));
-            }
-            if (!asked.orElse(grid).equals(grid)) {
-                throw Failure.badInput("--rank-grid " + asked.orElseThrow().name(2) + " does not give each of "
-                        + Text.count(ranks, "rank") + " whole rows, which " + method + " takes: " + grid.name(2)
-                        + " would do");
-            }
-            return grid;
-        }
     }
 
     private final int axes;

@@ -13,9 +13,10 @@ public final class StencilStreams implements AutoCloseable {
     private final Stream core;
     private final Event edgesDone;
     private final Event coreDone;
-    private boolean hasEdges;
+    private final boolean hasHalo;
 
     public StencilStreams(DeviceField field) {
+        hasHalo = !field.owned().equals(field.spec().whole());
         edges = field.haloStream();
         core = field.context().newStream(Stream.Priority.NORMAL);
         edgesDone = field.context().newEvent();
@@ -27,24 +28,43 @@ public final class StencilStreams implements AutoCloseable {
         return core;
     }
 
-    public void launchEdges(List<KernelCall> calls) {
-        hasEdges = !calls.isEmpty();
-        if (hasEdges) {
-            // Each stream reads cells that the other wrote in the last pass, and overwrites cells that it read.
+    /** Holds the core's stream back until the halo's has done what is queued. */
+    public void coreWaits() {
+        if (hasHalo) {
+            edges.record(edgesDone);
+            core.waitFor(edgesDone);
+        }
+    }
+
+    private void edgesWait() {
+        if (hasHalo) {
+            core.record(coreDone);
             edges.waitFor(coreDone);
+        }
+    }
+
+    /** Beside the core. A lone rank must have none. */
+    public void launchEdges(List<KernelCall> calls) {
+        // Each stream reads cells that the other wrote in the last pass, and overwrites cells that it read.
+        if (hasHalo) {
+            edges.record(edgesDone);
+            edgesWait();
             core.waitFor(edgesDone);
             launch(calls, edges);
-            edges.record(edgesDone);
         }
+    }
+
+    /** Ahead of a core whose blocks would fill the GPU for the whole pass, and so keep the edges waiting. */
+    public void launchEdgesFirst(List<KernelCall> calls) {
+        coreWaits();
+        launch(calls, core);
+        edgesWait();
     }
 
     public void launchCore(List<KernelCall> calls, BooleanSupplier exchange) {
         launch(calls, core);
-        if (hasEdges) {
-            core.record(coreDone);
-            while (!exchange.getAsBoolean() && !(core.isIdle() && edges.isIdle())) {
-                Thread.onSpinWait();
-            }
+        while (hasHalo && !exchange.getAsBoolean() && !(core.isIdle() && edges.isIdle())) {
+            Thread.onSpinWait();
         }
     }
 

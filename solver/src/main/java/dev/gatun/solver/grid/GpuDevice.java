@@ -16,6 +16,8 @@ import java.util.Objects;
 
 /** An open GPU, with the kernels of fields.cu. Kernels live as long as its context. */
 public final class GpuDevice {
+    private static final String OTHER_PTX = "gatun.ptx";
+
     private final Context context;
     private final Map<String, PtxModule> modules = new HashMap<>();
 
@@ -34,9 +36,14 @@ public final class GpuDevice {
         return modules.computeIfAbsent(source, _ -> context.load(ptx(source))).kernel(name);
     }
 
+    /** False while another compiler's is being tried, which has no source for a particular GPU. */
+    public static boolean hasShippedPtx() {
+        return System.getProperty(OTHER_PTX) == null;
+    }
+
     /** The shipped PTX, or another compiler's that is being tried, which has all sources in one file. */
     public static String ptx(String source) {
-        String other = System.getProperty("gatun.ptx");
+        String other = System.getProperty(OTHER_PTX);
         try (InputStream in = other == null
                 ? GpuDevice.class.getResourceAsStream("/dev/gatun/solver/ptx/" + source + ".ptx")
                 : Files.newInputStream(Path.of(other))) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gatun.solver.grid.Box;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
@@ -40,13 +39,5 @@ class RankGridOptionTest {
             """)
     void aGridThatCannotServeIsRefusedWithOneThatWould(int ranks, String asked, String message) {
         assertThatThrownBy(() -> asked(asked).settle(Box.of(1, 5, 5), ranks)).hasMessageContaining(message);
-    }
-
-    @Test
-    void aMethodThatTakesWholeRowsGetsThem() {
-        assertThat(asked(null).inRows(5, 4, "it").name(2)).isEqualTo("4x1");
-        assertThatThrownBy(() -> asked("2x2").inRows(5, 4, "it"))
-                .hasMessageEndingWith("whole rows, which it takes: 4x1 would do");
-        assertThatThrownBy(() -> asked(null).inRows(5, 6, "it")).hasMessageEndingWith("use a larger size, or 5 ranks");
     }
 }

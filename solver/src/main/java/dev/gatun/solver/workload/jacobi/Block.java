@@ -19,26 +19,20 @@ public record Block(Extent grid, int rowOffset, int rows, int columnOffset, int 
     /** Column 0 starts a 128-byte line, and the sweeps may read a line to the left of it. */
     private static final int LINE_CELLS = 16;
 
-    /** A GPU thread stores four cells at a time, of which only the first need be interior. */
-    private static final int RIGHT_PADDING_CELLS = 4;
-
-    /** The sweeps may read this far past the end of a row, and so past the end of the last. */
+    /** The CPU's sweep may read this far past the end of a row, and so past the end of the last. */
     private static final int TAIL_CELLS = 128;
 
     /** A rank's share of the grid. All ranks get the same depth, since none can send more layers than it owns. */
     public static Block of(Extent grid, RankGrid ranks, int rank, int wantedDepth) {
-        Box mine = grid.sharedBy(ranks).interior(rank);
-        Extent least = grid.leastShare(ranks);
-        int depth = Math.min(
-                ranks.rows() == 1 ? wantedDepth : Math.min(wantedDepth, least.rows()),
-                ranks.columns() == 1 ? wantedDepth : least.columns());
+        Decomposition parts = grid.sharedBy(ranks);
+        Box mine = parts.interior(rank);
         return new Block(
                 grid,
                 mine.rows().first() - 1,
                 mine.rows().count(),
                 mine.columns().first() - 1,
                 mine.columns().count(),
-                depth);
+                Math.min(wantedDepth, parts.leastThickness()));
     }
 
     /** The whole grid, for a lone rank. */
@@ -67,6 +61,11 @@ public record Block(Extent grid, int rowOffset, int rows, int columnOffset, int 
 
     public int rightRing() {
         return grid.columns() - columnOffset;
+    }
+
+    /** Whether it has no neighbours. */
+    boolean isWhole() {
+        return rows == grid.rows() && columns == grid.columns();
     }
 
     /** The cells that it computes. */
@@ -134,7 +133,7 @@ public record Block(Extent grid, int rowOffset, int rows, int columnOffset, int 
 
     /** The distance between rows, in cells. */
     public long pitch() {
-        long beyond = Math.max(RIGHT_PADDING_CELLS, rightRing() == columns ? 1 : depth);
+        long beyond = rightRing() == columns ? 1 : depth;
         return leadCells() + Math.ceilDiv(columns + beyond, LINE_CELLS) * LINE_CELLS;
     }
 

@@ -17,6 +17,7 @@ public final class CpuSweep implements Sweep {
     private final Workers workers;
     private final HostField field;
     private final CpuPass pass;
+    private boolean watching;
 
     public CpuSweep(Block block, CpuTiling tiling, int threads) {
         this.block = block;
@@ -44,8 +45,10 @@ public final class CpuSweep implements Sweep {
 
     @Override
     public int passSteps(long remaining) {
+        // After a pass of one step, the other copy holds the step before.
+        long steps = watching && remaining > 1 ? remaining - 1 : remaining;
         // Even passes: a short last one would cost as much memory traffic as a full one.
-        return (int) Math.ceilDiv(remaining, Math.ceilDiv(remaining, pass.maxSteps()));
+        return (int) Math.ceilDiv(steps, Math.ceilDiv(steps, pass.maxSteps()));
     }
 
     @Override
@@ -94,7 +97,13 @@ public final class CpuSweep implements Sweep {
     }
 
     @Override
+    public void watchLastOf(long steps) {
+        watching = true;
+    }
+
+    @Override
     public double largestChange() {
+        watching = false;
         DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
         Span columns = block.interior().columns();
         inParallel(new Span(0, block.rows()), rows -> {

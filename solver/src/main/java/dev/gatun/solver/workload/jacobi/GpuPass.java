@@ -1,76 +1,44 @@
 package dev.gatun.solver.workload.jacobi;
 
-import dev.gatun.cuda.Dim3;
-import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.KernelCall;
-import dev.gatun.mpi.Slice;
+import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.grid.Span;
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The launches of one pass, prepared once: on a small block, making them would take longer than running them. Each list is by the copy that is read, and has no launch if the block has no such rows.
+ * The launches of one pass from one copy to the other, prepared once: on a small block, making them takes longer than
+ * running them. Either list may be empty.
+ *
+ * @param relayed whether the core is the relay's, and the edges go all round it, along the ring too
  */
-record GpuPass(int steps, List<List<KernelCall>> edges, List<List<KernelCall>> interior) {
-    private static final List<List<KernelCall>> NONE = List.of(List.of(), List.of());
-
-    private record Shape(Kernel kernel, Dim3 threads, int columns, Block block, List<Slice> origins, int steps) {
-        List<List<KernelCall>> calls(Span rows, int bandRows, int bandStride) {
-            Dim3 grid = Dim3.of(Math.ceilDiv(block.columns(), columns), Math.ceilDiv(rows.count(), bandStride));
-            return Stream.of(0, 1)
-                    .map(from -> kernel.prepare(
-                            grid,
-                            threads,
-                            origins.get(from),
-                            origins.get(1 - from),
-                            block.pitch(),
-                            block.columns(),
-                            rows.first(),
-                            rows.end(),
-                            bandRows,
-                            bandStride,
-                            block.topRing(),
-                            block.bottomRing(),
-                            steps))
-                    .map(List::of)
-                    .toList();
-        }
+record GpuPass(List<KernelCall> edges, List<KernelCall> core, boolean relayed) {
+    static GpuPass relayed(TileKernels tiles, Relay relay, Block block, Buffer from, Buffer to) {
+        return new GpuPass(
+                List.of(tiles.call(block, block.edges(Relay.middle(block)), Relay.STEPS, from, to, null)),
+                List.of(relay.call(block, from, to)),
+                true);
     }
 
-    /** {@code origins} are the first interior cells of the block's two copies. */
-    static GpuPass prepare(GpuKernels kernels, boolean squares, Block block, List<Slice> origins, int steps) {
-        GpuKernels.StripKernel strips = kernels.strips(steps);
-        if (steps > block.depth() || (squares ? steps > GpuKernels.MAX_DEPTH : strips.steps() != steps)) {
-            throw new IllegalArgumentException("no kernel takes " + steps + " steps on " + block);
+    /** {@code change} is as for {@link TileKernels#call}. */
+    static GpuPass tiled(TileKernels tiles, Block block, int steps, Buffer from, Buffer to, @Nullable Buffer change) {
+        Tile core = onEvenColumns(block, block.core(0));
+        if (core.cells() == 0) {
+            return new GpuPass(
+                    List.of(tiles.call(block, List.of(block.interior()), steps, from, to, change)), List.of(), false);
         }
-        Shape shape = squares
-                ? new Shape(
-                        kernels.squares(),
-                        GpuKernels.SQUARE_THREADS,
-                        GpuKernels.squareSide(steps),
-                        block,
-                        origins,
-                        steps)
-                : new Shape(strips.kernel(), Dim3.of(GpuKernels.WARP), strips.columns(), block, origins, steps);
+        return new GpuPass(
+                block.isWhole() ? List.of() : List.of(tiles.call(block, block.edges(core), steps, from, to, change)),
+                List.of(tiles.call(block, List.of(core), steps, from, to, change)),
+                false);
+    }
 
-        Tile core = block.core(0);
-        List<Tile> bands = block.edges(core);
-        List<List<KernelCall>> edges = NONE;
-        if (!bands.isEmpty()) {
-            Span top = bands.getFirst().rows();
-            Span bottom = bands.getLast().rows();
-            edges = shape.calls(
-                    new Span(top.first(), bottom.end()),
-                    top.count(),
-                    Math.max(top.count(), bottom.first() - top.first()));
-        }
-        List<List<KernelCall>> interior = NONE;
-        Span rows = core.rows();
-        if (rows.count() > 0) {
-            int bandRows =
-                    squares ? GpuKernels.squareSide(steps) : GpuTiling.bandRows(strips, rows.count(), block.columns());
-            interior = shape.calls(rows, bandRows, bandRows);
-        }
-        return new GpuPass(steps, edges, interior);
+    /** Narrows it, so that it and the edge to its right begin on even columns. */
+    private static Tile onEvenColumns(Block block, Tile core) {
+        int first = (core.columns().first() + 1) / 2 * 2;
+        int end = core.columns().end() == block.columns()
+                ? block.columns()
+                : core.columns().end() / 2 * 2;
+        return new Tile(core.rows(), new Span(first, Math.max(first, end)));
     }
 }

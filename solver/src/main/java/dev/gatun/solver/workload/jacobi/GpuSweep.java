@@ -1,36 +1,49 @@
 package dev.gatun.solver.workload.jacobi;
 
-import dev.gatun.cuda.Dim3;
-import dev.gatun.mpi.Slice;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.gatun.cuda.DeviceBuffer;
+import dev.gatun.cuda.PinnedBuffer;
+import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.driver.StencilStreams;
 import dev.gatun.solver.grid.DeviceField;
 import dev.gatun.solver.grid.Field;
-import dev.gatun.solver.grid.Span;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.gatun.solver.grid.GpuDevice;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a block on a GPU. It must have whole rows: the kernels take both its sides for the ring. */
+/** Keeps a block on a GPU. */
 public final class GpuSweep implements Sweep {
-    private final GpuKernels kernels;
+    private final GpuDevice gpu;
     private final Block block;
-    private final boolean squares;
+    private final TileKernels tiles;
+    private final Optional<Relay> relay;
     private final DeviceField field;
     private final StencilStreams streams;
-    private final Map<Integer, GpuPass> passes = new HashMap<>();
-    private GpuPass pass;
+    private final DeviceBuffer change;
+    private final PinnedBuffer changeOnHost;
+    /** By whether it is watched, by its steps, and by the copy that it reads. */
+    private final @Nullable GpuPass[][][] passes;
 
-    public GpuSweep(GpuKernels kernels, Block block, GpuTiling tiling) {
-        if (block.columns() != block.grid().columns()) {
-            throw new IllegalArgumentException(block + " has only a part of each row");
+    private long stepsToWatched;
+
+    public GpuSweep(GpuDevice gpu, Block block, GpuTiling tiling) {
+        if (block.depth() > Relay.STEPS) {
+            throw new IllegalArgumentException("no kernel takes " + block.depth() + " steps");
         }
-        this.kernels = kernels;
+        this.gpu = gpu;
         this.block = block;
-        squares = tiling.squares();
-        field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, kernels.gpu());
+        tiles = new TileKernels(gpu);
+        relay = tiling.relay()
+                .filter(kind -> block.depth() == Relay.STEPS && Relay.fits(kind, block.rows(), block.columns()))
+                .map(kind -> Relay.load(gpu, kind));
+        field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, gpu);
         streams = new StencilStreams(field);
-        pass = prepare(passSteps(block.depth()));
+        change = field.allocate(Long.BYTES);
+        changeOnHost = gpu.context().allocatePinned(Long.BYTES);
+        passes = new GpuPass[2][block.depth() + 1][2];
+        var _ = pass(block.depth());
     }
 
     @Override
@@ -45,56 +58,59 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public int maxSteps() {
-        return passSteps(block.depth());
+        return block.depth();
     }
 
     @Override
     public int passSteps(long remaining) {
-        int most = (int) Math.min(remaining, Math.min(block.depth(), GpuKernels.MAX_DEPTH));
-        return squares ? most : kernels.strips(most).steps();
+        return (int) Math.min(remaining, block.depth());
     }
 
     @Override
     public void initialise(Plate plate) {
-        Span rows = block.owned().rows();
-        for (int copy = 0; copy < 2; copy++) {
-            kernels.initialise()
-                    .launch(
-                            streams.core(),
-                            DeviceField.gridOver(field.owned()),
-                            Dim3.of(DeviceField.THREADS),
-                            origin(copy),
-                            block.pitch(),
-                            plate.size(),
-                            block.rowOffset(),
-                            rows.first(),
-                            rows.end(),
-                            plate.corner(),
-                            plate.fill());
-        }
-        await();
+        plate.fill(gpu, field);
+    }
+
+    @Override
+    public void watchLastOf(long steps) {
+        stepsToWatched = steps;
+        streams.core().fill(change.whole(), (byte) 0);
     }
 
     @Override
     public void advanceEdges(int steps) {
-        streams.launchEdges(pass(steps).edges().get(field.current()));
+        GpuPass pass = pass(steps);
+        if (pass.relayed()) {
+            streams.launchEdgesFirst(pass.edges());
+        } else {
+            streams.launchEdges(pass.edges());
+        }
     }
 
     @Override
     public void advanceCore(int steps, BooleanSupplier exchange) {
-        streams.launchCore(pass(steps).interior().get(field.current()), exchange);
+        streams.launchCore(pass(steps).core(), exchange);
+        if (stepsToWatched == steps) {
+            streams.coreWaits();
+            streams.core().copy(change.whole(), changeOnHost.whole());
+        }
+        stepsToWatched -= steps;
         field.makeNextCurrent();
     }
 
     private GpuPass pass(int steps) {
-        if (pass.steps() != steps) {
-            pass = passes.computeIfAbsent(steps, this::prepare);
+        boolean watched = stepsToWatched == steps;
+        @Nullable GpuPass[] byCopy = passes[watched ? 1 : 0][steps];
+        GpuPass pass = byCopy[field.current()];
+        if (pass == null) {
+            Buffer from = field.copies().get(field.current());
+            Buffer to = field.copies().get(field.next());
+            pass = relay.isPresent() && steps == Relay.STEPS && !watched
+                    ? GpuPass.relayed(tiles, relay.get(), block, from, to)
+                    : GpuPass.tiled(tiles, block, steps, from, to, watched ? change : null);
+            byCopy[field.current()] = pass;
         }
         return pass;
-    }
-
-    private GpuPass prepare(int steps) {
-        return GpuPass.prepare(kernels, squares, block, List.of(origin(0), origin(1)), steps);
     }
 
     @Override
@@ -112,24 +128,15 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public double largestChange() {
-        return Double.longBitsToDouble(field.query(
-                        kernels.largestChange(),
-                        DeviceField.gridOver(field.owned()),
-                        1,
-                        origin(field.current()),
-                        origin(field.next()),
-                        block.pitch(),
-                        block.columns(),
-                        block.rows())[0]);
-    }
-
-    private Slice origin(int copy) {
-        return field.copies().get(copy).slice(block.offset(0, 0), Double.BYTES);
+        await();
+        return changeOnHost.segment().get(JAVA_DOUBLE, 0);
     }
 
     @Override
     public void close() {
         streams.close();
+        change.close();
+        changeOnHost.close();
         field.close();
     }
 }

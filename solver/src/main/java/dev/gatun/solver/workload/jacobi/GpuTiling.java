@@ -1,41 +1,35 @@
 package dev.gatun.solver.workload.jacobi;
 
-import dev.gatun.solver.workload.jacobi.GpuKernels.StripKernel;
+import dev.gatun.solver.grid.GpuDevice;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * How a GPU takes on a block.
  *
- * @param squares whether by square tiles in shared memory, which suit a block too small to give each warp a tall strip
  * @param depth the steps a pass should take
+ * @param relay what takes the middle through a full pass, if not tiles
  */
-public record GpuTiling(boolean squares, int depth) {
-    /** Taller tiles repeat fewer rows, but neighbouring strips drift apart and stop sharing their margins in L2. */
-    private static final int MAX_BAND_ROWS = 240;
-    /** CUDA's limit on a grid's second dimension. */
-    private static final int MAX_BANDS = 65_535;
-
-    private static final int MAX_SQUARES_PER_MULTIPROCESSOR = 3;
-
-    private static final int TALL_STRIP_DEPTHS = 4;
+public record GpuTiling(int depth, Optional<Relay.Kind> relay) {
+    /** With fewer, the relay's start on each strip and the frame around it cost more than it gains. */
+    private static final int RELAY_CELLS_A_MULTIPROCESSOR = 20_000;
+    /** And a flatter block is mostly frame. */
+    private static final int RELAY_ROWS = 5 * Relay.MARGIN;
 
     /** The fastest tiling for a block of this shape. */
-    public static GpuTiling tuned(GpuKernels kernels, int rows, int columns) {
-        int side = GpuKernels.squareSide(GpuKernels.MAX_DEPTH);
-        if ((long) Math.ceilDiv(rows, side) * Math.ceilDiv(columns, side)
-                <= (long) MAX_SQUARES_PER_MULTIPROCESSOR * kernels.multiprocessors()) {
-            return new GpuTiling(true, GpuKernels.MAX_DEPTH);
+    public static GpuTiling tuned(GpuDevice gpu, Extent share) {
+        int multiprocessors = gpu.context().device().multiprocessors();
+        Relay.Kind best = Relay.Kind.best(gpu);
+        if (share.cells() >= (long) RELAY_CELLS_A_MULTIPROCESSOR * multiprocessors
+                && share.rows() >= RELAY_ROWS
+                && Relay.fits(best, share.rows(), share.columns())) {
+            return new GpuTiling(Relay.STEPS, Optional.of(best));
         }
-        // Where strips are short, most of a deep pass is spent on the rows around them.
-        boolean tall = bandRows(kernels.strips(GpuKernels.MAX_DEPTH), rows, columns)
-                >= TALL_STRIP_DEPTHS * GpuKernels.MAX_DEPTH;
-        return new GpuTiling(false, tall ? GpuKernels.MAX_DEPTH : 8);
-    }
-
-    /** The height of strips that just fill the GPU a whole number of times. */
-    static int bandRows(StripKernel kernel, int rows, int columns) {
-        long strips = Math.ceilDiv(columns, kernel.columns());
-        long waves = Math.ceilDiv(strips * Math.ceilDiv(rows, MAX_BAND_ROWS), kernel.residentWarps());
-        int bands = Math.clamp(waves * kernel.residentWarps() / strips, 1, MAX_BANDS);
-        return Math.max(2, Math.ceilDiv(rows, bands));
+        List<Tile> all = List.of(Block.whole(share, 1).interior());
+        int depth = Relay.STEPS;
+        while (depth > TileKernels.WIDE_STEPS && !TileKernels.suitSmallTiles(all, depth, multiprocessors)) {
+            depth -= 4;
+        }
+        return new GpuTiling(depth, Optional.empty());
     }
 }

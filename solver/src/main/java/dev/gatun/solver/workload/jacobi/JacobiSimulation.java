@@ -46,9 +46,7 @@ public final class JacobiSimulation implements Simulation {
         this.input = input;
         this.initial = initial;
         team = session.team();
-        ranks = session.gpu().isPresent()
-                ? rankGrid.inRows(input.grid().field(), team, "Jacobi's GPU sweep")
-                : rankGrid.decompose(input.grid().field(), team).ranks();
+        ranks = rankGrid.decompose(input.grid().field(), team).ranks();
         convergence = new Convergence(tolerance, input.grid(), input.steps());
         made = SweepFactory.make(session, input.grid(), ranks, input.steps());
         sweep = made.sweep();
@@ -102,9 +100,8 @@ public final class JacobiSimulation implements Simulation {
             stepper.advance(steps, progress);
             return new Position(to, Optional.empty());
         }
-        stepper.advance(steps - 1, progress);
-        // After a pass of one step, the other copy holds the step before.
-        stepper.advance(1, _ -> {});
+        sweep.watchLastOf(steps);
+        stepper.advance(steps, progress);
         return new Position(to, Optional.of(team.reduceDouble(sweep.largestChange(), Op.MAX)));
     }
 

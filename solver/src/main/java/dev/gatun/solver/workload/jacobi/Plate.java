@@ -1,5 +1,9 @@
 package dev.gatun.solver.workload.jacobi;
 
+import dev.gatun.cuda.Dim3;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.DeviceField;
+import dev.gatun.solver.grid.GpuDevice;
 import dev.gatun.solver.grid.Range;
 import dev.gatun.solver.text.Text;
 
@@ -18,6 +22,28 @@ public record Plate(int size, double corner, double fill) {
             return j == 0 ? corner : (corner * (size - j + 1)) / size;
         }
         return j == 0 ? (corner * i) / size : fill;
+    }
+
+    /** Writes the starting values into every copy of a rank's part of the field. */
+    public void fill(GpuDevice gpu, DeviceField field) {
+        Box mine = field.owned();
+        for (int copy = 0; copy < field.copies().size(); copy++) {
+            gpu.kernel("jacobi", "initialise")
+                    .launch(
+                            field.haloStream(),
+                            DeviceField.gridOver(mine),
+                            Dim3.of(DeviceField.THREADS),
+                            field.pointer(copy, mine),
+                            field.layout().rowPitch() / Double.BYTES,
+                            mine.rows().first(),
+                            mine.rows().count(),
+                            mine.columns().first(),
+                            mine.columns().count(),
+                            size,
+                            corner,
+                            fill);
+        }
+        field.haloStream().await();
     }
 
     public Range range() {

@@ -14,6 +14,9 @@ public interface Sweep extends Stencil {
     /** Copies the current copy over the other, as fast as memory allows: the roofline of one step a pass. */
     void copy();
 
-    /** The greatest difference between the two copies: after a pass of one step, the largest change in it. */
+    /** Asks for the {@link #largestChange} of the last of so many steps, which must be the next that it is told to take. */
+    void watchLastOf(long steps);
+
+    /** Once those steps are taken. */
     double largestChange();
 }

@@ -1,5 +1,6 @@
 package dev.gatun.solver.workload.jacobi;
 
+import dev.gatun.solver.grid.GpuDevice;
 import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.job.MemoryBudget;
 import dev.gatun.solver.job.Session;
@@ -20,16 +21,15 @@ final class SweepFactory {
 
     static Made make(Session session, Extent grid, RankGrid ranks, long steps) {
         return session.gpu()
-                .map(gpu -> onGpu(session, new GpuKernels(gpu), grid, ranks))
+                .map(gpu -> onGpu(session, gpu, grid, ranks))
                 .orElseGet(() -> onCpu(session, grid, ranks, steps));
     }
 
-    private static Made onGpu(Session session, GpuKernels kernels, Extent grid, RankGrid ranks) {
-        Extent share = grid.leastShare(ranks);
-        GpuTiling tiling = GpuTiling.tuned(kernels, share.rows(), share.columns());
+    private static Made onGpu(Session session, GpuDevice gpu, Extent grid, RankGrid ranks) {
+        GpuTiling tiling = GpuTiling.tuned(gpu, grid.leastShare(ranks));
         Block block = fittingBlock(session, grid, ranks, tiling.depth());
         return new Made(
-                new GpuSweep(kernels, block, tiling),
+                new GpuSweep(gpu, block, tiling),
                 session.describeDevice("ptx", block.depth()),
                 CompletableFuture.completedFuture(true));
     }

@@ -21,7 +21,28 @@ final class RandomCase {
 
     /** The rank grid is at most {@code maxDown} x {@code maxAcross}. */
     RandomCase(long seed, int maxDepth, int maxDown, int maxAcross) {
-        random = new Random(seed);
+        this(new Random(seed), random -> anyBlock(random, maxDepth, maxDown, maxAcross));
+    }
+
+    /** Blocks from the narrowest that a relay takes to several strips, and from a middle of one row to several turns for each of a GPU's blocks of threads. */
+    static RandomCase forRelay(long seed) {
+        return new RandomCase(new Random(seed), random -> {
+            var ranks = random.nextBoolean()
+                    ? new RankGrid(1, 1, 1)
+                    : new RankGrid(1, 1 + random.nextInt(3), 1 + random.nextInt(2));
+            int rows = 2 * Relay.MARGIN + 1 + random.nextInt(random.nextInt(4) == 0 ? 1200 / (int) ranks.size() : 60);
+            int columns = 2 * Relay.MARGIN
+                    + Relay.Kind.BULK_COPIES.stripColumns()
+                    + random.nextInt(random.nextBoolean() ? 4 : 700);
+            return Block.of(
+                    new Extent(rows * ranks.rows(), columns * ranks.columns()),
+                    ranks,
+                    random.nextInt((int) ranks.size()),
+                    Relay.STEPS);
+        });
+    }
+
+    private static Block anyBlock(Random random, int maxDepth, int maxDown, int maxAcross) {
         Extent grid = new Extent(
                 1 + random.nextInt(random.nextBoolean() ? 8 : 150),
                 1 + random.nextInt(random.nextInt(4) == 0 ? 10 : 700));
@@ -29,22 +50,31 @@ final class RandomCase {
                 1,
                 Math.min(grid.rows(), 1 + random.nextInt(maxDown)),
                 Math.min(grid.columns(), 1 + random.nextInt(maxAcross)));
-        block = Block.of(
+        return Block.of(
                 grid,
                 ranks,
                 random.nextInt((int) ranks.size()),
                 random.nextBoolean() ? maxDepth : 1 + random.nextInt(maxDepth));
-        DoubleSupplier values = values(random);
-        field = new double[grid.rows() + 2][grid.columns() + 2];
-        for (double[] row : field) {
-            Arrays.setAll(row, _ -> values.getAsDouble());
+    }
+
+    private RandomCase(Random random, Function<Random, Block> shape) {
+        this.random = random;
+        block = shape.apply(random);
+        field = new double[block.grid().rows() + 2][block.grid().columns() + 2];
+        // Often another kind from some row on, which a sweep meets when it is under way.
+        int change = random.nextInt(2 * field.length);
+        DoubleSupplier upper = values(random);
+        DoubleSupplier lower = values(random);
+        for (int row = 0; row < field.length; row++) {
+            DoubleSupplier values = row < change ? upper : lower;
+            Arrays.setAll(field[row], _ -> values.getAsDouble());
         }
     }
 
     /** Besides ordinary values, those on either side of where postponing the multiplications would change a bit. */
     static DoubleSupplier values(Random random) {
         int exponent = random.nextInt(60);
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(8)) {
             case 0 -> () -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-1074, 1022));
             case 1 -> () -> Math.scalb(random.nextDouble(1, 2), 1021 - exponent);
             case 2 -> () -> Math.scalb(random.nextDouble(-1, 1), -1040 + exponent);
@@ -85,7 +115,7 @@ final class RandomCase {
             if (alone) {
                 assertThat(tested.field().fingerprint())
                         .isEqualTo(oracle.field().fingerprint());
-                checkLargestChange(tested);
+                checkLargestChange(tested, oracle);
             }
         }
     }
@@ -112,11 +142,17 @@ final class RandomCase {
                 .isEqualTo(-1);
     }
 
-    private void checkLargestChange(Sweep sweep) {
-        advance(sweep, 1);
+    private void checkLargestChange(Sweep sweep, Sweep oracle) {
+        int steps = 1 + random.nextInt(2 * block.depth());
+        advance(oracle, steps - 1);
+        Arrays.setAll(field, row -> read(oracle, row));
+        advance(oracle, 1);
+        sweep.watchLastOf(steps);
+        advance(sweep, steps);
+        assertThat(sweep.field().fingerprint()).isEqualTo(oracle.field().fingerprint());
         double largest = 0;
         for (int row = 1; row <= block.rows(); row++) {
-            double[] now = read(sweep, row);
+            double[] now = read(oracle, row);
             for (int j = 1; j <= block.columns(); j++) {
                 largest = Math.max(largest, Math.abs(now[j] - field[row][j]));
             }

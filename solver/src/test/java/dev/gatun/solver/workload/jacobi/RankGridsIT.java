@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.jacobi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.mpi.Launch;
+import dev.gatun.mpi.Op;
 import dev.gatun.solver.driver.StencilStepper;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Field;
@@ -14,16 +15,19 @@ import dev.gatun.solver.job.Team;
 import dev.gatun.solver.job.VectorSupport;
 import dev.gatun.solver.text.ExitCode;
 import dev.gatun.testing.Command;
+import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
@@ -40,6 +44,14 @@ class RankGridsIT {
         assertThat(job.run().expect(0).out()).contains(CASES + " cases on path " + path);
     }
 
+    @ParameterizedTest
+    @CsvSource({"4, staged", "2, device", "2, ucx"})
+    @Tag(Gpu.TAG)
+    void onTheGpu(int ranks, String path) {
+        Command job = Gpu.launch(ranks, Project.quickJava(RankGridsIT.class, "--device", "gpu", "--halo", path));
+        assertThat(job.run().expect(0).out()).contains(CASES + " cases on path " + path);
+    }
+
     public static void main(String[] args) {
         JobOptions options = new JobOptions();
         new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(args);
@@ -53,7 +65,7 @@ class RankGridsIT {
         Set<String> paths = new TreeSet<>();
         for (int i = 0; i < CASES; i++) {
             try (Halos halos = new Halos(session)) {
-                check(session.team(), halos, random);
+                check(session, halos, random);
                 paths.add(halos.summary().path());
             }
         }
@@ -61,7 +73,8 @@ class RankGridsIT {
         return ExitCode.DONE;
     }
 
-    private static void check(Team team, Halos halos, Random random) {
+    private static void check(Session session, Halos halos, Random random) {
+        Team team = session.team();
         int[] divisors = IntStream.rangeClosed(1, team.size())
                 .filter(count -> team.size() % count == 0)
                 .toArray();
@@ -71,9 +84,16 @@ class RankGridsIT {
         var grid = new Extent(
                 ranks.rows() + random.nextInt(random.nextInt(3) == 0 ? 6 : 60),
                 ranks.columns() + random.nextInt(random.nextInt(3) == 0 ? 6 : 120));
-        Block block = Block.of(grid, ranks, team.rank(), 1 + random.nextInt(20));
+        boolean relayed = session.gpu().isPresent() && random.nextInt(4) == 0;
+        if (relayed) {
+            grid = new Extent(grid.rows() + 45 * ranks.rows(), grid.columns() + 580 * ranks.columns());
+        }
+        Block block = Block.of(grid, ranks, team.rank(), relayed ? Relay.STEPS : 1 + random.nextInt(20));
         var tiling = new CpuTiling(CpuTiling.Kind.TILES, block.depth(), 2 * block.depth() + 8 + random.nextInt(60));
-        Sweep sweep = new CpuSweep(block, tiling, 1 + random.nextInt(2));
+        Sweep sweep = session.gpu()
+                .<Sweep>map(gpu ->
+                        new GpuSweep(gpu, block, new GpuTiling(block.depth(), Optional.of(Relay.Kind.best(gpu)))))
+                .orElseGet(() -> new CpuSweep(block, tiling, 1 + random.nextInt(2)));
         Field field = sweep.field();
         try (Sweep oracle = new CpuSweep(Block.whole(grid, 1), CpuTiling.scalar(), 1);
                 var stepper = new StencilStepper(sweep, halos.open(field, block.neighbours(ranks, team.rank())))) {
@@ -87,9 +107,11 @@ class RankGridsIT {
             field.fill(oracle.field()::read);
             stepper.fillGhostCells();
             int steps = 1 + random.nextInt(3 * block.depth());
+            sweep.watchLastOf(steps);
             stepper.advance(steps, _ -> {});
+            oracle.watchLastOf(steps);
             RandomCase.advance(oracle, steps);
-
+            assertThat(team.reduceDouble(sweep.largestChange(), Op.MAX)).isEqualTo(oracle.largestChange());
             assertThat(Arrays.mismatch(cells(field, field.owned()), cells(oracle.field(), field.owned())))
                     .as("first wrong cell of %s after %d steps", block, steps)
                     .isEqualTo(-1);
