@@ -81,20 +81,16 @@ __device__ __forceinline__ unsigned long long step(Patch& patch, double2* rims, 
   return largest;
 }
 
-template <bool Watching>
-__device__ __forceinline__ void advanceTile(const double* from, double* to, long long pitch, const Regions& regions,
-                                            const Ring& ring, int steps, double2* rims, unsigned long long* change) {
-  Region region = regions.a;
-  if (blockIdx.y == 1) region = regions.b;
-  if (blockIdx.y == 2) region = regions.c;
-  if (blockIdx.y == 3) region = regions.d;
-  const int margin = steps + steps % 2, across = region.threadsAcross, threads = blockDim.x, me = threadIdx.x;
-  const int keptRows = PATCH_ROWS * threads / across - 2 * margin, keptColumns = PATCH_COLUMNS * across - 2 * margin;
-  const int tilesAcross = (region.endColumn - region.firstColumn + keptColumns - 1) / keptColumns;
-  const int top = region.firstRow + blockIdx.x / tilesAcross * keptRows, bottom = min(top + keptRows, region.endRow);
-  const int left = region.firstColumn + blockIdx.x % tilesAcross * keptColumns, right = min(left + keptColumns, region.endColumn);
-  if (top >= bottom) return;
+// A tile's own cells, and the margin around them that goes stale, one cell a step, and is not stored.
+struct Tile {
+  int top, bottom, left, right, margin, threadsAcross;
+};
 
+// With a place for the `change`, it raises that to the greatest in the last step.
+__device__ __forceinline__ void advanceTile(const double* from, double* to, long long pitch, const Tile& tile, const Ring& ring,
+                                            int steps, double2* rims, unsigned long long* change) {
+  const auto [top, bottom, left, right, margin, across] = tile;
+  const int me = threadIdx.x, threads = blockDim.x;
   const int row = top - margin + me / across * PATCH_ROWS, column = left - margin + me % across * PATCH_COLUMNS;
   const unsigned read = cellsWithin(row, column, max(top - steps, ring.top), min(bottom + steps, ring.bottom + 1),
                                     max(left - steps, ring.left), min(right + steps, ring.right + 1));
@@ -107,22 +103,23 @@ __device__ __forceinline__ void advanceTile(const double* from, double* to, long
   for (int r = 0; r < PATCH_ROWS; r++) {
 #pragma unroll
     for (int c = 0; c < PATCH_COLUMNS; c += 2) {
-      const double2 pair = read & 3 * cellBit(r, c) ? __ldg(reinterpret_cast<const double2*>(from + r * pitch + c)) : make_double2(0, 0);
+      const double2 pair = read & 3 * cellBit(r, c) ? *reinterpret_cast<const double2*>(from + r * pitch + c) : make_double2(0, 0);
       patch.cell[r][c] = pair.x, patch.cell[r][c + 1] = pair.y;
     }
   }
 
   // Two sets of rims by turns need only one barrier a step.
   const auto rimsFor = [&](int turn) { return rims + turn % 2 * PATCH_COLUMNS * threads; };
+  const bool watched = change != nullptr;
   const bool clearOfRing = top - steps > ring.top && bottom + steps <= ring.bottom && left - steps > ring.left && right + steps <= ring.right;
   if (clearOfRing) {
 #pragma unroll 1
-    for (int turn = Watching; turn < steps; turn++) step(patch, rimsFor(turn), across, ~0u, 0);
+    for (int turn = watched; turn < steps; turn++) step(patch, rimsFor(turn), across, ~0u, 0);
   } else {
 #pragma unroll 1
-    for (int turn = Watching; turn < steps; turn++) step(patch, rimsFor(turn), across, moving, 0);
+    for (int turn = watched; turn < steps; turn++) step(patch, rimsFor(turn), across, moving, 0);
   }
-  if (Watching) {
+  if (watched) {
     const unsigned long long largest = warpMax(step(patch, rimsFor(steps), across, moving, kept));
     if (laneNumber() == 0 && largest > 0) atomicMax(change, largest);
   }
@@ -140,21 +137,54 @@ __device__ __forceinline__ void advanceTile(const double* from, double* to, long
   }
 }
 
+// Every block of threads must be running, and each has come here `times` times with this one.
+__device__ __forceinline__ void waitForAllBlocks(unsigned long long* arrivals, int times) {
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    __threadfence();
+    atomicAdd(arrivals, 1ull);
+    while (*static_cast<volatile unsigned long long*>(arrivals) < 1ull * times * gridDim.x) {
+    }
+    __threadfence();
+  }
+  __syncthreads();
+}
+
 }  // namespace
+
+// It starts as zeros.
+struct Tally {
+  // The bits of the last step's greatest change, if that is watched.
+  unsigned long long change;
+  unsigned long long arrivals;
+};
 
 // 128 bytes for each thread.
 extern __shared__ double2 tileRims[];
 
-// Takes tile blockIdx.x of region blockIdx.y through some steps. Its rim goes stale, one cell a step, and is not stored.
-extern "C" __global__ void __launch_bounds__(512) tiles(const double* from, double* to, long long pitch, Regions regions, Ring ring,
-                                                        int steps) {
-  advanceTile<false>(from, to, pitch, regions, ring, steps, tileRims, nullptr);
-}
-
-// The same, and raises *change to the greatest in the last step.
-extern "C" __global__ void __launch_bounds__(512) watched_tiles(const double* from, double* to, long long pitch, Regions regions,
-                                                                Ring ring, int steps, unsigned long long* change) {
-  advanceTile<true>(from, to, pitch, regions, ring, steps, tileRims, change);
+// Takes region blockIdx.y through some steps, in passes of `depth` steps from one copy to the other and back. More than
+// one pass needs a cooperative launch, of one region.
+extern "C" __global__ void __launch_bounds__(512) tiles(double* from, double* to, long long pitch, Regions regions, Ring ring,
+                                                        int steps, int depth, int watched, Tally* tally) {
+  Region region = regions.a;
+  if (blockIdx.y == 1) region = regions.b;
+  if (blockIdx.y == 2) region = regions.c;
+  if (blockIdx.y == 3) region = regions.d;
+  const int margin = depth + depth % 2, across = region.threadsAcross;
+  const int keptRows = PATCH_ROWS * blockDim.x / across - 2 * margin, keptColumns = PATCH_COLUMNS * across - 2 * margin;
+  const int tilesAcross = (region.endColumn - region.firstColumn + keptColumns - 1) / keptColumns;
+  for (int pass = 0; pass * depth < steps; pass++) {
+    if (pass > 0) waitForAllBlocks(&tally->arrivals, pass);
+    const int remaining = steps - pass * depth;
+    for (int number = blockIdx.x;; number += gridDim.x) {
+      const int top = region.firstRow + number / tilesAcross * keptRows, left = region.firstColumn + number % tilesAcross * keptColumns;
+      if (top >= region.endRow) break;
+      const Tile tile = {top, min(top + keptRows, region.endRow), left, min(left + keptColumns, region.endColumn), margin, across};
+      advanceTile(pass % 2 ? to : from, pass % 2 ? from : to, pitch, tile, ring, min(remaining, depth), tileRims,
+                  watched && remaining <= depth ? &tally->change : nullptr);
+      __syncthreads();
+    }
+  }
 }
 
 // Writes the plate's starting values into a box that begins at `first`. Its rows and columns count from the ring.

@@ -21,9 +21,14 @@ public final class Kernel {
 
     /** How many blocks of this size one multiprocessor runs at a time. */
     public int residentBlocks(int threadsPerBlock) {
+        return residentBlocks(threadsPerBlock, 0);
+    }
+
+    /** The same, with so much dynamic shared memory for each. */
+    public int residentBlocks(int threadsPerBlock, int sharedBytes) {
         return Results.integer(
                 "cuOccupancyMaxActiveBlocksPerMultiprocessor",
-                out -> CudaH.cuOccupancyMaxActiveBlocksPerMultiprocessor(out, handle(), threadsPerBlock, 0));
+                out -> CudaH.cuOccupancyMaxActiveBlocksPerMultiprocessor(out, handle(), threadsPerBlock, sharedBytes));
     }
 
     /** Lets its calls have more {@link KernelCall#withSharedMemory shared memory} than 48 KiB, up to {@link Device#maxSharedBytes}. */
@@ -47,7 +52,7 @@ public final class Kernel {
                 .filter(Buffer.class::isInstance)
                 .map(Memory::of)
                 .toArray(Memory[]::new);
-        return new KernelCall(this, grid, block, 0, signature.pack(arguments), buffers);
+        return new KernelCall(this, grid, block, 0, false, signature.pack(arguments), buffers);
     }
 
     /** Queues one run; the arguments are as for {@link #prepare}. */

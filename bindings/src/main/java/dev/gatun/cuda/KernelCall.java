@@ -10,14 +10,23 @@ public final class KernelCall {
     private final Dim3 grid;
     private final Dim3 block;
     private final int sharedBytes;
+    private final boolean cooperative;
     private final MemorySegment arguments;
     private final Memory[] buffers;
 
-    KernelCall(Kernel kernel, Dim3 grid, Dim3 block, int sharedBytes, MemorySegment arguments, Memory[] buffers) {
+    KernelCall(
+            Kernel kernel,
+            Dim3 grid,
+            Dim3 block,
+            int sharedBytes,
+            boolean cooperative,
+            MemorySegment arguments,
+            Memory[] buffers) {
         this.kernel = kernel;
         this.grid = grid;
         this.block = block;
         this.sharedBytes = sharedBytes;
+        this.cooperative = cooperative;
         this.arguments = arguments;
         this.buffers = buffers;
     }
@@ -27,7 +36,12 @@ public final class KernelCall {
         if (bytes < 0) {
             throw new IllegalArgumentException("negative size: " + bytes);
         }
-        return new KernelCall(kernel, grid, block, bytes, arguments, buffers);
+        return new KernelCall(kernel, grid, block, bytes, cooperative, arguments, buffers);
+    }
+
+    /** The same call with all its blocks running at once, so that they may wait for each other. A launch of more than the GPU holds fails. */
+    public KernelCall cooperative() {
+        return new KernelCall(kernel, grid, block, sharedBytes, true, arguments, buffers);
     }
 
     /**
@@ -38,6 +52,22 @@ public final class KernelCall {
     public void launch(Stream stream) {
         for (Memory buffer : buffers) {
             buffer.requireOpen();
+        }
+        if (cooperative) {
+            CudaException.check(
+                    "cuLaunchCooperativeKernel",
+                    CudaH.cuLaunchCooperativeKernel(
+                            kernel.handle(),
+                            grid.x(),
+                            grid.y(),
+                            grid.z(),
+                            block.x(),
+                            block.y(),
+                            block.z(),
+                            sharedBytes,
+                            stream.handle(),
+                            arguments));
+            return;
         }
         CudaException.check(
                 "cuLaunchKernel",

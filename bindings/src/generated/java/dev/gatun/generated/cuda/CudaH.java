@@ -2349,6 +2349,75 @@ public class CudaH extends CudaH$shared {
         }
     }
 
+    private static class cuLaunchCooperativeKernel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaH.C_INT,
+            CudaH.C_POINTER,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_INT,
+            CudaH.C_POINTER,
+            CudaH.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("cuLaunchCooperativeKernel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchCooperativeKernel$descriptor() {
+        return cuLaunchCooperativeKernel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * }
+     */
+    public static MethodHandle cuLaunchCooperativeKernel$handle() {
+        return cuLaunchCooperativeKernel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * }
+     */
+    public static MemorySegment cuLaunchCooperativeKernel$address() {
+        return cuLaunchCooperativeKernel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * }
+     */
+    public static int cuLaunchCooperativeKernel(MemorySegment f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, MemorySegment hStream, MemorySegment kernelParams) {
+        var mh$ = cuLaunchCooperativeKernel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchCooperativeKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams);
+            }
+            return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class cuOccupancyMaxActiveBlocksPerMultiprocessor {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaH.C_INT,

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 public interface Stencil extends AutoCloseable {
     Field field();
 
-    /** How many steps the next pass should take: at least 1, and at most {@code remaining} and the halo's depth. */
+    /** How many steps the next pass should take: at least 1, and at most {@code remaining} and, if it has a halo, that halo's depth. */
     default int passSteps(long remaining) {
         return 1;
     }

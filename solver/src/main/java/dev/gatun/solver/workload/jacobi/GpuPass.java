@@ -4,7 +4,6 @@ import dev.gatun.cuda.KernelCall;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.grid.Span;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The launches of one pass from one copy to the other, prepared once: on a small block, making them takes longer than
@@ -13,23 +12,22 @@ import org.jspecify.annotations.Nullable;
  * @param relayed whether the core is the relay's, and the edges go all round it, along the ring too
  */
 record GpuPass(List<KernelCall> edges, List<KernelCall> core, boolean relayed) {
-    static GpuPass relayed(TileKernels tiles, Relay relay, Block block, Buffer from, Buffer to) {
+    static GpuPass relayed(GpuTiles tiles, Relay relay, Block block, Buffer from, Buffer to) {
         return new GpuPass(
-                List.of(tiles.call(block, block.edges(Relay.middle(block)), Relay.STEPS, from, to, null)),
+                List.of(tiles.call(block.edges(Relay.middle(block)), Relay.STEPS, false, from, to)),
                 List.of(relay.call(block, from, to)),
                 true);
     }
 
-    /** {@code change} is as for {@link TileKernels#call}. */
-    static GpuPass tiled(TileKernels tiles, Block block, int steps, Buffer from, Buffer to, @Nullable Buffer change) {
+    static GpuPass tiled(GpuTiles tiles, Block block, int steps, boolean watched, Buffer from, Buffer to) {
         Tile core = onEvenColumns(block, block.core(0));
         if (core.cells() == 0) {
             return new GpuPass(
-                    List.of(tiles.call(block, List.of(block.interior()), steps, from, to, change)), List.of(), false);
+                    List.of(tiles.call(List.of(block.interior()), steps, watched, from, to)), List.of(), false);
         }
         return new GpuPass(
-                block.isWhole() ? List.of() : List.of(tiles.call(block, block.edges(core), steps, from, to, change)),
-                List.of(tiles.call(block, List.of(core), steps, from, to, change)),
+                block.isWhole() ? List.of() : List.of(tiles.call(block.edges(core), steps, watched, from, to)),
+                List.of(tiles.call(List.of(core), steps, watched, from, to)),
                 false);
     }
 

@@ -9,22 +9,27 @@ import dev.gatun.solver.driver.StencilStreams;
 import dev.gatun.solver.grid.DeviceField;
 import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.grid.GpuDevice;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a block on a GPU. */
 public final class GpuSweep implements Sweep {
+    /** Where a lone rank's passes follow one another within a launch, it takes up to so many steps: a few hundredths of a second. */
+    private static final int LAUNCH_STEPS = 10_000;
+    /** A run that ends by the clock asks for ever new numbers of steps. */
+    private static final int MAX_KEPT_PASSES = 64;
+
     private final GpuDevice gpu;
     private final Block block;
-    private final TileKernels tiles;
+    private final GpuTiles tiles;
     private final Optional<Relay> relay;
     private final DeviceField field;
     private final StencilStreams streams;
-    private final DeviceBuffer change;
-    private final PinnedBuffer changeOnHost;
-    /** By whether it is watched, by its steps, and by the copy that it reads. */
-    private final @Nullable GpuPass[][][] passes;
+    private final DeviceBuffer tally;
+    private final PinnedBuffer tallyOnHost;
+    private final Map<Integer, GpuPass> passes = new HashMap<>();
 
     private long stepsToWatched;
 
@@ -34,16 +39,19 @@ public final class GpuSweep implements Sweep {
         }
         this.gpu = gpu;
         this.block = block;
-        tiles = new TileKernels(gpu);
         relay = tiling.relay()
                 .filter(kind -> block.depth() == Relay.STEPS && Relay.fits(kind, block.rows(), block.columns()))
                 .map(kind -> Relay.load(gpu, kind));
         field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, gpu);
         streams = new StencilStreams(field);
-        change = field.allocate(Long.BYTES);
-        changeOnHost = gpu.context().allocatePinned(Long.BYTES);
-        passes = new GpuPass[2][block.depth() + 1][2];
-        var _ = pass(block.depth());
+        tally = field.allocate(GpuTiles.TALLY_BYTES);
+        tallyOnHost = gpu.context().allocatePinned(GpuTiles.TALLY_BYTES);
+        tiles = new GpuTiles(gpu, block, tally);
+        // The JVM takes milliseconds to link a first launch. The field is still all zeros.
+        int steps = passSteps(block.depth() + 1);
+        advanceEdges(steps);
+        advanceCore(steps, () -> true);
+        await();
     }
 
     @Override
@@ -63,7 +71,9 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public int passSteps(long remaining) {
-        return (int) Math.min(remaining, block.depth());
+        return (int) Math.min(
+                remaining,
+                block.isWhole() && relay.isEmpty() ? LAUNCH_STEPS / block.depth() * block.depth() : block.depth());
     }
 
     @Override
@@ -74,11 +84,13 @@ public final class GpuSweep implements Sweep {
     @Override
     public void watchLastOf(long steps) {
         stepsToWatched = steps;
-        streams.core().fill(change.whole(), (byte) 0);
     }
 
     @Override
     public void advanceEdges(int steps) {
+        if (steps == stepsToWatched || steps > block.depth()) {
+            streams.core().fill(tally.whole(), (byte) 0);
+        }
         GpuPass pass = pass(steps);
         if (pass.relayed()) {
             streams.launchEdgesFirst(pass.edges());
@@ -92,23 +104,28 @@ public final class GpuSweep implements Sweep {
         streams.launchCore(pass(steps).core(), exchange);
         if (stepsToWatched == steps) {
             streams.coreWaits();
-            streams.core().copy(change.whole(), changeOnHost.whole());
+            streams.core().copy(tally.whole(), tallyOnHost.whole());
         }
         stepsToWatched -= steps;
-        field.makeNextCurrent();
+        if (Math.ceilDiv(steps, block.depth()) % 2 == 1) {
+            field.makeNextCurrent();
+        }
     }
 
     private GpuPass pass(int steps) {
         boolean watched = stepsToWatched == steps;
-        @Nullable GpuPass[] byCopy = passes[watched ? 1 : 0][steps];
-        GpuPass pass = byCopy[field.current()];
+        int key = 4 * steps + (watched ? 2 : 0) + field.current();
+        GpuPass pass = passes.get(key);
         if (pass == null) {
             Buffer from = field.copies().get(field.current());
             Buffer to = field.copies().get(field.next());
             pass = relay.isPresent() && steps == Relay.STEPS && !watched
                     ? GpuPass.relayed(tiles, relay.get(), block, from, to)
-                    : GpuPass.tiled(tiles, block, steps, from, to, watched ? change : null);
-            byCopy[field.current()] = pass;
+                    : GpuPass.tiled(tiles, block, steps, watched, from, to);
+            if (passes.size() == MAX_KEPT_PASSES) {
+                passes.clear();
+            }
+            passes.put(key, pass);
         }
         return pass;
     }
@@ -129,14 +146,14 @@ public final class GpuSweep implements Sweep {
     @Override
     public double largestChange() {
         await();
-        return changeOnHost.segment().get(JAVA_DOUBLE, 0);
+        return tallyOnHost.segment().get(JAVA_DOUBLE, 0);
     }
 
     @Override
     public void close() {
         streams.close();
-        change.close();
-        changeOnHost.close();
+        tally.close();
+        tallyOnHost.close();
         field.close();
     }
 }

@@ -27,7 +27,7 @@ public record GpuTiling(int depth, Optional<Relay.Kind> relay) {
         }
         List<Tile> all = List.of(Block.whole(share, 1).interior());
         int depth = Relay.STEPS;
-        while (depth > TileKernels.WIDE_STEPS && !TileKernels.suitSmallTiles(all, depth, multiprocessors)) {
+        while (depth > GpuTiles.WIDE_STEPS && !GpuTiles.suitSmallTiles(all, depth, multiprocessors)) {
             depth -= 4;
         }
         return new GpuTiling(depth, Optional.empty());

@@ -96,7 +96,7 @@ final class RandomCase {
             load(tested);
             // Ghost cells last for one pass only, and there is no neighbour here to refresh them.
             boolean alone = block.interior().cells() == block.grid().cells();
-            int steps = alone ? 1 + random.nextInt(3 * block.depth()) : tested.passSteps(block.depth());
+            int steps = alone ? 1 + random.nextInt(3 * block.depth()) : block.depth();
             advance(oracle, steps);
             advance(tested, steps);
 
