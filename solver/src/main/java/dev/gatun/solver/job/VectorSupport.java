@@ -2,6 +2,7 @@ package dev.gatun.solver.job;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Makes the Vector API available under plain {@code java -jar}, whose manifest cannot add an incubating module. */
 public final class VectorSupport {
@@ -26,6 +27,13 @@ public final class VectorSupport {
             team.console().warn(obstacle.orElse("some ranks lack the Vector API, so the CPU sweep is scalar"));
         }
         return agreed;
+    }
+
+    /** If the sweep is {@code vectorised}, runs its warm-up on a thread of its own. Other set-up can go on until that completes. */
+    public static CompletableFuture<?> warmUp(boolean vectorised, Runnable warmUp) {
+        return vectorised
+                ? CompletableFuture.runAsync(warmUp, Thread.ofPlatform().daemon()::start)
+                : CompletableFuture.completedFuture(true);
     }
 
     /**

@@ -48,10 +48,7 @@ final class HimenoSimulation implements Simulation {
         MemoryBudget.check(session, "Himeno's size " + size, mine.bytes());
         // However short the run: its speed is what it is for.
         boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, true);
-        compiled = vectorised
-                ? CompletableFuture.runAsync(
-                        HostSweep::warmUp, Thread.ofPlatform().daemon()::start)
-                : CompletableFuture.completedFuture(true);
+        compiled = VectorSupport.warmUp(vectorised, HostSweep::warmUp);
         sweep = session.gpu()
                 .<HimenoSweep>map(gpu -> new DeviceSweep(mine, gpu))
                 .orElseGet(() -> new HostSweep(mine, vectorised, session.threads()));

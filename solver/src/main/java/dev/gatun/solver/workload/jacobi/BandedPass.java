@@ -26,14 +26,14 @@ final class BandedPass implements CpuPass {
      */
     private record Band(Tile tile, RowRing ring, RowRing sent) {}
 
-    BandedPass(Block block, Workers workers) {
+    BandedPass(Block block, Workers workers, int maxBands) {
         this.block = block;
         this.workers = workers;
         Tile all = block.interior();
         if (!block.edges(block.core(0)).isEmpty()) {
             throw new IllegalArgumentException(block + " has neighbours, whose ghost cells would not last a pass");
         }
-        int count = Math.min(workers.size(), block.rows());
+        int count = Math.min(maxBands, block.rows());
         swapSteps = Math.min(block.depth(), block.rows() / count);
         int cells = block.columns() + 2;
         rowBytes = (long) Math.ceilDiv(cells, StripedRows.LANES) * StripedRows.VECTOR_BYTES;

@@ -24,7 +24,7 @@ public final class CpuSweep implements Sweep {
         workers = new Workers(threads);
         field = new HostField(block.grid().field(), block.box(block.owned()), block.layout(), 2, workers);
         pass = tiling.kind() == CpuTiling.Kind.BANDS
-                ? new BandedPass(block, workers)
+                ? new BandedPass(block, workers, threads)
                 : new TiledPass(block, tiling, workers);
     }
 

@@ -1,22 +1,35 @@
 package dev.gatun.solver.workload.jacobi;
 
+import dev.gatun.solver.grid.HostField;
+import dev.gatun.solver.host.Workers;
 import dev.gatun.solver.job.VectorSupport;
 
 /** Gets the vector kernel compiled, on a toy grid, while the real one is being set up. */
-final class CpuWarmUp implements Runnable {
-    /** Odd sizes and several tiles reach every branch, so that the compiled code is not thrown away later. */
+final class CpuWarmUp {
+    /** Odd sizes, and several tiles or bands, reach every branch, so that the compiled code is not thrown away later. */
     private static final Block TOY = Block.whole(new Extent(29, 701), 9);
 
-    private static final CpuTiling TILING = new CpuTiling(CpuTiling.Kind.TILES, TOY.depth(), 256);
+    private static final int TILE_CELLS = 256;
+    private static final int BANDS = 3;
+    /** Bands are for runs so short that the code around the kernel must be compiled too, which takes many more calls. */
+    private static final int BAND_STEPS = 150;
+
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.12;
 
-    @Override
-    public void run() {
-        try (CpuSweep sweep = new CpuSweep(TOY, TILING, 1)) {
+    private CpuWarmUp() {}
+
+    static void run(CpuTiling.Kind kind) {
+        boolean banded = kind == CpuTiling.Kind.BANDS;
+        int steps = banded ? Integer.getInteger("ws", BAND_STEPS) : TOY.depth();
+        try (Workers alone = new Workers(1);
+                HostField field = new HostField(TOY.grid().field(), TOY.box(TOY.owned()), TOY.layout(), 2, alone);
+                CpuPass pass = banded
+                        ? new BandedPass(TOY, alone, BANDS)
+                        : new TiledPass(TOY, new CpuTiling(kind, TOY.depth(), TILE_CELLS), alone)) {
             VectorSupport.compile(
-                    () -> sweep.advanceCore(TOY.depth(), () -> true),
-                    TOY.grid().cells() * TOY.depth() / COMPILED_UPDATES_PER_NANO);
+                    () -> pass.advanceCore(field.segment(0), field.segment(1), steps, () -> {}),
+                    (double) TOY.grid().cells() * steps / COMPILED_UPDATES_PER_NANO);
         }
     }
 }

@@ -39,10 +39,7 @@ final class SweepFactory {
                 session.team(), (double) grid.cells() * steps / (double) ranks.size() > WORTH_VECTORISING);
         CpuTiling tiling = vectorised ? CpuTiling.tuned(grid, ranks, session.threads()) : CpuTiling.scalar();
         Block block = fittingBlock(session, grid, ranks, tiling.depth());
-        CompletableFuture<?> compiled = vectorised
-                ? CompletableFuture.runAsync(
-                        new CpuWarmUp(), Thread.ofPlatform().daemon()::start)
-                : CompletableFuture.completedFuture(true);
+        CompletableFuture<?> compiled = VectorSupport.warmUp(vectorised, () -> CpuWarmUp.run(tiling.kind()));
         Sweep sweep = new CpuSweep(block, tiling, session.threads());
         return new Made(sweep, session.describeDevice(tiling.description(), sweep.maxSteps()), compiled);
     }

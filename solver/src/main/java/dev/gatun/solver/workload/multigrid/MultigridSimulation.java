@@ -75,9 +75,7 @@ final class MultigridSimulation implements Simulation {
                 SteadyState.bytes(parts, team.rank(), uniform, session.threads()));
         boolean vectorised = VectorSupport.agree(
                 team, (double) problem.plate().grid().cells() * likelyCycles() / team.size() > WORTH_VECTORISING);
-        compiled = vectorised
-                ? CompletableFuture.runAsync(WarmUp::run, Thread.ofPlatform().daemon()::start)
-                : CompletableFuture.completedFuture(true);
+        compiled = VectorSupport.warmUp(vectorised, WarmUp::run);
         state = new SteadyState(team, session.threads(), halos::open, parts, uniform, vectorised);
         ring = new Ring(state.field(), problem.insulated());
         device = onCpu.describeDevice(vectorised ? VectorKernels.description() : "scalar", 1);
