@@ -14,6 +14,8 @@ struct alignas(16) double2 {
 
 BUILT_IN double2 make_double2(double x, double y) { return {x, y}; }
 
+BUILT_IN double __ldg(const double* from) { return __nvvm_ldg_d(from); }
+
 BUILT_IN double2 __ldg(const double2* from) {
   typedef double Pair __attribute__((ext_vector_type(2)));
   const Pair pair = __nvvm_ldg_d2(reinterpret_cast<const Pair*>(from));

@@ -163,11 +163,6 @@ public record Session(
                         depth));
     }
 
-    /** The same, for work that only the CPU can do. */
-    public Session onCpu() {
-        return new Session(team, options, Optional.empty(), me, everyone, placement, announced);
-    }
-
     /** Its GPU's memory, or the host's with its threads. The caller closes it. */
     public MemorySpace newSpace() {
         return gpu.<MemorySpace>map(DeviceSpace::new).orElseGet(() -> new HostSpace(threads()));

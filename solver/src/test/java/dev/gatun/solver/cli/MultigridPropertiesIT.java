@@ -1,15 +1,18 @@
 package dev.gatun.solver.cli;
 
+import static dev.gatun.solver.cli.SolveRuns.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.Python;
 import dev.gatun.testing.Command;
+import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +40,7 @@ class MultigridPropertiesIT {
 
                 with open('cases.txt', 'w') as lines:
                     for case in range(cases):
-                        sides = [random.integers(6, 20), random.integers(200, 700)] if case % 7 == 0 else random.integers(40, 110, 2)
+                        sides = [random.integers(6, 20), random.integers(200, 700)] if case % 7 == 0 else random.integers(40, 110, 2) * (1 if case % 6 else 3) + case % 5
                         sides = random.permutation([random.integers(1, 4), random.integers(3, 900)] if case % 7 == 1 else sides)
                         shape = tuple(int(side) + 2 for side in sides)
                         scale = [1, 1, 1e-200, 1e200][case % 4]
@@ -66,20 +69,17 @@ class MultigridPropertiesIT {
     }
 
     private static List<String> runs(int threads) {
-        return Project.java(SolveRuns.class, "cases.txt", "--threads", "" + threads);
-    }
-
-    private static List<String> values(String summaries, String label) {
-        return summaries
-                .lines()
-                .filter(line -> line.startsWith(label + " "))
-                .map(line -> line.substring(label.length()).strip())
-                .toList();
+        return Project.java(SolveRuns.class, "cases.txt", "--device", "cpu", "--threads", "" + threads);
     }
 
     @Test
     void theTrueErrorIsWithinTheEstimateAndThatWithinTheTolerance() {
-        String estimates = values(alone, "error").stream()
+        assertErrorsAreBounded(alone);
+    }
+
+    /** Of the outputs that the last launch left. */
+    private static void assertErrorsAreBounded(String summaries) {
+        String estimates = values(summaries, "error").stream()
                 .map(line -> line.split(" ", -1)[2])
                 .collect(Collectors.joining(", "));
         assertThat(Python.run(folder, "estimates = [" + estimates + "]\n" + """
@@ -116,8 +116,26 @@ class MultigridPropertiesIT {
                 .run()
                 .expect(0)
                 .out();
+        assertSameBits(together);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, auto", "4, staged", "2, device", "3, ucx"})
+    @Tag(Gpu.TAG)
+    void soDoGpus(int ranks, String halo) {
+        String onGpus = Gpu.launch(ranks, Project.java(SolveRuns.class, "cases.txt", "--device", "gpu", "--halo", halo))
+                .in(folder)
+                .run()
+                .expect(0)
+                .out();
+        assertThat(values(onGpus, "device")).hasSize(CASES).allMatch(line -> line.contains("ptx"));
+        assertErrorsAreBounded(onGpus);
+        assertSameBits(onGpus);
+    }
+
+    private static void assertSameBits(String summaries) {
         for (String label : List.of("fingerprint", "error")) {
-            assertThat(values(together, label)).hasSize(CASES).isEqualTo(values(alone, label));
+            assertThat(values(summaries, label)).hasSize(CASES).isEqualTo(values(alone, label));
         }
     }
 }

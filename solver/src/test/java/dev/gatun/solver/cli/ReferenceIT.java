@@ -1,5 +1,6 @@
 package dev.gatun.solver.cli;
 
+import static dev.gatun.solver.cli.SolveRuns.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -10,7 +11,6 @@ import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,19 +47,11 @@ class ReferenceIT {
     }
 
     private static void assertAllMatch(Outcome outcome, DeviceChoice device, int ranks, String sweep) {
-        assertThat(values(outcome, "fingerprint"))
+        assertThat(values(outcome.out(), "fingerprint"))
                 .containsExactlyElementsOf(ReferenceRuns.cases(device, ranks).stream()
                         .map(Reference::fingerprint)
                         .toList());
-        assertThat(values(outcome, "ranks")).isNotEmpty().allMatch(line -> line.startsWith(ranks + " x"));
-        assertThat(values(outcome, "device")).isNotEmpty().allMatch(line -> line.contains(sweep));
-    }
-
-    private static List<String> values(Outcome outcome, String label) {
-        return outcome.out()
-                .lines()
-                .filter(line -> line.startsWith(label + " "))
-                .map(line -> line.substring(label.length()).strip())
-                .toList();
+        assertThat(values(outcome.out(), "ranks")).isNotEmpty().allMatch(line -> line.startsWith(ranks + " x"));
+        assertThat(values(outcome.out(), "device")).isNotEmpty().allMatch(line -> line.contains(sweep));
     }
 }

@@ -28,6 +28,15 @@ final class SolveRuns {
                 .number());
     }
 
+    /** What each summary has on its line of this label. */
+    static List<String> values(String summaries, String label) {
+        return summaries
+                .lines()
+                .filter(line -> line.startsWith(label + " "))
+                .map(line -> line.substring(label.length()).strip())
+                .toList();
+    }
+
     private static <T> T parse(T options, String... args) {
         new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(args);
         return options;

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class GpuDeviceTest {
     @Test
     void allPtxSuitsOldDriversAndFusesNothing() {
-        for (String source : List.of("fields", "jacobi", "relay", "himeno")) {
+        for (String source : List.of("fields", "jacobi", "relay", "himeno", "multigrid_legs")) {
             assertThat(GpuDevice.ptx(source))
                     .containsPattern("\\.version (7\\.\\d|8\\.0)")
                     .contains(".target sm_70")

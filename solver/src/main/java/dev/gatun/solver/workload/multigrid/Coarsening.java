@@ -4,22 +4,23 @@ import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Span;
 import dev.gatun.solver.host.Workers;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Makes a level's smoother and interpolation, and the next level's links, from its own links and their ghost cells. */
 final class Coarsening {
     /** Coarse columns, for which the fine ones and their margins still fit a row. */
     private static final int MAX_COLUMNS = Tiles.MAX_COLUMNS / 2;
 
-    private final Window links = new Window(4, Stencil.VIEWS);
+    private final HostMemory memory;
+    private final Window links;
     private final double[][] weightRows = new double[Weights.PLANES][Window.MAX_CELLS];
     private final double[][] coarseRows = new double[Stencil.NINE_POINT_PLANES][Window.MAX_CELLS];
     private double[] above = new double[(MAX_COLUMNS + 1) * CoarseCell.SHARES];
     private double[] below = above.clone();
 
     /** One for each thread. */
-    static List<Coarsening> forThreads(Workers threads) {
-        return Stream.generate(Coarsening::new).limit(threads.size()).toList();
+    Coarsening(HostMemory memory) {
+        this.memory = memory;
+        links = new Window(memory, 4, Stencil.VIEWS);
     }
 
     /** The smoother and the interpolation are also made as far into the neighbours' cells as the {@link Legs} use them. */
@@ -47,7 +48,8 @@ final class Coarsening {
                     links.row(row),
                     ninePoints,
                     tile.columns().count());
-            stencil.write(
+            memory.write(
+                    stencil,
                     Stencil.SCALE,
                     row,
                     tile.columns().first(),
@@ -69,12 +71,13 @@ final class Coarsening {
             cell.moveToRow(row, links);
             coarsenRow(cell, first, count);
             for (int plane = 0; plane < Weights.PLANES && tile.rows().contains(row); plane++) {
-                weights.write(plane, row, first, weightRows[plane], 1, count);
+                memory.write(weights, plane, row, first, weightRows[plane], 1, count);
             }
             for (int plane = Stencil.EAST;
                     plane < Stencil.NINE_POINT_PLANES && mine.rows().contains(row) && mine.cells() > 0;
                     plane++) {
-                coarse.write(
+                memory.write(
+                        coarse,
                         plane,
                         row,
                         mine.columns().first(),

@@ -1,7 +1,6 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.mpi.Op;
-import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,7 @@ final class ConjugateGradients {
     private static final int STALL_CYCLES = 1000;
 
     private final Team team;
-    private final HostKernels kernels;
+    private final Backend backend;
     private final VCycle cycle;
     private final Equation equation;
     private final Haloed field;
@@ -41,20 +40,14 @@ final class ConjugateGradients {
     private Optional<Limit> limit = Optional.empty();
 
     /** A patch, with the halo of one layer that A needs. */
-    record Haloed(Patch patch, Halo halo) {}
+    record Haloed(Patch patch, Runnable exchange) {}
 
     ConjugateGradients(
-            Team team,
-            HostKernels kernels,
-            VCycle cycle,
-            Equation equation,
-            Haloed field,
-            Haloed direction,
-            Ring ring) {
+            Team team, Backend backend, VCycle cycle, Equation equation, Haloed field, Haloed direction, Ring ring) {
         this.ring = ring;
         largest = equation.largest().startingInterior();
         this.team = team;
-        this.kernels = kernels;
+        this.backend = backend;
         this.cycle = cycle;
         this.equation = equation;
         this.field = field;
@@ -76,7 +69,7 @@ final class ConjugateGradients {
         if (sound) {
             alpha = rz / curvature;
             lastRz = rz;
-            double mine = kernels.advance(
+            double mine = backend.advance(
                     cycle.finest(), beta, direction.patch(), Math.scalb(alpha, exponent), field.patch());
             double now = team.reduceDouble(mine, Op.MAX);
             bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -exponent));
@@ -95,13 +88,13 @@ final class ConjugateGradients {
             // A field that has shrunk gets a smaller unit, in which what an insulated ring last held could overflow.
             exponent = equation.exponent(largest);
             ring.mirror();
-            field.halo().exchange(0);
+            field.exchange().run();
             bound.restart(
-                    ReproducibleSum.total(team, kernels.residual(cycle.finest(), field.patch(), equation, exponent)));
+                    ReproducibleSum.total(team, backend.residual(cycle.finest(), field.patch(), equation, exponent)));
             lastHalved = Double.POSITIVE_INFINITY;
         } else {
-            direction.halo().exchange(0);
-            kernels.reduceResidual(cycle.finest(), alpha, direction.patch());
+            direction.exchange().run();
+            backend.reduceResidual(cycle.finest(), alpha, direction.patch());
         }
     }
 

@@ -9,12 +9,19 @@ import java.util.Arrays;
  * the face gets the same.
  */
 final class ExactResidual {
-    private final Window values = new Window(3, Window.WITH_NEIGHBOURS);
-    private final Window stencil = new Window(2, Stencil.VIEWS);
+    private final HostMemory memory;
+    private final Window values;
+    private final Window stencil;
     private final double[] sums = new double[Window.MAX_CELLS];
     private final double[] lost = new double[Window.MAX_CELLS];
     private final double[] flows = new double[Window.MAX_CELLS];
     private final double[] energies = new double[Window.MAX_CELLS];
+
+    ExactResidual(HostMemory memory) {
+        this.memory = memory;
+        values = new Window(memory, 3, Window.WITH_NEIGHBOURS);
+        stencil = new Window(memory, 2, Stencil.VIEWS);
+    }
 
     /** Makes it the level's right-hand side. Adds the tile's sum of flow x difference, over each cell's faces, to {@code energy}. */
     void find(Level level, Patch field, Equation equation, int exponent, Box tile, ReproducibleSum energy) {
@@ -24,7 +31,7 @@ final class ExactResidual {
         values.open(field, tile.columns());
         stencil.open(level.stencil(), tile.columns());
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            equation.source().read(0, row, first, flows, count);
+            memory.read(equation.source(), 0, row, first, flows, count);
             start(equation.sourceUnit(), equation.sourceFactor(exponent), count);
             double[] up = values.row(row - 1)[Window.OWN];
             double[][] mid = values.row(row);
@@ -35,7 +42,7 @@ final class ExactResidual {
             addFlow(unit, own, mid[Window.EAST], links[Stencil.EAST], count);
             addFlow(unit, own, values.row(row + 1)[Window.OWN], links[Stencil.SOUTH], count);
             finish(count);
-            level.rhs().write(0, row, first, sums, 0, count);
+            memory.write(level.rhs(), 0, row, first, sums, 0, count);
             energy.add((rounders, slices) -> ReproducibleSum.slice(energies, count, rounders, slices));
         }
     }

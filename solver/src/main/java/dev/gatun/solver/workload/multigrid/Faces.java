@@ -2,22 +2,23 @@ package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Span;
-import dev.gatun.solver.host.Workers;
+import java.util.List;
 import java.util.Set;
 
-/** Makes the finest level's links: the conductivities of the faces between cells. */
+/** The finest level's links: the conductivities of the faces between cells. */
 final class Faces {
     private Faces() {}
 
-    /** Sets those that this rank owns. The conductivity is read one cell into its neighbours', and multiplied by {@code unit}. */
-    static void fill(Workers threads, Patch stencil, Patch conductivity, double unit, Set<Side> insulated) {
+    /** Prepares to set those that this rank owns. The conductivity is read one cell into its neighbours', and multiplied by {@code unit}. */
+    static List<Runnable> filling(
+            Backend backend, Patch stencil, Patch conductivity, double unit, Set<Side> insulated) {
         Box interior = stencil.field().spec().interior();
+        Box owned = stencil.field().owned();
         Box east = conducting(interior, 2, insulated.contains(Side.LEFT), insulated.contains(Side.RIGHT));
         Box south = conducting(interior, 1, insulated.contains(Side.TOP), insulated.contains(Side.BOTTOM));
-        Tiles.forEach(threads, stencil.field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
-            fill(stencil, Stencil.EAST, tile.intersect(east), conductivity, unit);
-            fill(stencil, Stencil.SOUTH, tile.intersect(south), conductivity, unit);
-        });
+        return List.of(
+                backend.faces(stencil, Stencil.EAST, owned.intersect(east), conductivity, unit),
+                backend.faces(stencil, Stencil.SOUTH, owned.intersect(south), conductivity, unit));
     }
 
     /** The cells whose next face along an axis lets heat through. */
@@ -27,17 +28,17 @@ final class Faces {
                 axis, new Span(span.first() - (firstInsulated ? 0 : 1), span.end() - (lastInsulated ? 1 : 0)));
     }
 
-    private static void fill(Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
+    static void fill(HostMemory memory, Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
         int down = plane == Stencil.SOUTH ? 1 : 0;
         int first = cells.columns().first();
         int count = cells.columns().count();
         double[] here = new double[count];
         double[] there = new double[count];
         for (int row = cells.rows().first(); row < cells.rows().end(); row++) {
-            conductivity.read(0, row, first, here, count);
-            conductivity.read(0, row + down, first + 1 - down, there, count);
+            memory.read(conductivity, 0, row, first, here, count);
+            memory.read(conductivity, 0, row + down, first + 1 - down, there, count);
             harmonicMeans(here, there, unit);
-            stencil.write(plane, row, first, here, 0, count);
+            memory.write(stencil, plane, row, first, here, 0, count);
         }
     }
 

@@ -17,7 +17,7 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
         this.memory = memory;
     }
 
-    private double[] copy(int slot, long from, int count) {
+    private double[] load(int slot, long from, int count) {
         MemorySegment.copy(memory, JAVA_DOUBLE, from, copies[slot], 0, count);
         return copies[slot];
     }
@@ -28,8 +28,8 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void inflow(long out, long up, long mid, long down, long east, long north, long south, int count) {
-        double[] row = copy(1, mid - CELL, count + 2);
-        double[] across = copy(2, east - CELL, count + 1);
+        double[] row = load(1, mid - CELL, count + 2);
+        double[] across = load(2, east - CELL, count + 1);
         double[] result = copies[0];
         for (int i = 0; i < count; i++) {
             result[i] = across[i] * (row[i] - row[i + 1]) + across[i + 1] * (row[i + 2] - row[i + 1]);
@@ -40,16 +40,16 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void addFlows(long out, long own, long a, long toA, long b, long toB, int count) {
-        addFlows(copy(0, out, count), own, a, toA, b, toB, count);
+        addFlows(load(0, out, count), own, a, toA, b, toB, count);
         store(copies[0], out, count);
     }
 
     private void addFlows(double[] result, long own, long a, long toA, long b, long toB, int count) {
-        double[] mine = copy(1, own, count);
-        double[] one = copy(2, a, count);
-        double[] toOne = copy(3, toA, count);
-        double[] other = copy(4, b, count);
-        double[] toOther = copy(5, toB, count);
+        double[] mine = load(1, own, count);
+        double[] one = load(2, a, count);
+        double[] toOne = load(3, toA, count);
+        double[] other = load(4, b, count);
+        double[] toOther = load(5, toB, count);
         for (int i = 0; i < count; i++) {
             result[i] += toOne[i] * (one[i] - mine[i]) + toOther[i] * (other[i] - mine[i]);
         }
@@ -57,9 +57,9 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void subtractProducts(long out, long a, long b, int count) {
-        double[] result = copy(0, out, count);
-        double[] one = copy(1, a, count);
-        double[] other = copy(2, b, count);
+        double[] result = load(0, out, count);
+        double[] one = load(1, a, count);
+        double[] other = load(2, b, count);
         for (int i = 0; i < count; i++) {
             result[i] -= one[i] * other[i];
         }
@@ -68,10 +68,10 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void relax(long out, long u, double damping, long scale, long rhs, long inflow, int count) {
-        double[] result = copy(0, u, count);
-        double[] scales = copy(1, scale, count);
-        double[] given = copy(2, rhs, count);
-        double[] flows = copy(3, inflow, count);
+        double[] result = load(0, u, count);
+        double[] scales = load(1, scale, count);
+        double[] given = load(2, rhs, count);
+        double[] flows = load(3, inflow, count);
         for (int i = 0; i < count; i++) {
             result[i] += damping * scales[i] * (given[i] + flows[i]);
         }
@@ -80,10 +80,10 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void weigh(long out, long a, long ofA, long b, long ofB, int count) {
-        double[] result = copy(0, a, count);
-        double[] ofOne = copy(1, ofA, count);
-        double[] other = copy(2, b, count);
-        double[] ofOther = copy(3, ofB, count);
+        double[] result = load(0, a, count);
+        double[] ofOne = load(1, ofA, count);
+        double[] other = load(2, b, count);
+        double[] ofOther = load(3, ofB, count);
         for (int i = 0; i < count; i++) {
             result[i] = result[i] * ofOne[i] + other[i] * ofOther[i];
         }
@@ -92,11 +92,11 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void addGathered(long out, long fine, long before, long own, long after, int count) {
-        double[] result = copy(0, out, count);
-        double[] cells = copy(1, fine - CELL, 2 * count + 1);
-        double[] ofBefore = copy(2, before, count);
-        double[] ofOwn = copy(3, own, count);
-        double[] ofAfter = copy(4, after, count);
+        double[] result = load(0, out, count);
+        double[] cells = load(1, fine - CELL, 2 * count + 1);
+        double[] ofBefore = load(2, before, count);
+        double[] ofOwn = load(3, own, count);
+        double[] ofAfter = load(4, after, count);
         for (int i = 0; i < count; i++) {
             result[i] += cells[2 * i] * ofBefore[i] + cells[2 * i + 1] * ofOwn[i] + cells[2 * i + 2] * ofAfter[i];
         }
@@ -105,9 +105,9 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public void addInterleaved(long fine, long even, long odd, int count) {
-        double[] result = copy(0, fine, 2 * count);
-        double[] evens = copy(1, even, count);
-        double[] odds = copy(2, odd, count);
+        double[] result = load(0, fine, 2 * count);
+        double[] evens = load(1, even, count);
+        double[] odds = load(2, odd, count);
         for (int i = 0; i < count; i++) {
             result[2 * i] += evens[i];
             result[2 * i + 1] += odds[i];
@@ -116,9 +116,14 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
     }
 
     @Override
+    public void copy(long out, long from, int count) {
+        MemorySegment.copy(memory, from, memory, out, count * CELL);
+    }
+
+    @Override
     public void addTimes(long out, long a, double factor, long b, int count) {
-        double[] result = copy(0, a, count);
-        double[] other = copy(1, b, count);
+        double[] result = load(0, a, count);
+        double[] other = load(1, b, count);
         for (int i = 0; i < count; i++) {
             result[i] += factor * other[i];
         }
@@ -127,7 +132,7 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public double largestMagnitude(long cells, int count) {
-        double[] values = copy(0, cells, count);
+        double[] values = load(0, cells, count);
         double largest = 0;
         for (int i = 0; i < count; i++) {
             largest = Math.max(largest, Math.abs(values[i]));
@@ -137,8 +142,8 @@ sealed class HeapKernels implements RowKernels permits VectorKernels {
 
     @Override
     public double sliceProducts(long a, long b, int count, double[] rounders, double[] sums) {
-        double[] one = copy(0, a, count);
-        double[] other = copy(1, b, count);
+        double[] one = load(0, a, count);
+        double[] other = load(1, b, count);
         for (int i = 0; i < count; i++) {
             one[i] *= other[i];
         }

@@ -17,9 +17,9 @@ final class Legs {
     static final int CORRECTION_DEPTH = 2;
 
     /** One over the roots of the Chebyshev polynomial for the eigenvalues from 1/2 to 2, which a coarser level cannot see. */
-    private static final double FIRST_DAMPING = 1 / (1.25 + 0.75 * Math.sqrt(0.5));
+    static final double FIRST_DAMPING = 1 / (1.25 + 0.75 * Math.sqrt(0.5));
 
-    private static final double SECOND_DAMPING = 1 / (1.25 - 0.75 * Math.sqrt(0.5));
+    static final double SECOND_DAMPING = 1 / (1.25 - 0.75 * Math.sqrt(0.5));
 
     /** Each of four steps keeps its last three rows. */
     private static final int STEP_ROWS = 3;
@@ -42,7 +42,7 @@ final class Legs {
         this.weights = weights;
         this.coarse = coarse;
         this.tile = tile;
-        levelRows = fine.rows();
+        levelRows = fine.rhs().rows().cells();
         firstColumn = tile.columns().first() - Patch.LINE_CELLS;
         columns = Patch.wholeLines(tile.columns().count()) + 2 * Patch.LINE_CELLS;
         inflow = scratch.row(Transfers.FIRST_ROW - 1);
@@ -139,7 +139,7 @@ final class Legs {
         int count = tile.columns().count();
         long margin = Patch.LINE_CELLS * CELL;
         long z = slot(3, row) + margin;
-        fine.solution().copyIn(z, row, tile.columns());
+        kernels.copy(fine.solution().at(row, tile.columns().first()), z, count);
         if (products != null) {
             findInflow(3, row);
             long rhs = fine.rhs().at(row, tile.columns().first());

@@ -1,19 +1,14 @@
 package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.grid.Box;
-import dev.gatun.solver.grid.Decomposition;
 
-/**
- * One rank's part of a level's equations, A solution = rhs.
- *
- * @param rank as {@code parts} numbers it
- */
-record Level(Decomposition parts, int rank, Patch stencil, Patch rhs, Patch solution) {
+/** One rank's part of a level's equations, A solution = rhs. */
+record Level(Patch stencil, Patch rhs, Patch solution) {
     Box interior() {
-        return parts.interior(rank);
+        return rhs.field().interior();
     }
 
-    int rows() {
-        return parts.field().interior().rows().count();
+    boolean isFinest() {
+        return stencil.planes() == Stencil.FIVE_POINT_PLANES;
     }
 }

@@ -6,7 +6,6 @@ import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
 import dev.gatun.solver.grid.Range;
 import dev.gatun.solver.halo.Halos;
-import dev.gatun.solver.job.DeviceChoice;
 import dev.gatun.solver.job.MemoryBudget;
 import dev.gatun.solver.job.Session;
 import dev.gatun.solver.job.Team;
@@ -17,7 +16,6 @@ import dev.gatun.solver.storage.CheckedField;
 import dev.gatun.solver.storage.Origin;
 import dev.gatun.solver.storage.Position;
 import dev.gatun.solver.storage.Schedule;
-import dev.gatun.solver.text.Failure;
 import dev.gatun.solver.text.Text;
 import dev.gatun.solver.text.Values;
 import dev.gatun.solver.workload.jacobi.ProblemSummary;
@@ -63,33 +61,25 @@ final class MultigridSimulation implements Simulation {
         this.parts = parts;
         team = session.team();
         asked = tolerance;
-        if (session.gpu().isPresent()) {
-            declineGpu(session);
-        }
-        Session onCpu = session.onCpu();
         var uniform = new SteadyState.Uniform(
                 problem.source().isEmpty(), problem.conductivity().isEmpty());
+        double bytes = SteadyState.bytes(parts, team.rank(), uniform);
         MemoryBudget.check(
-                onCpu,
+                session,
                 "multigrid on a " + problem.plate().grid() + " grid",
-                SteadyState.bytes(parts, team.rank(), uniform, session.threads()));
-        boolean vectorised = VectorSupport.agree(
-                team, (double) problem.plate().grid().cells() * likelyCycles() / team.size() > WORTH_VECTORISING);
+                HostBackend.bytes(bytes, session.threads()));
+        boolean onGpu = session.gpu().isPresent();
+        boolean vectorised = !onGpu
+                && VectorSupport.agree(
+                        team,
+                        (double) problem.plate().grid().cells() * likelyCycles() / team.size() > WORTH_VECTORISING);
         compiled = VectorSupport.warmUp(vectorised, WarmUp::run);
-        state = new SteadyState(team, session.threads(), halos::open, parts, uniform, vectorised);
+        Backend backend = session.gpu()
+                .<Backend>map(DeviceBackend::new)
+                .orElseGet(() -> new HostBackend(bytes, session.threads(), vectorised));
+        state = new SteadyState(team, new Patches(backend, halos::open), parts, uniform, problem.insulated());
         ring = new Ring(state.field(), problem.insulated());
-        device = onCpu.describeDevice(vectorised ? VectorKernels.description() : "scalar", 1);
-    }
-
-    private static void declineGpu(Session session) {
-        session.team().agreeTo(() -> {
-            if (session.options().device() == DeviceChoice.GPU) {
-                throw Failure.badInput("--method multigrid has no GPU kernels: leave out --device gpu");
-            }
-        });
-        if (session.options().device() == DeviceChoice.AUTO) {
-            session.team().console().warn("--method multigrid has no GPU kernels, so it runs on the CPU");
-        }
+        device = session.describeDevice(onGpu ? "ptx" : vectorised ? VectorKernels.description() : "scalar", 1);
     }
 
     @Override
@@ -134,7 +124,7 @@ final class MultigridSimulation implements Simulation {
                         value -> value > 0,
                         "and a conductivity must be more than 0"));
         if (source.isEmpty()) {
-            state.source().fill(problem.uniformSource());
+            state.fillSource(problem.uniformSource());
         }
         var equation = new Equation(
                 state.source(),

@@ -43,6 +43,17 @@ final class ReproducibleSum {
         raiseTo(LOWEST);
     }
 
+    /** From a SumOfAll of multigrid.h, which begins at {@code at}. */
+    static ReproducibleSum ofDevice(long[] words, int at) {
+        ReproducibleSum sum = new ReproducibleSum();
+        int raised = (int) words[at];
+        sum.raiseTo(LOWEST + raised);
+        for (int slice = 0; slice < SLICES; slice++) {
+            sum.units[slice] = words[at + raised + SLICES - slice];
+        }
+        return sum;
+    }
+
     void add(Slicer terms) {
         Arrays.fill(sums, 0);
         int needed = Math.ceilDiv(Math.getExponent(terms.slice(rounders, sums)) + 2, SLICE_BITS) - 1;

@@ -31,6 +31,8 @@ sealed interface RowKernels permits HeapKernels {
     /** Adds cell i of {@code even} to fine cell 2i, and that of {@code odd} to the next. By whole lines. */
     void addInterleaved(long fine, long even, long odd, int count);
 
+    void copy(long out, long from, int count);
+
     /** a + factor x b. */
     void addTimes(long out, long a, double factor, long b, int count);
 

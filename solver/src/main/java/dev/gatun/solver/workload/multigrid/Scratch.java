@@ -16,11 +16,11 @@ final class Scratch {
 
     private final long start;
 
-    Scratch(Patches patches) {
-        start = patches.reserve(BYTES) + Patch.LINE_CELLS * RowKernels.CELL;
+    Scratch(HostMemory memory) {
+        start = memory.reserve(BYTES) + Patch.LINE_CELLS * RowKernels.CELL;
         double[] ones = new double[Tiles.MAX_COLUMNS];
         Arrays.fill(ones, 1);
-        MemorySegment.copy(ones, 0, patches.memory(), JAVA_DOUBLE, ones(), ones.length);
+        MemorySegment.copy(ones, 0, memory.segment(), JAVA_DOUBLE, ones(), ones.length);
     }
 
     long zeros() {

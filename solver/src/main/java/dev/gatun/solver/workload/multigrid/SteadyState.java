@@ -4,20 +4,17 @@ import dev.gatun.mpi.Op;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.Field;
-import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
 import dev.gatun.solver.workload.jacobi.Plate;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 
 /** One rank's memory for a solve: the field, what is given beside it, and the levels. */
 final class SteadyState implements AutoCloseable {
     private final Team team;
     private final Patches patches;
-    private final HostKernels kernels;
+    private final Backend backend;
     private final ConjugateGradients.Haloed field;
     private final ConjugateGradients.Haloed direction;
     private final Patch source;
@@ -28,31 +25,24 @@ final class SteadyState implements AutoCloseable {
     record Uniform(boolean source, boolean conductivity) {}
 
     /** All ranks must call it. */
-    SteadyState(
-            Team team,
-            int threads,
-            BiFunction<Field, List<Decomposition.Neighbour>, Halo> opener,
-            Decomposition parts,
-            Uniform uniform,
-            boolean vectorised) {
+    SteadyState(Team team, Patches patches, Decomposition parts, Uniform uniform, Set<Side> insulated) {
         this.team = team;
-        patches = new Patches((long) bytes(parts, team.rank(), uniform, threads), threads, opener);
-        kernels = new HostKernels(patches, vectorised);
+        this.patches = patches;
+        backend = patches.backend();
         field = haloed(parts);
         direction = haloed(parts);
-        source = patches.allocate(parts, team.rank(), 1, Patches.rows(parts, uniform.source()));
+        source = backend.allocate(parts, team.rank(), 1, Patches.rows(parts, uniform.source()));
         conductivity = uniform.conductivity() ? Optional.empty() : Optional.of(haloed(parts));
-        cycle = new VCycle(team, patches, kernels, parts, uniform.conductivity());
+        cycle = new VCycle(team, patches, parts, uniform.conductivity(), insulated);
     }
 
     private ConjugateGradients.Haloed haloed(Decomposition parts) {
-        Patch patch = patches.allocate(parts, team.rank());
-        return new ConjugateGradients.Haloed(patch, patches.halo(patch, parts, team.rank(), 1));
+        Patch patch = patches.allocate(parts, team.rank(), 1);
+        return new ConjugateGradients.Haloed(patch, patches.exchange(patch, parts, team.rank(), 1));
     }
 
-    static double bytes(Decomposition parts, int rank, Uniform uniform, int threads) {
-        return (double) threads * Scratch.BYTES
-                + Patch.bytes(parts, rank, uniform.conductivity() ? 2 : 3, Patches.rows(parts, false))
+    static double bytes(Decomposition parts, int rank, Uniform uniform) {
+        return Patch.bytes(parts, rank, uniform.conductivity() ? 2 : 3, Patches.rows(parts, false))
                 + Patch.bytes(parts, rank, 1, Patches.rows(parts, uniform.source()))
                 + VCycle.bytes(parts, rank, uniform.conductivity());
     }
@@ -70,26 +60,22 @@ final class SteadyState implements AutoCloseable {
     }
 
     void fill(Plate plate) {
-        Tiles.forEach(patches.workers(), field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
-            int first = tile.columns().first();
-            double[] cells = new double[tile.columns().count()];
-            tile.forEachRow((_, row) -> {
-                Arrays.setAll(cells, i -> plate.startingValue(row, first + i));
-                field.patch().write(0, row, first, cells, 0, cells.length);
-            });
-        });
+        backend.fill(field.patch(), plate);
+    }
+
+    void fillSource(double value) {
+        backend.fill(source, value);
     }
 
     /** Sets up the levels, once the field, the source and the conductivity have their values. */
     ConjugateGradients begin(Equation equation, Ring ring) {
-        Set<Side> insulated = ring.insulated();
-        conductivity.ifPresentOrElse(
-                given -> {
-                    given.halo().exchange(0);
-                    cycle.setUp(given.patch(), equation.conductivityUnit(), insulated);
-                },
-                () -> cycle.setUpUniform(insulated));
-        return new ConjugateGradients(team, kernels, cycle, equation, field, direction, ring);
+        if (conductivity.isPresent()) {
+            conductivity.get().exchange().run();
+            cycle.setUp(conductivity.get().patch(), equation.conductivityUnit());
+        } else {
+            cycle.setUpUniform();
+        }
+        return new ConjugateGradients(team, backend, cycle, equation, field, direction, ring);
     }
 
     /** All ranks must call it, once the field and the source have their values. */
@@ -103,7 +89,7 @@ final class SteadyState implements AutoCloseable {
         double mine = boxes.stream()
                 .map(box -> box.intersect(patch.field().owned()))
                 .filter(box -> box.cells() > 0)
-                .mapToDouble(box -> kernels.largestMagnitude(patch, box))
+                .mapToDouble(box -> backend.largestMagnitude(patch, box))
                 .max()
                 .orElse(0);
         return team.reduceDouble(mine, Op.MAX);

@@ -39,7 +39,7 @@ record Transfers(RowKernels kernels, Scratch scratch, Patch weights, Span points
                 weights(Weights.ABOVE, coarseRow),
                 weights(Weights.CORNERS, coarseRow),
                 count);
-        to.copyIn(sum, coarseRow, points);
+        kernels.copy(to.at(coarseRow, points.first()), sum, count);
     }
 
     /** Adds the coarse solution's correction to a fine row. */

@@ -1,15 +1,13 @@
 package dev.gatun.solver.workload.multigrid;
 
-import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.RankGrid;
-import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.Team;
-import dev.gatun.solver.workload.jacobi.Extent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,52 +22,73 @@ final class VCycle {
         Level level();
     }
 
-    private record Smoothed(Level level, Patch weights, Halo stencilHalo, Halo rhsHalo, Halo solutionHalo)
+    private record Exchanges(Runnable stencil, Runnable rhs, Runnable solution) {}
+
+    private record Smoothed(Level level, Patch weights, Exchanges exchanges, Runnable down, Supplier<List<Products>> up)
             implements Stage {}
 
-    private record Gathered(Level level, Halo stencilHalo) implements Stage {}
+    private record Gathered(Level level, Runnable stencilExchange) implements Stage {}
 
     /** What is below a level of one point. Its solution stays zero. */
     private record Bottom(Level level) implements Stage {}
 
     private final Team team;
     private final Patches patches;
-    private final HostKernels kernels;
+    private final boolean uniform;
+    private final Set<Side> insulated;
+    private final UniformLevels uniformLevels;
     private final List<Stage> stages = new ArrayList<>();
 
-    VCycle(Team team, Patches patches, HostKernels kernels, Decomposition finest, boolean uniform) {
+    VCycle(Team team, Patches patches, Decomposition finest, boolean uniform, Set<Side> insulated) {
         this.team = team;
         this.patches = patches;
-        this.kernels = kernels;
+        this.uniform = uniform;
+        this.insulated = insulated;
+        uniformLevels = new UniformLevels(patches, insulated);
         List<Decomposition> plan = plan(finest, team.isRoot());
-        for (Decomposition parts : plan) {
-            int rank = team.rank();
-            Stretch rows = Patches.rows(parts, uniform);
-            Level level = new Level(
-                    parts,
-                    rank,
-                    patches.allocate(parts, rank, stencilPlanes(parts), rows),
-                    patches.allocate(parts, rank),
-                    patches.allocate(parts, rank));
-            if (isGathered(parts)) {
-                stages.add(new Gathered(
-                        level,
-                        uniform || parts.coarsenings() > 0
-                                ? Halo.NONE
-                                : patches.halo(level.stencil(), parts, rank, 1)));
-            } else if (stages.size() + 1 == plan.size()) {
-                stages.add(new Bottom(level));
-            } else {
-                stages.add(new Smoothed(
-                        level,
-                        patches.allocate(parts.coarser(), rank, Weights.PLANES, rows.coarser()),
-                        uniform ? Halo.NONE : patches.halo(level.stencil(), parts, rank, Patch.GHOST_CELLS),
-                        patches.halo(level.rhs(), parts, rank, Legs.RHS_DEPTH),
-                        parts.coarsenings() == 0
-                                ? Halo.NONE
-                                : patches.halo(level.solution(), parts, rank, Legs.CORRECTION_DEPTH)));
+        List<Level> levels = plan.stream().map(this::allocate).toList();
+        for (int i = 0; i < plan.size(); i++) {
+            Decomposition parts = plan.get(i);
+            Level level = levels.get(i);
+            stages.add(
+                    isGathered(parts)
+                            ? gathered(parts, level)
+                            : i + 1 == plan.size() ? new Bottom(level) : smoothed(parts, level, levels.get(i + 1)));
+            if (uniform) {
+                uniformLevels.add(
+                        parts, level.stencil(), stages.getLast() instanceof Smoothed stage ? stage.weights() : null);
             }
         }
+    }
+
+    private Level allocate(Decomposition parts) {
+        return new Level(
+                patches.backend().allocate(parts, team.rank(), stencilPlanes(parts), Patches.rows(parts, uniform)),
+                patches.allocate(parts, team.rank(), 1),
+                patches.allocate(parts, team.rank(), 1));
+    }
+
+    private Gathered gathered(Decomposition parts, Level level) {
+        return new Gathered(
+                level,
+                uniform || !level.isFinest()
+                        ? Patches.NO_EXCHANGE
+                        : patches.exchange(level.stencil(), parts, team.rank(), 1));
+    }
+
+    private Smoothed smoothed(Decomposition parts, Level level, Level coarse) {
+        int rank = team.rank();
+        Backend backend = patches.backend();
+        Patch weights = backend.allocate(
+                parts.coarser(), rank, Weights.PLANES, level.stencil().rows().coarser());
+        var exchanges = new Exchanges(
+                uniform ? Patches.NO_EXCHANGE : patches.exchange(level.stencil(), parts, rank, Patch.GHOST_CELLS),
+                patches.exchange(level.rhs(), parts, rank, Legs.RHS_DEPTH),
+                level.isFinest()
+                        ? Patches.NO_EXCHANGE
+                        : patches.exchange(level.solution(), parts, rank, Legs.CORRECTION_DEPTH));
+        return new Smoothed(
+                level, weights, exchanges, backend.down(level, weights, coarse), backend.up(level, weights, coarse));
     }
 
     /** The levels that the root has, or another rank. */
@@ -106,12 +125,7 @@ final class VCycle {
             bytes += Patch.bytes(parts, rank, 2, Patches.rows(parts, false))
                     + Patch.bytes(parts, rank, stencilPlanes(parts), rows)
                     + (isGathered(parts) ? 0 : Patch.bytes(parts.coarser(), rank, Weights.PLANES, rows.coarser()));
-            if (uniform) {
-                // At most a conductivity, a stencil, its weights and the next stencil.
-                Decomposition model = modelOf(parts);
-                bytes += Patch.bytes(
-                        model, 0, 1 + 2 * Stencil.NINE_POINT_PLANES + Weights.PLANES, Patches.rows(model, false));
-            }
+            bytes += uniform ? UniformLevels.bytes(parts) : 0;
         }
         return bytes;
     }
@@ -121,95 +135,51 @@ final class VCycle {
     }
 
     /** Makes all levels from the conductivity, which must be right one cell into the neighbours'. */
-    void setUp(Patch conductivity, double unit, Set<Side> insulated) {
-        Faces.fill(patches.workers(), finest().stencil(), conductivity, unit, insulated);
-        List<Coarsening> workers = Coarsening.forThreads(patches.workers());
+    void setUp(Patch conductivity, double unit) {
+        Faces.filling(patches.backend(), finest().stencil(), conductivity, unit, insulated)
+                .forEach(Runnable::run);
         for (int i = 0; i < stages.size(); i++) {
             Level next = below(i);
-            switch (stages.get(i)) {
-                case Smoothed stage -> {
-                    stage.stencilHalo().exchange(0);
-                    Coarsening.run(
-                            patches.workers(),
-                            workers,
-                            stage.level().stencil(),
-                            stage.weights(),
-                            Objects.requireNonNull(next).stencil());
-                }
-                case Gathered stage -> {
-                    stage.stencilHalo().exchange(0);
-                    Gather.toRoot(team, stage.level().stencil(), next == null ? null : next.stencil());
-                }
-                case Bottom _ -> {}
+            if (stages.get(i) instanceof Smoothed stage) {
+                stage.exchanges().stencil().run();
+                patches.backend()
+                        .coarsening(
+                                stage.level().stencil(),
+                                stage.weights(),
+                                Objects.requireNonNull(next).stencil())
+                        .run();
+            } else if (stages.get(i) instanceof Gathered stage) {
+                stage.stencilExchange().run();
+                Gather.toRoot(team, stage.level().stencil(), next == null ? null : next.stencil());
             }
         }
     }
 
-    /** The same levels, to the bit, for a conductivity of 1. Each is worked out on a small model, and stretched. */
-    void setUpUniform(Set<Side> insulated) {
-        List<Coarsening> workers = Coarsening.forThreads(patches.workers());
-        Patch above = null;
-        for (Stage stage : stages) {
-            Decomposition parts = modelOf(stage.level().parts());
-            Patch model = model(parts, stage.level().stencil().planes());
-            if (above == null) {
-                Patch ones = model(parts, 1);
-                ones.fill(1);
-                Faces.fill(patches.workers(), model, ones, 1, insulated);
-            } else {
-                model.stretch(above);
-            }
-            if (stage instanceof Smoothed smoothed) {
-                Patch weights = model(parts.coarser(), Weights.PLANES);
-                above = model(parts.coarser(), Stencil.NINE_POINT_PLANES);
-                Coarsening.run(patches.workers(), workers, model, weights, above);
-                smoothed.weights().stretch(weights);
-            }
-            stage.level().stencil().stretch(model);
-        }
-    }
-
-    private static Decomposition modelOf(Decomposition parts) {
-        Box interior = parts.field().interior();
-        return new Extent(
-                        Stretch.toModel(interior.rows().count()).modelCells(),
-                        Stretch.toModel(interior.columns().count()).modelCells())
-                .sharedBy(new RankGrid(1, 1, 1));
-    }
-
-    private Patch model(Decomposition parts, int planes) {
-        return patches.allocate(parts, 0, planes, Patches.rows(parts, false));
+    void setUpUniform() {
+        uniformLevels.setUp();
     }
 
     /** Takes the finest level's right-hand side to its solution. Returns this rank's shares of their products. */
     List<Products> run() {
-        return run(0, true);
+        return run(0);
     }
 
-    private List<Products> run(int index, boolean withProducts) {
-        Level next = below(index);
-        return switch (stages.get(index)) {
-            case Smoothed stage -> {
-                Level coarse = Objects.requireNonNull(next);
-                stage.rhsHalo().exchange(0);
-                kernels.down(stage.level(), stage.weights(), coarse);
-                var _ = run(index + 1, false);
-                List<Products> products = kernels.up(stage.level(), stage.weights(), coarse, withProducts);
-                stage.solutionHalo().exchange(0);
-                yield products;
-            }
-            case Gathered stage -> {
-                Gather.toRoot(team, stage.level().rhs(), next == null ? null : next.rhs());
-                List<Products> products = next == null ? List.of() : run(index + 1, withProducts);
-                Gather.fromRoot(
-                        team,
-                        next == null ? null : next.solution(),
-                        stage.level().solution(),
-                        Legs.CORRECTION_DEPTH);
-                yield products;
-            }
-            case Bottom _ -> List.of();
-        };
+    private List<Products> run(int index) {
+        List<Products> products = List.of();
+        if (stages.get(index) instanceof Smoothed stage) {
+            stage.exchanges().rhs().run();
+            stage.down().run();
+            var _ = run(index + 1);
+            products = stage.up().get();
+            stage.exchanges().solution().run();
+        } else if (stages.get(index) instanceof Gathered stage) {
+            Level whole = below(index);
+            Gather.toRoot(team, stage.level().rhs(), whole == null ? null : whole.rhs());
+            products = whole == null ? products : run(index + 1);
+            Gather.fromRoot(
+                    team, whole == null ? null : whole.solution(), stage.level().solution(), Legs.CORRECTION_DEPTH);
+        }
+        return products;
     }
 
     private @Nullable Level below(int index) {

@@ -1,6 +1,5 @@
 package dev.gatun.solver.workload.multigrid;
 
-import dev.gatun.solver.halo.Halo;
 import dev.gatun.solver.job.VectorSupport;
 
 /** Gets the vector kernels compiled, on rows of zeros, while the problem is being read. */
@@ -16,9 +15,9 @@ final class WarmUp {
     private WarmUp() {}
 
     static void run() {
-        try (Patches patches = new Patches(Scratch.BYTES, 1, (_, _) -> Halo.NONE)) {
-            Scratch scratch = new Scratch(patches);
-            RowKernels kernels = new VectorKernels(patches.memory());
+        try (HostMemory memory = new HostMemory(Scratch.BYTES)) {
+            Scratch scratch = new Scratch(memory);
+            RowKernels kernels = new VectorKernels(memory.segment());
             VectorSupport.compile(
                     () -> {
                         for (int round = 0; round < ROUNDS * COUNTS.length; round++) {

@@ -22,6 +22,7 @@ final class Window {
     static final int WEST = 1;
     static final int EAST = 2;
 
+    private final HostMemory memory;
     private final List<View> views;
     private final double[][][] rows;
     private final long[] places;
@@ -30,7 +31,8 @@ final class Window {
     private Span columns = new Span(0, 0);
     private int uses;
 
-    Window(int depth, List<View> views) {
+    Window(HostMemory memory, int depth, List<View> views) {
+        this.memory = memory;
         this.views = views;
         rows = Stream.generate(() -> new double[views.size()][MAX_CELLS])
                 .limit(depth)
@@ -63,7 +65,7 @@ final class Window {
         for (int i = 0; i < views.size(); i++) {
             View view = views.get(i);
             if (view.plane() < from.planes()) {
-                from.read(view.plane(), row, columns.first() + view.shift(), rows[oldest][i], columns.count());
+                memory.read(from, view.plane(), row, columns.first() + view.shift(), rows[oldest][i], columns.count());
             }
         }
         places[oldest] = place;

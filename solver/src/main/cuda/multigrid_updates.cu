@@ -1,0 +1,127 @@
+// CG's own passes over the finest level, as in Updates.java and ExactResidual.java.
+
+#include "multigrid.h"
+
+namespace multigrid {
+
+// A thread reads this many rows before it writes any, which keeps enough loads in flight.
+constexpr int UPDATE_ROWS = 4;
+
+// A lane's cells, and their neighbours or the links to those.
+struct Around {
+  Pair north, west, east, south;
+};
+
+__device__ __forceinline__ Around neighbours(const Patch& patch, int row, int column, Pair own) {
+  const double* cells = patch.stored(row, column);
+  return {loadConstant(patch.stored(row - 1, column)), make_double2(__ldg(cells - 1), own.x), make_double2(own.y, __ldg(cells + 2)),
+          loadConstant(patch.stored(row + 1, column))};
+}
+
+__device__ __forceinline__ Around linksAround(const Patch& stencil, int row, int column) {
+  const double* across = stencil.at(EAST, row, column);
+  const Pair east = loadConstant(across);
+  return {loadConstant(stencil.at(SOUTH, row - 1, column)), make_double2(__ldg(across - 1), east.x), east,
+          loadConstant(stencil.at(SOUTH, row, column))};
+}
+
+__device__ __forceinline__ void raise(unsigned long long* largest, unsigned long long mine) {
+  mine = warpMax(mine);
+  if (laneNumber() == 0 && mine > 0) atomicMax(largest, mine);
+}
+
+}  // namespace multigrid
+
+// Sets p to z + beta x p, adds step x p to the field, and raises *largest to the bits of the field's largest magnitude.
+extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, double beta,
+                                                                multigrid::Patch p, double step, multigrid::Patch field,
+                                                                unsigned long long* largest) {
+  using namespace multigrid;
+  const Strip strip(cells, bandRows, 0);
+  if (strip.isEmpty()) return;
+  unsigned long long mine = 0;
+  for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
+    Pair direction[UPDATE_ROWS], value[UPDATE_ROWS];
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      const int row = min(first + i, strip.own.bottom - 1);
+      direction[i] = load(z.stored(row, strip.column)) + beta * (beta == 0 ? both(0) : load(p.stored(row, strip.column)));
+      value[i] = load(field.stored(row, strip.column)) + step * direction[i];
+    }
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      if (first + i < strip.own.bottom) {
+        strip.store(p.stored(first + i, strip.column), direction[i]);
+        strip.store(field.stored(first + i, strip.column), value[i]);
+        const Pair kept = strip.mine(value[i]);
+        mine = max(mine, max(magnitudeBits(kept.x), magnitudeBits(kept.y)));
+      }
+    }
+  }
+  raise(largest, mine);
+}
+
+// Takes alpha x A p from the right-hand side.
+extern "C" __global__ void __launch_bounds__(128) reduce_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil,
+                                                                  multigrid::Patch rhs, double alpha, multigrid::Patch p) {
+  using namespace multigrid;
+  const Strip strip(cells, bandRows, 0);
+  if (strip.isEmpty()) return;
+  for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
+    Pair reduced[UPDATE_ROWS];
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      const int row = first + i;
+      const Pair own = loadConstant(p.stored(row, strip.column));
+      const Around u = neighbours(p, row, strip.column, own), k = linksAround(stencil, row, strip.column);
+      const Pair inflow = (k.west * (u.west - own) + k.east * (u.east - own)) + (k.north * (u.north - own) + k.south * (u.south - own));
+      reduced[i] = load(rhs.stored(min(row, strip.own.bottom - 1), strip.column)) + alpha * inflow;
+    }
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      if (first + i < strip.own.bottom) strip.store(rhs.stored(first + i, strip.column), reduced[i]);
+    }
+  }
+}
+
+// Sets the right-hand side to the field's own residual, and sums flow x difference over each cell's faces.
+extern "C" __global__ void __launch_bounds__(128) exact_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil,
+                                                                 multigrid::Patch rhs, multigrid::Patch field, double unit,
+                                                                 multigrid::Patch source, double sourceUnit, double sourceFactor,
+                                                                 multigrid::SumOfAll* energy) {
+  using namespace multigrid;
+  const Strip strip(cells, bandRows, 0);
+  if (strip.isEmpty()) return;
+  ReproducibleSum energies;
+  for (int row = strip.own.top; row < strip.own.bottom; row++) {
+    prefetch(field.stored(row + 6, strip.column));
+    const Pair own = loadConstant(field.stored(row, strip.column)), heat = sourceUnit * loadConstant(source.at(0, row, strip.column));
+    const Around u = neighbours(field, row, strip.column, own), k = linksAround(stencil, row, strip.column);
+    Pair sum = sourceFactor * heat, inCell = both(0);
+    Pair lost = make_double2(__fma_rn(sourceFactor, heat.x, -sum.x), __fma_rn(sourceFactor, heat.y, -sum.y));
+    const auto addFlow = [&](Pair other, Pair link) {
+      const Pair difference = unit * (other - own), flow = link * difference, before = sum;
+      inCell = inCell + flow * difference;
+      sum = before + flow;
+      const Pair ofFlow = sum - before;
+      lost = lost + ((before - (sum - ofFlow)) + (flow - ofFlow));
+    };
+    addFlow(u.north, k.north), addFlow(u.west, k.west), addFlow(u.east, k.east), addFlow(u.south, k.south);
+    strip.store(rhs.stored(row, strip.column), sum + lost);
+    energies.add(strip.mine(inCell));
+  }
+  energies.addTo(energy);
+}
+
+extern "C" __global__ void __launch_bounds__(128) largest_magnitude(multigrid::Box cells, int bandRows, multigrid::Patch patch,
+                                                                    unsigned long long* largest) {
+  using namespace multigrid;
+  const Strip strip(cells, bandRows, 0);
+  if (strip.isEmpty()) return;
+  unsigned long long mine = 0;
+  for (int row = strip.own.top; row < strip.own.bottom; row++) {
+    const Pair kept = strip.mine(loadConstant(patch.at(0, row, strip.column)));
+    mine = max(mine, max(magnitudeBits(kept.x), magnitudeBits(kept.y)));
+  }
+  raise(largest, mine);
+}

@@ -1,0 +1,53 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.workload.jacobi.Plate;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Where a solve's patches lie and its passes run: the host, or a GPU. Both give the same bits. On a GPU a pass is only
+ * queued, unless it returns something. What takes a while to prepare is returned, to be run later.
+ */
+sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBackend {
+    /** Zeroed. It lasts until this is closed. */
+    Patch allocate(Decomposition parts, int rank, int planes, Stretch rows);
+
+    /** Gives the stored rows of a patch of one plane one value. */
+    void fill(Patch patch, double value);
+
+    void fill(Patch field, Plate plate);
+
+    /** Sets some of a plane's links on the finest level. The conductivity is read a cell beyond them, and multiplied by {@code unit}. */
+    Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit);
+
+    /** As {@link Coarsening#run}. */
+    Runnable coarsening(Patch fine, Patch weights, Patch coarse);
+
+    /** Gives a patch its values from a model of one rank, by {@link Stretch}. */
+    Runnable stretching(Patch model, Patch patch);
+
+    /** As {@link Legs#down}. */
+    Runnable down(Level fine, Patch weights, Level coarse);
+
+    /** As {@link Legs#up}. It gives this rank's shares of the products on the finest level, and none on another. */
+    Supplier<List<Products>> up(Level fine, Patch weights, Level coarse);
+
+    /** As {@link Updates#advance}. */
+    double advance(Level level, double beta, Patch p, double step, Patch field);
+
+    /** As {@link Updates#reduceResidual}. */
+    void reduceResidual(Level level, double alpha, Patch p);
+
+    /** Sets the finest level's right-hand side to the field's own residual. Returns this rank's shares of the field's energy. */
+    List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent);
+
+    double largestMagnitude(Patch patch, Box cells);
+
+    /** Waits for all that is queued, by a halo too. */
+    void await();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,257 @@
+package dev.gatun.solver.workload.multigrid;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gatun.cuda.DeviceBuffer;
+import dev.gatun.cuda.Dim3;
+import dev.gatun.cuda.Kernel;
+import dev.gatun.cuda.KernelCall;
+import dev.gatun.cuda.PinnedBuffer;
+import dev.gatun.cuda.Stream;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.grid.DeviceField;
+import dev.gatun.solver.grid.Field;
+import dev.gatun.solver.grid.GpuDevice;
+import dev.gatun.solver.grid.Span;
+import dev.gatun.solver.workload.jacobi.Plate;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Queues the solver's passes on a GPU, as the kernels of multigrid_*.cu. */
+final class DeviceBackend implements Backend {
+    private static final String LEVELS = "multigrid_levels";
+    private static final String LEGS = "multigrid_legs";
+    private static final String UPDATES = "multigrid_updates";
+
+    /** Four warps, each with a Strip. */
+    private static final Dim3 STRIP_THREADS = Dim3.of(128);
+
+    private static final int STRIP_COLUMNS = 64;
+    /** A leg's warp repeats eight rows of its neighbours', but the last of taller ones would leave the GPU idle for longer. */
+    private static final int LEG_ROWS = Integer.getInteger("lr", 128);
+
+    private static final int UPDATE_ROWS = Integer.getInteger("ur", 32);
+    /** Bands are made shorter until there are this many warps for each multiprocessor. */
+    private static final int WARPS_WANTED = Integer.getInteger("ww", 48);
+    /** CUDA's limit on a grid's second dimension. */
+    private static final int MAX_BANDS = 65_535;
+
+    private static final Dim3 COARSENING_THREADS = Dim3.of(32, 8);
+    /** The longs in a SumOfAll. */
+    private static final int SUM_LONGS = 80;
+
+    /** How a kernel's warps share some cells. */
+    private record Strips(Dim3 grid, int bandRows) {}
+
+    private final GpuDevice gpu;
+    private final int multiprocessors;
+    private final Stream stream;
+    private final DeviceBuffer results;
+    private final PinnedBuffer resultsOnHost;
+    private final List<Field> fields = new ArrayList<>();
+    private final Kernel advanceField;
+    private final Kernel reduceResidual;
+    private final Kernel exactResidual;
+
+    DeviceBackend(GpuDevice gpu) {
+        this.gpu = gpu;
+        multiprocessors = gpu.context().device().multiprocessors();
+        stream = gpu.context().newStream();
+        results = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
+        resultsOnHost = gpu.context().allocatePinned(results.byteSize());
+        advanceField = gpu.kernel(UPDATES, "advance_field");
+        reduceResidual = gpu.kernel(UPDATES, "reduce_residual");
+        exactResidual = gpu.kernel(UPDATES, "exact_residual");
+    }
+
+    @Override
+    public Patch allocate(Decomposition parts, int rank, int planes, Stretch rows) {
+        var shape = Patch.Shape.of(
+                parts, rank, planes, rows, oddFirst(parts.interior(rank).columns()));
+        fields.add(new DeviceField(shape.spec(), shape.owned(), shape.layout(), 1, gpu));
+        return new Patch(fields.getLast(), 0, rows);
+    }
+
+    /** Where a Strip begins. */
+    private static int oddFirst(Span cells) {
+        return (cells.first() - 1) | 1;
+    }
+
+    @Override
+    public void fill(Patch patch, double value) {
+        overCells("fill_patch", patch.field().layout().stored(), DeviceStructs.of(patch), value)
+                .run();
+    }
+
+    @Override
+    public void fill(Patch field, Plate plate) {
+        plate.fill(gpu, (DeviceField) field.field());
+    }
+
+    @Override
+    public Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
+        return cells.cells() == 0
+                ? () -> {}
+                : overCells(
+                        "find_faces", cells, DeviceStructs.of(stencil), plane, DeviceStructs.of(conductivity), unit);
+    }
+
+    @Override
+    public Runnable coarsening(Patch fine, Patch weights, Patch coarse) {
+        Runnable scales = overCells("find_scales", fine.interiorAnd(Legs.RHS_DEPTH), DeviceStructs.of(fine));
+        Box points = coarse.interiorAnd(Legs.CORRECTION_DEPTH);
+        KernelCall links = gpu.kernel(LEVELS, "coarsen")
+                .prepare(
+                        Dim3.of(
+                                Math.ceilDiv(points.columns().count(), COARSENING_THREADS.x() - 1),
+                                Math.min(Math.ceilDiv(points.rows().count(), COARSENING_THREADS.y() - 1), MAX_BANDS)),
+                        COARSENING_THREADS,
+                        DeviceStructs.of(points),
+                        DeviceStructs.of(coarse.field().interior()),
+                        DeviceStructs.of(fine),
+                        DeviceStructs.of(weights),
+                        DeviceStructs.of(coarse));
+        return () -> {
+            scales.run();
+            links.launch(stream);
+        };
+    }
+
+    @Override
+    public Runnable stretching(Patch model, Patch patch) {
+        Box stored = patch.field().layout().stored();
+        return overCells(
+                "stretch_model",
+                stored.with(2, stored.columns().intersect(new Span(0, patch.columns() + 2))),
+                DeviceStructs.of(model),
+                DeviceStructs.of(patch));
+    }
+
+    /** Prepares a kernel of multigrid_levels.cu, whose first argument is the box. */
+    private Runnable overCells(String kernel, Box box, Object... others) {
+        List<Object> arguments = new ArrayList<>(List.of(others));
+        arguments.addFirst(DeviceStructs.of(box));
+        KernelCall call = gpu.kernel(LEVELS, kernel)
+                .prepare(
+                        DeviceField.gridOver(box.with(0, new Span(0, 1))),
+                        Dim3.of(DeviceField.THREADS),
+                        arguments.toArray());
+        return () -> call.launch(stream);
+    }
+
+    @Override
+    public Runnable down(Level fine, Patch weights, Level coarse) {
+        Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
+        KernelCall call = gpu.kernel(LEGS, fine.isFinest() ? "finest_down" : "coarse_down")
+                .prepare(strips.grid(), STRIP_THREADS, DeviceStructs.leg(fine, weights, coarse, strips.bandRows()));
+        return () -> call.launch(stream);
+    }
+
+    @Override
+    public Supplier<List<Products>> up(Level fine, Patch weights, Level coarse) {
+        Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
+        MemorySegment leg = DeviceStructs.leg(fine, weights, coarse, strips.bandRows());
+        if (!fine.isFinest()) {
+            KernelCall call = gpu.kernel(LEGS, "coarse_up").prepare(strips.grid(), STRIP_THREADS, leg);
+            return () -> {
+                call.launch(stream);
+                return List.of();
+            };
+        }
+        KernelCall call = gpu.kernel(LEGS, "finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results);
+        return () -> {
+            long[] sums = resultsOf(call);
+            return List.of(new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS)));
+        };
+    }
+
+    @Override
+    public double advance(Level level, double beta, Patch p, double step, Patch field) {
+        return Double.longBitsToDouble(resultsOf(update(
+                advanceField,
+                level.interior(),
+                DeviceStructs.of(level.solution()),
+                beta,
+                DeviceStructs.of(p),
+                step,
+                DeviceStructs.of(field),
+                results))[0]);
+    }
+
+    @Override
+    public void reduceResidual(Level level, double alpha, Patch p) {
+        update(
+                        reduceResidual,
+                        level.interior(),
+                        DeviceStructs.of(level.stencil()),
+                        DeviceStructs.of(level.rhs()),
+                        alpha,
+                        DeviceStructs.of(p))
+                .launch(stream);
+    }
+
+    @Override
+    public List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
+        KernelCall call = update(
+                exactResidual,
+                level.interior(),
+                DeviceStructs.of(level.stencil()),
+                DeviceStructs.of(level.rhs()),
+                DeviceStructs.of(field),
+                Math.scalb(1.0, -exponent),
+                DeviceStructs.of(equation.source()),
+                equation.sourceUnit(),
+                equation.sourceFactor(exponent),
+                results);
+        return List.of(ReproducibleSum.ofDevice(resultsOf(call), 0));
+    }
+
+    @Override
+    public double largestMagnitude(Patch patch, Box cells) {
+        return Double.longBitsToDouble(resultsOf(
+                update(gpu.kernel(UPDATES, "largest_magnitude"), cells, DeviceStructs.of(patch), results))[0]);
+    }
+
+    /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */
+    private KernelCall update(Kernel kernel, Box cells, Object... others) {
+        Strips strips = strips(cells, 0, UPDATE_ROWS);
+        List<Object> arguments = new ArrayList<>(List.of(others));
+        arguments.addAll(0, List.of(DeviceStructs.of(cells), strips.bandRows()));
+        return kernel.prepare(strips.grid(), STRIP_THREADS, arguments.toArray());
+    }
+
+    private Strips strips(Box cells, int margin, int mostRows) {
+        int across = Math.ceilDiv(cells.columns().end() - oddFirst(cells.columns()), STRIP_COLUMNS - 2 * margin);
+        int rows = cells.rows().end() - oddFirst(cells.rows());
+        int wanted = Math.clamp((long) rows * across / ((long) WARPS_WANTED * multiprocessors), 2, mostRows);
+        int bandRows = 2 * Math.ceilDiv(Math.max(wanted, Math.ceilDiv(rows, MAX_BANDS)), 2);
+        return new Strips(
+                Dim3.of(Math.ceilDiv(across, STRIP_THREADS.x() / 32), Math.ceilDiv(rows, bandRows)), bandRows);
+    }
+
+    /** Runs a kernel that adds to the results, from zeros. */
+    private long[] resultsOf(KernelCall call) {
+        stream.fill(results.whole(), (byte) 0);
+        call.launch(stream);
+        stream.copy(results.whole(), resultsOnHost.whole());
+        stream.await();
+        return resultsOnHost.segment().toArray(JAVA_LONG);
+    }
+
+    @Override
+    public void await() {
+        gpu.context().await();
+    }
+
+    @Override
+    public void close() {
+        await();
+        fields.forEach(Field::close);
+        resultsOnHost.close();
+        results.close();
+        stream.close();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.mpi.HostBuffer;
+import dev.gatun.solver.grid.Box;
+import dev.gatun.solver.grid.Decomposition;
+import dev.gatun.solver.grid.HostField;
+import dev.gatun.solver.host.Workers;
+import dev.gatun.solver.workload.jacobi.Plate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.DoubleAccumulator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The solver's passes over a level, shared among threads. */
+final class HostBackend implements Backend {
+    private record Worker(RowKernels kernels, Scratch scratch, ExactResidual residual) {
+        Legs legs(Level fine, Patch weights, Level coarse, Box tile) {
+            return new Legs(kernels, scratch, fine, weights, coarse, tile);
+        }
+
+        Updates updates(Level level, Box tile) {
+            return new Updates(kernels, scratch, level, tile);
+        }
+    }
+
+    private final HostMemory memory;
+    private final Workers threads;
+    private final List<Worker> workers;
+    private final List<Coarsening> coarseners;
+
+    /** It takes {@link #bytes} for patches of so many. */
+    HostBackend(double patchBytes, int threadCount, boolean vectorised) {
+        memory = new HostMemory((long) bytes(patchBytes, threadCount));
+        threads = new Workers(threadCount);
+        workers = forEachThread(() -> new Worker(
+                vectorised ? new VectorKernels(memory.segment()) : new HeapKernels(memory.segment()),
+                new Scratch(memory),
+                new ExactResidual(memory)));
+        coarseners = forEachThread(() -> new Coarsening(memory));
+    }
+
+    static double bytes(double patchBytes, int threads) {
+        return patchBytes + (double) threads * Scratch.BYTES;
+    }
+
+    @Override
+    public Patch allocate(Decomposition parts, int rank, int planes, Stretch rows) {
+        var shape = Patch.Shape.of(
+                parts, rank, planes, rows, parts.interior(rank).columns().first());
+        long bytes = shape.layout().byteSize();
+        long start = memory.reserve(bytes);
+        List<HostBuffer> cells =
+                List.of(HostBuffer.wrapWithUncheckedLifetime(memory.segment().asSlice(start, bytes)));
+        return new Patch(new HostField(shape.spec(), shape.owned(), shape.layout(), cells, threads), start, rows);
+    }
+
+    @Override
+    public void fill(Patch patch, double value) {
+        memory.fill(patch, value);
+    }
+
+    @Override
+    public void fill(Patch field, Plate plate) {
+        Tiles.forEach(threads, field.field().owned(), Tiles.MAX_COLUMNS, (_, tile) -> {
+            int first = tile.columns().first();
+            double[] cells = new double[tile.columns().count()];
+            tile.forEachRow((_, row) -> {
+                Arrays.setAll(cells, i -> plate.startingValue(row, first + i));
+                memory.write(field, 0, row, first, cells, 0, cells.length);
+            });
+        });
+    }
+
+    @Override
+    public Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
+        return () -> Tiles.forEach(
+                threads,
+                stencil.field().owned(),
+                Tiles.MAX_COLUMNS,
+                (_, tile) -> Faces.fill(memory, stencil, plane, tile.intersect(cells), conductivity, unit));
+    }
+
+    @Override
+    public Runnable coarsening(Patch fine, Patch weights, Patch coarse) {
+        return () -> Coarsening.run(threads, coarseners, fine, weights, coarse);
+    }
+
+    @Override
+    public Runnable stretching(Patch model, Patch patch) {
+        return () -> memory.stretch(model, patch);
+    }
+
+    private <T> List<T> forEachThread(Supplier<T> make) {
+        return Stream.generate(make).limit(threads.size()).toList();
+    }
+
+    private void overTiles(Level level, Tiles.Task task) {
+        Tiles.forEach(threads, level.interior(), Tiles.MAX_COLUMNS, task);
+    }
+
+    @Override
+    public Runnable down(Level fine, Patch weights, Level coarse) {
+        return () -> overTiles(
+                fine,
+                (worker, tile) ->
+                        workers.get(worker).legs(fine, weights, coarse, tile).down());
+    }
+
+    @Override
+    public Supplier<List<Products>> up(Level fine, Patch weights, Level coarse) {
+        return () -> {
+            List<Products> products = fine.isFinest() ? forEachThread(Products::new) : List.of();
+            overTiles(
+                    fine,
+                    (worker, tile) -> workers.get(worker)
+                            .legs(fine, weights, coarse, tile)
+                            .up(fine.isFinest() ? products.get(worker) : null));
+            return products;
+        };
+    }
+
+    @Override
+    public double advance(Level level, double beta, Patch p, double step, Patch field) {
+        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+        overTiles(
+                level,
+                (worker, tile) -> largest.accumulate(
+                        workers.get(worker).updates(level, tile).advance(beta, p, step, field)));
+        return largest.get();
+    }
+
+    @Override
+    public void reduceResidual(Level level, double alpha, Patch p) {
+        overTiles(
+                level,
+                (worker, tile) -> workers.get(worker).updates(level, tile).reduceResidual(alpha, p));
+    }
+
+    @Override
+    public List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
+        List<ReproducibleSum> energies = forEachThread(ReproducibleSum::new);
+        overTiles(
+                level,
+                (worker, tile) -> workers.get(worker)
+                        .residual()
+                        .find(level, field, equation, exponent, tile, energies.get(worker)));
+        return energies;
+    }
+
+    @Override
+    public double largestMagnitude(Patch patch, Box cells) {
+        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+        Tiles.forEach(
+                threads,
+                cells,
+                Tiles.MAX_COLUMNS,
+                (worker, tile) -> tile.forEachRow((_, row) -> largest.accumulate(workers.get(worker)
+                        .kernels()
+                        .largestMagnitude(
+                                patch.at(row, tile.columns().first()),
+                                tile.columns().count()))));
+        return largest.get();
+    }
+
+    @Override
+    public void await() {}
+
+    @Override
+    public void close() {
+        threads.close();
+        memory.close();
+    }
+}
