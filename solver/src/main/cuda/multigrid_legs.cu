@@ -27,7 +27,7 @@ __device__ __forceinline__ Pair eastOf(Pair cells) { return make_double2(cells.y
 // A lane's stencil and weights, read where they are needed.
 template <bool NinePoints>
 struct Varying {
-  static constexpr bool NINE_POINTS = NinePoints;
+  static constexpr bool NINE_POINTS = NinePoints, WHOLE_PAIRS = false;
   const Leg& leg;
   int column;
 
@@ -44,7 +44,7 @@ struct Varying {
 // The same in the middle of a plate of one material, where they are all alike. The finest level's links are 1.
 template <bool NinePoints>
 struct Alike {
-  static constexpr bool NINE_POINTS = NinePoints;
+  static constexpr bool NINE_POINTS = NinePoints, WHOLE_PAIRS = true;
   double links[GROUND + 1], weights[WEIGHTS], dampings[2];
 
   __device__ __forceinline__ Alike(const Leg& leg, int row, int column) {
@@ -60,12 +60,12 @@ struct Alike {
   __device__ __forceinline__ void prefetchFor(int) const {}
 };
 
-// Whether all that a strip reads is alike. The coarse level's ends reach 12 fine cells in.
+// Whether all that a strip reads is alike, and it has all its columns. The coarse level's ends reach 12 fine cells in.
 __device__ __forceinline__ bool isInMiddle(const Leg& leg, const Strip& strip) {
   constexpr int END = 20;
   const Stretch rows = leg.stencil.rows;
   return rows.cells != rows.modelCells && strip.own.top >= END && strip.own.bottom <= rows.cells - END && strip.own.left >= END &&
-         strip.own.left + 64 <= leg.stencil.columns - END;
+         strip.own.right <= leg.stencil.columns - END && strip.own.right - strip.own.left == 64 - 2 * LEG_MARGIN;
 }
 
 // One step's last row, and the flows into it from the row above.
@@ -154,6 +154,9 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
   Pair above = {};
   double next = coarse((strip.firstRow - 3) >> 1);
   ReproducibleSum withRhs, withInflow;
+  // A lane that has both its cells or neither need not ask in every row.
+  const bool owns = strip.own.hasColumn(strip.column);
+  const auto terms = [&](Pair cells) { return Links::WHOLE_PAIRS ? cells : strip.mine(cells); };
 #pragma unroll 1
   for (int odd = strip.firstRow - 4; odd < strip.own.bottom + 3 + BEYOND; odd += 2) {
     const int coarseRow = (odd + 1) >> 1;
@@ -174,16 +177,19 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
       u = second.relaxed(u, links, front - 2, true, rhs[2]);
       u = third.relaxed(u, links, front - 3, false, rhs[3]);
       if (strip.own.hasRow(front - 3)) {
-        strip.store(leg.solution.stored(front - 3, strip.column), u);
-        if (BEYOND) withRhs.add(strip.mine(u * rhs[3]));
+        double* to = leg.solution.stored(front - 3, strip.column);
+        if (!Links::WHOLE_PAIRS) strip.store(to, u);
+        if (Links::WHOLE_PAIRS && owns) *reinterpret_cast<Pair*>(to) = u;
+        if (BEYOND) withRhs.add(terms(u * rhs[3]));
       }
       if (BEYOND) {
         const Pair z = last.own, inflow = last.inflow(u, links, front - 4);
-        if (strip.own.hasRow(front - 4)) withInflow.add(strip.mine(z * inflow));
+        if (strip.own.hasRow(front - 4)) withInflow.add(terms(z * inflow));
       }
     }
     above = on;
   }
+  if (Links::WHOLE_PAIRS && !owns) withRhs = withInflow = ReproducibleSum();
   if (BEYOND) withRhs.addTo(products), withInflow.addTo(products + 1);
 }
 

@@ -27,7 +27,8 @@ __device__ __forceinline__ Around linksAround(const Patch& stencil, int row, int
 
 __device__ __forceinline__ void raise(unsigned long long* largest, unsigned long long mine) {
   mine = warpMax(mine);
-  if (laneNumber() == 0 && mine > 0) atomicMax(largest, mine);
+  // Looking first spares all but a few warps the atomic.
+  if (laneNumber() == 0 && mine > *static_cast<volatile unsigned long long*>(largest)) atomicMax(largest, mine);
 }
 
 }  // namespace multigrid

@@ -18,7 +18,7 @@ public final class Project {
 
     /** A Python that has NumPy, Pillow and VTK. */
     public static String python() {
-        return reader("python3");
+        return System.getProperty("gatun.python", reader("python3"));
     }
 
     /** A program that reads what the solver writes. */

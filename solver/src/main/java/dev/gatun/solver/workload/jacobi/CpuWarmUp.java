@@ -12,7 +12,7 @@ final class CpuWarmUp {
     private static final int TILE_CELLS = 256;
     private static final int BANDS = 3;
     /** Bands are for runs so short that the code around the kernel must be compiled too, which takes many more calls. */
-    private static final int BAND_STEPS = 150;
+    private static final int BAND_STEPS = 400;
 
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.12;
@@ -21,7 +21,7 @@ final class CpuWarmUp {
 
     static void run(CpuTiling.Kind kind) {
         boolean banded = kind == CpuTiling.Kind.BANDS;
-        int steps = banded ? Integer.getInteger("ws", BAND_STEPS) : TOY.depth();
+        int steps = banded ? BAND_STEPS : TOY.depth();
         try (Workers alone = new Workers(1);
                 HostField field = new HostField(TOY.grid().field(), TOY.box(TOY.owned()), TOY.layout(), 2, alone);
                 CpuPass pass = banded

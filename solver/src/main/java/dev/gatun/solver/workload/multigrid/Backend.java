@@ -3,7 +3,6 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.workload.jacobi.Plate;
-import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -31,8 +30,8 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
     /** As {@link Legs#down}. */
     Runnable down(Level fine, Patch weights, Level coarse);
 
-    /** As {@link Legs#up}. It gives this rank's shares of the products on the finest level, and none on another. */
-    Supplier<List<Products>> up(Level fine, Patch weights, Level coarse);
+    /** As {@link Legs#up}. It gives this rank's shares of the products on the finest level, and zeros on another. */
+    Supplier<Products> up(Level fine, Patch weights, Level coarse);
 
     /** As {@link Updates#advance}. */
     double advance(Level level, double beta, Patch p, double step, Patch field);
@@ -40,8 +39,8 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
     /** As {@link Updates#reduceResidual}. */
     void reduceResidual(Level level, double alpha, Patch p);
 
-    /** Sets the finest level's right-hand side to the field's own residual. Returns this rank's shares of the field's energy. */
-    List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent);
+    /** Sets the finest level's right-hand side to the field's own residual. Returns this rank's share of the field's energy. */
+    ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent);
 
     double largestMagnitude(Patch patch, Box cells);
 

@@ -2,7 +2,6 @@ package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.mpi.Op;
 import dev.gatun.solver.job.Team;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -58,11 +57,9 @@ final class ConjugateGradients {
 
     void step() {
         updateResidual();
-        List<Products> products = cycle.run();
-        double rz = ReproducibleSum.total(
-                team, products.stream().map(Products::withRhs).toList());
-        double curvature = -ReproducibleSum.total(
-                team, products.stream().map(Products::withInflow).toList());
+        Products products = cycle.run();
+        double rz = products.withRhs().total(team);
+        double curvature = -products.withInflow().total(team);
         double beta = restart ? 0 : rz / lastRz;
         curvature -= restart ? 0 : beta * rz / alpha;
         boolean sound = rz > 0 && curvature > 0;
@@ -89,8 +86,8 @@ final class ConjugateGradients {
             exponent = equation.exponent(largest);
             ring.mirror();
             field.exchange().run();
-            bound.restart(
-                    ReproducibleSum.total(team, backend.residual(cycle.finest(), field.patch(), equation, exponent)));
+            bound.restart(backend.residual(cycle.finest(), field.patch(), equation, exponent)
+                    .total(team));
             lastHalved = Double.POSITIVE_INFINITY;
         } else {
             direction.exchange().run();

@@ -33,9 +33,11 @@ final class DeviceBackend implements Backend {
     /** A leg's warp repeats eight rows of its neighbours', but the last of taller ones would leave the GPU idle for longer. */
     private static final int LEG_ROWS = Integer.getInteger("lr", 128);
 
-    private static final int UPDATE_ROWS = Integer.getInteger("ur", 32);
+    private static final int UPDATE_ROWS = Integer.getInteger("ur", 4);
+    /** A kernel that sums pays for each warp. */
+    private static final int SUM_ROWS = Integer.getInteger("sr", 32);
     /** Bands are made shorter until there are this many warps for each multiprocessor. */
-    private static final int WARPS_WANTED = Integer.getInteger("ww", 48);
+    private static final int WARPS_WANTED = Integer.getInteger("ww", 16);
     /** CUDA's limit on a grid's second dimension. */
     private static final int MAX_BANDS = 65_535;
 
@@ -151,20 +153,20 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public Supplier<List<Products>> up(Level fine, Patch weights, Level coarse) {
+    public Supplier<Products> up(Level fine, Patch weights, Level coarse) {
         Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
         MemorySegment leg = DeviceStructs.leg(fine, weights, coarse, strips.bandRows());
         if (!fine.isFinest()) {
             KernelCall call = gpu.kernel(LEGS, "coarse_up").prepare(strips.grid(), STRIP_THREADS, leg);
             return () -> {
                 call.launch(stream);
-                return List.of();
+                return new Products();
             };
         }
         KernelCall call = gpu.kernel(LEGS, "finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results);
         return () -> {
             long[] sums = resultsOf(call);
-            return List.of(new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS)));
+            return new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS));
         };
     }
 
@@ -194,7 +196,7 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
+    public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
         KernelCall call = update(
                 exactResidual,
                 level.interior(),
@@ -206,7 +208,7 @@ final class DeviceBackend implements Backend {
                 equation.sourceUnit(),
                 equation.sourceFactor(exponent),
                 results);
-        return List.of(ReproducibleSum.ofDevice(resultsOf(call), 0));
+        return ReproducibleSum.ofDevice(resultsOf(call), 0);
     }
 
     @Override
@@ -217,7 +219,7 @@ final class DeviceBackend implements Backend {
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */
     private KernelCall update(Kernel kernel, Box cells, Object... others) {
-        Strips strips = strips(cells, 0, UPDATE_ROWS);
+        Strips strips = strips(cells, 0, kernel.equals(exactResidual) ? SUM_ROWS : UPDATE_ROWS);
         List<Object> arguments = new ArrayList<>(List.of(others));
         arguments.addAll(0, List.of(DeviceStructs.of(cells), strips.bandRows()));
         return kernel.prepare(strips.grid(), STRIP_THREADS, arguments.toArray());

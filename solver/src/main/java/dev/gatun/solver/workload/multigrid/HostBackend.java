@@ -108,7 +108,7 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public Supplier<List<Products>> up(Level fine, Patch weights, Level coarse) {
+    public Supplier<Products> up(Level fine, Patch weights, Level coarse) {
         return () -> {
             List<Products> products = fine.isFinest() ? forEachThread(Products::new) : List.of();
             overTiles(
@@ -116,7 +116,9 @@ final class HostBackend implements Backend {
                     (worker, tile) -> workers.get(worker)
                             .legs(fine, weights, coarse, tile)
                             .up(fine.isFinest() ? products.get(worker) : null));
-            return products;
+            Products all = new Products();
+            products.forEach(all::add);
+            return all;
         };
     }
 
@@ -138,14 +140,16 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public List<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
+    public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
         List<ReproducibleSum> energies = forEachThread(ReproducibleSum::new);
         overTiles(
                 level,
                 (worker, tile) -> workers.get(worker)
                         .residual()
                         .find(level, field, equation, exponent, tile, energies.get(worker)));
-        return energies;
+        ReproducibleSum all = new ReproducibleSum();
+        energies.forEach(all::add);
+        return all;
     }
 
     @Override

@@ -166,7 +166,7 @@ final class MultigridSimulation implements Simulation {
     }
 
     private double tolerance(ConjugateGradients reached) {
-        return asked.orElseGet(() ->
+        return asked.orElse(
                 DEFAULT_TOLERANCE * Objects.requireNonNull(posed).equation().magnitude(reached.largest()));
     }
 

@@ -21,6 +21,9 @@ final class Patch {
     /** Kernels compute up to two lines beyond their cells, and read a cell beyond that. */
     private static final int MARGIN_CELLS = 3 * LINE_CELLS;
 
+    /** A GPU's cache line: its passes lose a tenth if a warp's cells straddle these. */
+    private static final int ALIGNED_CELLS = 16;
+
     private final Field field;
     private final Stretch rows;
     private final int firstRow;
@@ -37,15 +40,16 @@ final class Patch {
             FieldSpec flat = parts.field();
             Box mine = parts.interior(rank);
             Span all = new Span(0, planes);
+            int lead = Math.ceilDiv(MARGIN_CELLS, ALIGNED_CELLS) * ALIGNED_CELLS;
             // An odd number of lines, so that rows do not fight over the same cache sets.
-            int lines = Math.ceilDiv(mine.columns().count() + 2 * MARGIN_CELLS, LINE_CELLS) | 1;
+            int lines = Math.ceilDiv(lead + mine.columns().count() + MARGIN_CELLS, ALIGNED_CELLS) | 1;
             Span withRing = new Span(0, rows.modelCells() + 2);
             Box stored = new Box(
                     all,
                     rows.cells() == rows.modelCells()
                             ? withRing.intersect(mine.rows().grown(GHOST_CELLS))
                             : withRing,
-                    new Span(0, lines * LINE_CELLS).plus(aligned - MARGIN_CELLS));
+                    new Span(0, lines * ALIGNED_CELLS).plus(aligned - lead));
             return new Shape(
                     new FieldSpec(
                             flat.name(),

@@ -1,8 +1,13 @@
 package dev.gatun.solver.workload.multigrid;
 
-/** One thread's shares of the two scalar products that CG needs of a cycle's result z: with its right-hand side, and with -A z. */
+/** Shares of the two scalar products that CG needs of a cycle's result z: with its right-hand side, and with -A z. */
 record Products(ReproducibleSum withRhs, ReproducibleSum withInflow) {
     Products() {
         this(new ReproducibleSum(), new ReproducibleSum());
+    }
+
+    void add(Products other) {
+        withRhs.add(other.withRhs);
+        withInflow.add(other.withInflow);
     }
 }

@@ -3,9 +3,6 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.mpi.Op;
 import dev.gatun.solver.job.Team;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.LongUnaryOperator;
 
 /**
  * A sum that does not depend on the order of its terms, after Demmel and Nguyen. Each term is cut at fixed powers of two
@@ -89,20 +86,23 @@ final class ReproducibleSum {
         return largest;
     }
 
-    /** The sum of these, over all ranks. */
-    static double total(Team team, List<ReproducibleSum> parts) {
-        return total(parts, team::max, units -> team.reduce(units, Op.SUM));
+    /** Takes in another's terms. That one may lose its lowest slices. */
+    void add(ReproducibleSum other) {
+        raiseTo(Math.max(highest, other.highest));
+        other.raiseTo(highest);
+        for (int slice = 0; slice < SLICES; slice++) {
+            units[slice] += other.units[slice];
+        }
     }
 
-    static double total(List<ReproducibleSum> parts, LongUnaryOperator largestOfAll, Consumer<long[]> sumOverAll) {
-        int highest = (int) largestOfAll.applyAsLong(
-                parts.stream().mapToInt(part -> part.highest).max().orElse(LOWEST));
-        long[] units = new long[SLICES];
-        for (ReproducibleSum part : parts) {
-            part.raiseTo(highest);
-            Arrays.setAll(units, slice -> units[slice] + part.units[slice]);
-        }
-        sumOverAll.accept(units);
+    /** Takes in those of all other ranks. */
+    double total(Team team) {
+        raiseTo((int) team.max(highest));
+        team.reduce(units, Op.SUM);
+        return value();
+    }
+
+    double value() {
         double value = highest > HIGHEST ? Double.NaN : 0;
         for (int slice = SLICES - 1; slice >= 0; slice--) {
             value += Math.scalb((double) units[slice], SLICE_BITS * (highest - slice));
@@ -116,6 +116,8 @@ final class ReproducibleSum {
             units[slice] = slice < by ? 0 : units[slice - by];
         }
         highest = needed;
-        Arrays.setAll(rounders, slice -> Math.scalb(1.5, 52 + SLICE_BITS * (highest - slice)));
+        for (int slice = 0; slice < SLICES; slice++) {
+            rounders[slice] = Math.scalb(1.5, 52 + SLICE_BITS * (highest - slice));
+        }
     }
 }

@@ -24,7 +24,7 @@ final class VCycle {
 
     private record Exchanges(Runnable stencil, Runnable rhs, Runnable solution) {}
 
-    private record Smoothed(Level level, Patch weights, Exchanges exchanges, Runnable down, Supplier<List<Products>> up)
+    private record Smoothed(Level level, Patch weights, Exchanges exchanges, Runnable down, Supplier<Products> up)
             implements Stage {}
 
     private record Gathered(Level level, Runnable stencilExchange) implements Stage {}
@@ -160,12 +160,12 @@ final class VCycle {
     }
 
     /** Takes the finest level's right-hand side to its solution. Returns this rank's shares of their products. */
-    List<Products> run() {
+    Products run() {
         return run(0);
     }
 
-    private List<Products> run(int index) {
-        List<Products> products = List.of();
+    private Products run(int index) {
+        Products products = new Products();
         if (stages.get(index) instanceof Smoothed stage) {
             stage.exchanges().rhs().run();
             stage.down().run();

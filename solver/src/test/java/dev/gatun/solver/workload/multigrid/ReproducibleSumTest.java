@@ -29,7 +29,9 @@ class ReproducibleSumTest {
                     .add((rounders, sums) -> ReproducibleSum.slice(row, row.length, rounders, sums));
             first = end;
         }
-        return ReproducibleSum.total(parts, highest -> highest, _ -> {});
+        ReproducibleSum all = new ReproducibleSum();
+        parts.forEach(all::add);
+        return all.value();
     }
 
     @Property(seed = "20261229", tries = 150, shrinking = ShrinkingMode.OFF)
