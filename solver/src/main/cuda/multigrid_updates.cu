@@ -34,18 +34,20 @@ __device__ __forceinline__ void raise(unsigned long long* largest, unsigned long
 }  // namespace multigrid
 
 // Sets p to z + beta x p, adds step x p to the field, and raises *largest to the bits of the field's largest magnitude.
-extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, double beta,
-                                                                multigrid::Patch p, double step, multigrid::Patch field,
+extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p,
+                                                                multigrid::Patch field, const double* betaAndStep,
                                                                 unsigned long long* largest) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
+  const double beta = betaAndStep[0], step = betaAndStep[1];
   unsigned long long mine = 0;
   for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
     Pair direction[UPDATE_ROWS], value[UPDATE_ROWS];
 #pragma unroll
     for (int i = 0; i < UPDATE_ROWS; i++) {
       const int row = min(first + i, strip.own.bottom - 1);
+      // A z is never -0, so leaving an old direction unread changes no bit.
       direction[i] = load(z.stored(row, strip.column)) + beta * (beta == 0 ? both(0) : load(p.stored(row, strip.column)));
       value[i] = load(field.stored(row, strip.column)) + step * direction[i];
     }
@@ -64,7 +66,7 @@ extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box c
 
 // Takes alpha x A p from the right-hand side.
 extern "C" __global__ void __launch_bounds__(128) reduce_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil,
-                                                                  multigrid::Patch rhs, double alpha, multigrid::Patch p) {
+                                                                  multigrid::Patch rhs, multigrid::Patch p, const double* alpha) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
@@ -76,7 +78,7 @@ extern "C" __global__ void __launch_bounds__(128) reduce_residual(multigrid::Box
       const Pair own = loadConstant(p.stored(row, strip.column));
       const Around u = neighbours(p, row, strip.column, own), k = linksAround(stencil, row, strip.column);
       const Pair inflow = (k.west * (u.west - own) + k.east * (u.east - own)) + (k.north * (u.north - own) + k.south * (u.south - own));
-      reduced[i] = load(rhs.stored(min(row, strip.own.bottom - 1), strip.column)) + alpha * inflow;
+      reduced[i] = load(rhs.stored(min(row, strip.own.bottom - 1), strip.column)) + __ldg(alpha) * inflow;
     }
 #pragma unroll
     for (int i = 0; i < UPDATE_ROWS; i++) {

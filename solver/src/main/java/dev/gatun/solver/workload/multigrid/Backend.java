@@ -3,6 +3,8 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.workload.jacobi.Plate;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -33,11 +35,11 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
     /** As {@link Legs#up}. It gives this rank's shares of the products on the finest level, and zeros on another. */
     Supplier<Products> up(Level fine, Patch weights, Level coarse);
 
-    /** As {@link Updates#advance}. */
-    double advance(Level level, double beta, Patch p, double step, Patch field);
+    /** As {@link Updates#advance}, given beta and the step. */
+    DoubleBinaryOperator advance(Level level, Patch p, Patch field);
 
-    /** As {@link Updates#reduceResidual}. */
-    void reduceResidual(Level level, double alpha, Patch p);
+    /** As {@link Updates#reduceResidual}, given alpha. */
+    DoubleConsumer reduceResidual(Level level, Patch p);
 
     /** Sets the finest level's right-hand side to the field's own residual. Returns this rank's share of the field's energy. */
     ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent);

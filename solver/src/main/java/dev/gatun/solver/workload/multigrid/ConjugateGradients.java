@@ -3,6 +3,8 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.mpi.Op;
 import dev.gatun.solver.job.Team;
 import java.util.Optional;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleConsumer;
 
 /**
  * CG with a V-cycle as its preconditioner, in Chronopoulos and Gear's form, whose scalar products both come from the
@@ -24,7 +26,7 @@ final class ConjugateGradients {
     private final VCycle cycle;
     private final Equation equation;
     private final Haloed field;
-    private final Haloed direction;
+    private final Direction direction;
     private final Ring ring;
     private final ErrorBound bound;
     private boolean restart = true;
@@ -41,8 +43,11 @@ final class ConjugateGradients {
     /** A patch, with the halo of one layer that A needs. */
     record Haloed(Patch patch, Runnable exchange) {}
 
+    /** The passes that use the search direction. */
+    record Direction(Runnable exchange, DoubleBinaryOperator advance, DoubleConsumer reduceResidual) {}
+
     ConjugateGradients(
-            Team team, Backend backend, VCycle cycle, Equation equation, Haloed field, Haloed direction, Ring ring) {
+            Team team, Backend backend, VCycle cycle, Equation equation, Haloed field, Direction direction, Ring ring) {
         this.ring = ring;
         largest = equation.largest().startingInterior();
         this.team = team;
@@ -66,8 +71,7 @@ final class ConjugateGradients {
         if (sound) {
             alpha = rz / curvature;
             lastRz = rz;
-            double mine = backend.advance(
-                    cycle.finest(), beta, direction.patch(), Math.scalb(alpha, exponent), field.patch());
+            double mine = direction.advance().applyAsDouble(beta, Math.scalb(alpha, exponent));
             double now = team.reduceDouble(mine, Op.MAX);
             bound.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -exponent));
             largest = now;
@@ -91,7 +95,7 @@ final class ConjugateGradients {
             lastHalved = Double.POSITIVE_INFINITY;
         } else {
             direction.exchange().run();
-            backend.reduceResidual(cycle.finest(), alpha, direction.patch());
+            direction.reduceResidual().accept(alpha);
         }
     }
 

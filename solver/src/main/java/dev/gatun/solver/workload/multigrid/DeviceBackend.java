@@ -1,10 +1,10 @@
 package dev.gatun.solver.workload.multigrid;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
-import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
@@ -18,6 +18,8 @@ import dev.gatun.solver.workload.jacobi.Plate;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /** Queues the solver's passes on a GPU, as the kernels of multigrid_*.cu. */
@@ -30,14 +32,11 @@ final class DeviceBackend implements Backend {
     private static final Dim3 STRIP_THREADS = Dim3.of(128);
 
     private static final int STRIP_COLUMNS = 64;
-    /** A leg's warp repeats eight rows of its neighbours', but the last of taller ones would leave the GPU idle for longer. */
+    /** The most rows that a warp takes in a leg, in an update, and in a pass that ends in an atomic sum. */
     private static final int LEG_ROWS = Integer.getInteger("lr", 128);
 
-    private static final int UPDATE_ROWS = Integer.getInteger("ur", 4);
-    /** A kernel that sums pays for each warp. */
-    private static final int SUM_ROWS = Integer.getInteger("sr", 32);
-    /** Bands are made shorter until there are this many warps for each multiprocessor. */
-    private static final int WARPS_WANTED = Integer.getInteger("ww", 16);
+    private static final int UPDATE_ROWS = 4;
+    private static final int SUM_ROWS = 32;
     /** CUDA's limit on a grid's second dimension. */
     private static final int MAX_BANDS = 65_535;
 
@@ -54,9 +53,8 @@ final class DeviceBackend implements Backend {
     private final DeviceBuffer results;
     private final PinnedBuffer resultsOnHost;
     private final List<Field> fields = new ArrayList<>();
-    private final Kernel advanceField;
-    private final Kernel reduceResidual;
-    private final Kernel exactResidual;
+    private final DeviceBuffer factors;
+    private final PinnedBuffer factorsOnHost;
 
     DeviceBackend(GpuDevice gpu) {
         this.gpu = gpu;
@@ -64,9 +62,8 @@ final class DeviceBackend implements Backend {
         stream = gpu.context().newStream();
         results = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
         resultsOnHost = gpu.context().allocatePinned(results.byteSize());
-        advanceField = gpu.kernel(UPDATES, "advance_field");
-        reduceResidual = gpu.kernel(UPDATES, "reduce_residual");
-        exactResidual = gpu.kernel(UPDATES, "exact_residual");
+        factors = gpu.context().allocate(2L * Double.BYTES);
+        factorsOnHost = gpu.context().allocatePinned(factors.byteSize());
     }
 
     @Override
@@ -171,35 +168,51 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public double advance(Level level, double beta, Patch p, double step, Patch field) {
-        return Double.longBitsToDouble(resultsOf(update(
-                advanceField,
+    public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
+        KernelCall call = update(
+                "advance_field",
                 level.interior(),
+                UPDATE_ROWS,
                 DeviceStructs.of(level.solution()),
-                beta,
                 DeviceStructs.of(p),
-                step,
                 DeviceStructs.of(field),
-                results))[0]);
+                factors,
+                results);
+        return (beta, step) -> {
+            setFactors(beta, step);
+            return Double.longBitsToDouble(resultsOf(call)[0]);
+        };
     }
 
     @Override
-    public void reduceResidual(Level level, double alpha, Patch p) {
-        update(
-                        reduceResidual,
-                        level.interior(),
-                        DeviceStructs.of(level.stencil()),
-                        DeviceStructs.of(level.rhs()),
-                        alpha,
-                        DeviceStructs.of(p))
-                .launch(stream);
+    public DoubleConsumer reduceResidual(Level level, Patch p) {
+        KernelCall call = update(
+                "reduce_residual",
+                level.interior(),
+                UPDATE_ROWS,
+                DeviceStructs.of(level.stencil()),
+                DeviceStructs.of(level.rhs()),
+                DeviceStructs.of(p),
+                factors);
+        return alpha -> {
+            setFactors(alpha, 0);
+            call.launch(stream);
+        };
+    }
+
+    /** As arguments they would need a new call for each cycle, and the GPU would wait while it was made. */
+    private void setFactors(double first, double second) {
+        stream.await();
+        MemorySegment.copy(new double[] {first, second}, 0, factorsOnHost.segment(), JAVA_DOUBLE, 0, 2);
+        stream.copy(factorsOnHost.whole(), factors.whole());
     }
 
     @Override
     public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
         KernelCall call = update(
-                exactResidual,
+                "exact_residual",
                 level.interior(),
+                SUM_ROWS,
                 DeviceStructs.of(level.stencil()),
                 DeviceStructs.of(level.rhs()),
                 DeviceStructs.of(field),
@@ -213,22 +226,27 @@ final class DeviceBackend implements Backend {
 
     @Override
     public double largestMagnitude(Patch patch, Box cells) {
-        return Double.longBitsToDouble(resultsOf(
-                update(gpu.kernel(UPDATES, "largest_magnitude"), cells, DeviceStructs.of(patch), results))[0]);
+        return Double.longBitsToDouble(
+                resultsOf(update("largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results))[0]);
     }
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */
-    private KernelCall update(Kernel kernel, Box cells, Object... others) {
-        Strips strips = strips(cells, 0, kernel.equals(exactResidual) ? SUM_ROWS : UPDATE_ROWS);
+    private KernelCall update(String kernel, Box cells, int mostRows, Object... others) {
+        Strips strips = strips(cells, 0, mostRows);
         List<Object> arguments = new ArrayList<>(List.of(others));
         arguments.addAll(0, List.of(DeviceStructs.of(cells), strips.bandRows()));
-        return kernel.prepare(strips.grid(), STRIP_THREADS, arguments.toArray());
+        return gpu.kernel(UPDATES, kernel).prepare(strips.grid(), STRIP_THREADS, arguments.toArray());
     }
 
     private Strips strips(Box cells, int margin, int mostRows) {
         int across = Math.ceilDiv(cells.columns().end() - oddFirst(cells.columns()), STRIP_COLUMNS - 2 * margin);
         int rows = cells.rows().end() - oddFirst(cells.rows());
-        int wanted = Math.clamp((long) rows * across / ((long) WARPS_WANTED * multiprocessors), 2, mostRows);
+        // A leg's warp repeats eight rows of its neighbours', but the last tall ones leave the GPU idle. This weighs
+        // the two.
+        int wanted = Math.clamp(
+                Math.round(Math.sqrt((double) rows * across / (Integer.getInteger("ww", 4) * multiprocessors))),
+                2,
+                mostRows);
         int bandRows = 2 * Math.ceilDiv(Math.max(wanted, Math.ceilDiv(rows, MAX_BANDS)), 2);
         return new Strips(
                 Dim3.of(Math.ceilDiv(across, STRIP_THREADS.x() / 32), Math.ceilDiv(rows, bandRows)), bandRows);
@@ -252,6 +270,8 @@ final class DeviceBackend implements Backend {
     public void close() {
         await();
         fields.forEach(Field::close);
+        factorsOnHost.close();
+        factors.close();
         resultsOnHost.close();
         results.close();
         stream.close();

@@ -9,6 +9,8 @@ import dev.gatun.solver.workload.jacobi.Plate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -123,18 +125,20 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public double advance(Level level, double beta, Patch p, double step, Patch field) {
-        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
-        overTiles(
-                level,
-                (worker, tile) -> largest.accumulate(
-                        workers.get(worker).updates(level, tile).advance(beta, p, step, field)));
-        return largest.get();
+    public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
+        return (beta, step) -> {
+            DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+            overTiles(
+                    level,
+                    (worker, tile) -> largest.accumulate(
+                            workers.get(worker).updates(level, tile).advance(beta, p, step, field)));
+            return largest.get();
+        };
     }
 
     @Override
-    public void reduceResidual(Level level, double alpha, Patch p) {
-        overTiles(
+    public DoubleConsumer reduceResidual(Level level, Patch p) {
+        return alpha -> overTiles(
                 level,
                 (worker, tile) -> workers.get(worker).updates(level, tile).reduceResidual(alpha, p));
     }

@@ -16,7 +16,7 @@ final class SteadyState implements AutoCloseable {
     private final Patches patches;
     private final Backend backend;
     private final ConjugateGradients.Haloed field;
-    private final ConjugateGradients.Haloed direction;
+    private final ConjugateGradients.Direction direction;
     private final Patch source;
     private final Optional<ConjugateGradients.Haloed> conductivity;
     private final VCycle cycle;
@@ -30,10 +30,14 @@ final class SteadyState implements AutoCloseable {
         this.patches = patches;
         backend = patches.backend();
         field = haloed(parts);
-        direction = haloed(parts);
         source = backend.allocate(parts, team.rank(), 1, Patches.rows(parts, uniform.source()));
         conductivity = uniform.conductivity() ? Optional.empty() : Optional.of(haloed(parts));
         cycle = new VCycle(team, patches, parts, uniform.conductivity(), insulated);
+        var p = haloed(parts);
+        direction = new ConjugateGradients.Direction(
+                p.exchange(),
+                backend.advance(cycle.finest(), p.patch(), field.patch()),
+                backend.reduceResidual(cycle.finest(), p.patch()));
     }
 
     private ConjugateGradients.Haloed haloed(Decomposition parts) {
