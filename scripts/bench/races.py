@@ -32,7 +32,7 @@ from contestants import (
 MESSAGE_BYTES = [8, 512, 4096, 32_768, 262_144, 4_194_304]
 TOLERANCE_RUNS = [(20_000, 8000), (4096, 100_000), (1024, 1_500_000), (256, 5_000_000)]
 CPU_RUNS = [(8000, 200), (500, 20_000)]
-GPU_RUNS = [(20_000, 1000), (4096, 5000), (1024, 20_000), (1024, 1000), (256, 50_000)]
+GPU_RUNS = [(20_000, 1000), (19_997, 1000), (4096, 1000), (1024, 20_000), (1024, 1000), (256, 50_000)]
 EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
 
 
@@ -119,7 +119,7 @@ def gpu_races(build: Path) -> list[Race]:
         return Race(title, "GLUP/s", {"Gatun": ours, **rivals})
 
     races = [race(f"N = {n}, {steps} steps", solver("gpu", n, steps), n, n, steps) for n, steps in GPU_RUNS]
-    return [*races, race("500 x 20000", jmh_share(build, 20_000, 40), 500, 20_000, 2000)]
+    return [*races, race("2500 x 4000", jmh_share(build, 20_000, 40), 2500, 4000, 2000)]
 
 
 def himeno_cpu_races(build: Path) -> list[Race]:
@@ -159,7 +159,15 @@ def release_races(device: str, earlier: Path) -> list[Race]:
         )
         for ranks in [1, 2]
     ]
-    return [*sweeps, *starts]
+    processes = [
+        Race(
+            f"N = {n}, {steps} steps, as a process",
+            "s",
+            {name: start_up("--device", device, "--size", n, "--steps", steps, jar=jar) for name, jar in jars.items()},
+        )
+        for n, steps in ([(20_000, 1000), (1024, 1000)] if device == "gpu" else CPU_RUNS)
+    ]
+    return [*sweeps, *processes, *starts]
 
 
 def halo_races(build: Path) -> list[Race]:

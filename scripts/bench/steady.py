@@ -1,24 +1,26 @@
-"""Multigrid against hypre's PFMG, against itself on two materials, and on ten times the cells."""
+"""Multigrid against hypre's PFMG and sine transforms, against itself on two materials, and on ten times the cells."""
 
+import math
 import os
 import struct
+import sys
 import time
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
 
-from contestants import MPIRUN, Contestant, Sample, compiled, output_of, report_of
+from contestants import HERE, MPIRUN, Contestant, Sample, compiled, output_of, report_of
 from races import Race
 
 SIZE = 2047
 TOLERANCE = 1e-6
 
 
-def multigrid(size: int, *options: object, java: Sequence[str] = ()) -> Contestant:
+def multigrid(size: int, *options: object, device: str = "cpu", java: Sequence[str] = ()) -> Contestant:
     def run() -> Sample:
         start = time.monotonic()
         report = report_of(
-            "--method", "multigrid", "--device", "cpu", "--size", size, "--tolerance", TOLERANCE, *options, java=java
+            "--method", "multigrid", "--device", device, "--size", size, "--tolerance", TOLERANCE, *options, java=java
         )
         remark = (
             f"{report['result']['cycles']} cycles, {report['timing']['solve_seconds']:.3g} s, "
@@ -36,8 +38,12 @@ def write_disc(file: Path, size: int) -> Path:
     with file.open("wb") as out:
         out.write(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header)
         for i in range(side):
-            inside = ((i / side - 0.45) ** 2 + (j / side - 0.5) ** 2 < 0.07 for j in range(side))
-            array("d", (1e4 if good else 1 for good in inside)).tofile(out)
+            half = round(side * math.sqrt(max(0, 0.07 - (i / side - 0.45) ** 2)))
+            before = side // 2 - half
+            row = (
+                array("d", [1]) * before + array("d", [1e4]) * (2 * half) + array("d", [1]) * (side - before - 2 * half)
+            )
+            row.tofile(out)
     return file
 
 
@@ -52,3 +58,20 @@ def cpu_races(build: Path) -> list[Race]:
         "ten times the cells": multigrid(round(SIZE * 10**0.5)),
     }
     return [Race(f"N = {SIZE}, to {TOLERANCE}", "million unknowns/s", contestants)]
+
+
+def gpu_races(build: Path) -> list[Race]:
+    def race(size: int, others: dict[str, Contestant]) -> Race:
+        return Race(
+            f"N = {size}, to {TOLERANCE}", "million unknowns/s", {"Gatun": multigrid(size, device="gpu"), **others}
+        )
+
+    def transforms(size: int) -> Contestant:
+        return lambda: Sample({"": float(output_of(sys.executable, HERE / "steady_cupy.py", size))})
+
+    tenth = round(20_000 / 10**0.5)
+    disc = multigrid(tenth, "--conductivity", write_disc(build / "disc.npy", tenth), device="gpu")
+    return [
+        *(race(size, {"CuPy": transforms(size)}) for size in [20_000, 19_997]),
+        race(tenth, {"two materials": disc}),
+    ]

@@ -164,8 +164,9 @@ extern __shared__ double2 tileRims[];
 
 // Takes region blockIdx.y through some steps, in passes of `depth` steps from one copy to the other and back. More than
 // one pass needs a cooperative launch, of one region.
-extern "C" __global__ void __launch_bounds__(512) tiles(double* from, double* to, long long pitch, Regions regions, Ring ring,
-                                                        int steps, int depth, int watched, Tally* tally) {
+extern "C" __global__ void __launch_bounds__(512)
+    jacobi_tiles(double* from, double* to, long long pitch, Regions regions, Ring ring, int steps, int depth, int watched,
+                 Tally* tally) {
   Region region = regions.a;
   if (blockIdx.y == 1) region = regions.b;
   if (blockIdx.y == 2) region = regions.c;
@@ -188,8 +189,9 @@ extern "C" __global__ void __launch_bounds__(512) tiles(double* from, double* to
 }
 
 // Writes the plate's starting values into a box that begins at `first`. Its rows and columns count from the ring.
-extern "C" __global__ void initialise(double* first, long long pitch, int firstRow, int rows, int firstColumn, int columns, int size,
-                                      double corner, double fill) {
+extern "C" __global__ void
+    jacobi_initialise(double* first, long long pitch, int firstRow, int rows, int firstColumn, int columns, int size,
+                      double corner, double fill) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x, j = firstColumn + column;
   for (int row = blockIdx.y; row < rows && column < columns; row += gridDim.y) {
     const int i = firstRow + row;

@@ -213,12 +213,18 @@ __device__ __forceinline__ void runLeg(const Leg& leg, SumOfAll* products) {
 
 }  // namespace multigrid
 
-extern "C" __global__ void __launch_bounds__(128, 4) finest_down(multigrid::Leg leg) { multigrid::runLeg<false, false>(leg, nullptr); }
+extern "C" __global__ void __launch_bounds__(128, 4) multigrid_finest_down(multigrid::Leg leg) {
+  multigrid::runLeg<false, false>(leg, nullptr);
+}
 
-extern "C" __global__ void __launch_bounds__(128, 4) coarse_down(multigrid::Leg leg) { multigrid::runLeg<true, false>(leg, nullptr); }
+extern "C" __global__ void __launch_bounds__(128, 4) multigrid_coarse_down(multigrid::Leg leg) {
+  multigrid::runLeg<true, false>(leg, nullptr);
+}
 
-extern "C" __global__ void __launch_bounds__(128, 3) coarse_up(multigrid::Leg leg) { multigrid::runLeg<true, true>(leg, nullptr); }
+extern "C" __global__ void __launch_bounds__(128, 3) multigrid_coarse_up(multigrid::Leg leg) {
+  multigrid::runLeg<true, true>(leg, nullptr);
+}
 
-extern "C" __global__ void __launch_bounds__(128, 3) finest_up(multigrid::Leg leg, multigrid::SumOfAll* products) {
+extern "C" __global__ void __launch_bounds__(128, 3) multigrid_finest_up(multigrid::Leg leg, multigrid::SumOfAll* products) {
   multigrid::runLeg<false, true>(leg, products);
 }

@@ -115,12 +115,12 @@ constexpr int COARSENING_ROWS = 8, COARSENING_COLUMNS = 32;
 
 }  // namespace multigrid
 
-extern "C" __global__ void fill_patch(multigrid::Box box, multigrid::Patch patch, double value) {
+extern "C" __global__ void multigrid_fill_patch(multigrid::Box box, multigrid::Patch patch, double value) {
   multigrid::forMyCells(box, [&](int row, int column) { *patch.stored(row, column) = value; });
 }
 
 // The box counts the rows that are stored.
-extern "C" __global__ void stretch_model(multigrid::Box box, multigrid::Patch model, multigrid::Patch patch) {
+extern "C" __global__ void multigrid_stretch_model(multigrid::Box box, multigrid::Patch model, multigrid::Patch patch) {
   const multigrid::Stretch down = {patch.rows.modelCells, model.rows.cells}, across = {patch.columns, model.columns};
   multigrid::forMyCells(box, [&](int row, int column) {
     for (int plane = 0; plane < patch.planes; plane++) {
@@ -130,7 +130,8 @@ extern "C" __global__ void stretch_model(multigrid::Box box, multigrid::Patch mo
 }
 
 // Sets the links to the east or to the south.
-extern "C" __global__ void find_faces(multigrid::Box box, multigrid::Patch stencil, int plane, multigrid::Patch conductivity, double unit) {
+extern "C" __global__ void
+    multigrid_find_faces(multigrid::Box box, multigrid::Patch stencil, int plane, multigrid::Patch conductivity, double unit) {
   const int down = plane == multigrid::SOUTH;
   multigrid::forMyCells(box, [&](int row, int column) {
     const double a = unit * *conductivity.at(0, row, column), b = unit * *conductivity.at(0, row + down, column + 1 - down);
@@ -138,7 +139,7 @@ extern "C" __global__ void find_faces(multigrid::Box box, multigrid::Patch stenc
   });
 }
 
-extern "C" __global__ void find_scales(multigrid::Box box, multigrid::Patch stencil) {
+extern "C" __global__ void multigrid_find_scales(multigrid::Box box, multigrid::Patch stencil) {
   using namespace multigrid;
   forMyCells(box, [&](int row, int column) {
     const Links links(stencil, row, column);
@@ -148,8 +149,9 @@ extern "C" __global__ void find_scales(multigrid::Box box, multigrid::Patch sten
 }
 
 // Finds the weights in a box of the coarse level, and the links of those of its points that are `mine`.
-extern "C" __global__ void __launch_bounds__(multigrid::COARSENING_ROWS* multigrid::COARSENING_COLUMNS)
-    coarsen(multigrid::Box box, multigrid::Box mine, multigrid::Patch fine, multigrid::Patch weights, multigrid::Patch coarse) {
+extern "C" __global__ void __launch_bounds__(multigrid::COARSENING_ROWS * multigrid::COARSENING_COLUMNS)
+    multigrid_coarsen(multigrid::Box box, multigrid::Box mine, multigrid::Patch fine, multigrid::Patch weights,
+                      multigrid::Patch coarse) {
   using namespace multigrid;
   using Cell = CoarseCell;
   __shared__ double shares[Cell::SHARES][COARSENING_ROWS][COARSENING_COLUMNS];

@@ -34,9 +34,9 @@ __device__ __forceinline__ void raise(unsigned long long* largest, unsigned long
 }  // namespace multigrid
 
 // Sets p to z + beta x p, adds step x p to the field, and raises *largest to the bits of the field's largest magnitude.
-extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p,
-                                                                multigrid::Patch field, const double* betaAndStep,
-                                                                unsigned long long* largest) {
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p, multigrid::Patch field,
+                            const double* betaAndStep, unsigned long long* largest) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
@@ -65,8 +65,9 @@ extern "C" __global__ void __launch_bounds__(128) advance_field(multigrid::Box c
 }
 
 // Takes alpha x A p from the right-hand side.
-extern "C" __global__ void __launch_bounds__(128) reduce_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil,
-                                                                  multigrid::Patch rhs, multigrid::Patch p, const double* alpha) {
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_reduce_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil, multigrid::Patch rhs,
+                              multigrid::Patch p, const double* alpha) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
@@ -88,10 +89,10 @@ extern "C" __global__ void __launch_bounds__(128) reduce_residual(multigrid::Box
 }
 
 // Sets the right-hand side to the field's own residual, and sums flow x difference over each cell's faces.
-extern "C" __global__ void __launch_bounds__(128) exact_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil,
-                                                                 multigrid::Patch rhs, multigrid::Patch field, double unit,
-                                                                 multigrid::Patch source, double sourceUnit, double sourceFactor,
-                                                                 multigrid::SumOfAll* energy) {
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_exact_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil, multigrid::Patch rhs,
+                             multigrid::Patch field, double unit, multigrid::Patch source, double sourceUnit, double sourceFactor,
+                             multigrid::SumOfAll* energy) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
@@ -116,8 +117,8 @@ extern "C" __global__ void __launch_bounds__(128) exact_residual(multigrid::Box 
   energies.addTo(energy);
 }
 
-extern "C" __global__ void __launch_bounds__(128) largest_magnitude(multigrid::Box cells, int bandRows, multigrid::Patch patch,
-                                                                    unsigned long long* largest) {
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_largest_magnitude(multigrid::Box cells, int bandRows, multigrid::Patch patch, unsigned long long* largest) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;

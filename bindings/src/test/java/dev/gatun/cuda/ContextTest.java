@@ -44,6 +44,33 @@ class ContextTest {
     }
 
     @Test
+    void aLaunchMayTakeAllSharedMemoryAndAllOfTheGpuButNoMore() {
+        try (Context context = Gpu.open()) {
+            Kernel idle = context.load(
+                            ".version 8.0\n.target sm_70\n.address_size 64\n.visible .entry idle() { ret; }\n")
+                    .kernel("idle");
+            Stream stream = context.newStream();
+            int bytes = context.device().maxSharedBytes();
+            KernelCall greedy = idle.prepare(Dim3.of(1), Dim3.of(32)).withSharedMemory(bytes);
+            assertThatThrownBy(() -> greedy.launch(stream)).isInstanceOf(CudaException.class);
+            idle.allowSharedMemory(bytes);
+            greedy.launch(stream);
+            assertThat(idle.residentBlocks(32, bytes)).isOne();
+            int blocks = context.device().multiprocessors();
+            idle.prepare(Dim3.of(blocks), Dim3.of(32))
+                    .cooperative()
+                    .withSharedMemory(bytes)
+                    .launch(stream);
+            assertThatThrownBy(() -> idle.prepare(Dim3.of(blocks + 1), Dim3.of(32))
+                            .withSharedMemory(bytes)
+                            .cooperative()
+                            .launch(stream))
+                    .hasMessageContaining("CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE");
+            stream.await();
+        }
+    }
+
+    @Test
     void eventsTimeAStream() {
         try (Context context = Gpu.open()) {
             assertThat(context.device().computeCapability()).isGreaterThanOrEqualTo(70);

@@ -1,6 +1,5 @@
 package dev.gatun.solver.cli;
 
-import static dev.gatun.solver.cli.SolveRuns.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.Python;
@@ -79,7 +78,7 @@ class MultigridPropertiesIT {
 
     /** Of the outputs that the last launch left. */
     private static void assertErrorsAreBounded(String summaries) {
-        String estimates = values(summaries, "error").stream()
+        String estimates = SolveRuns.values(summaries, "error").stream()
                 .map(line -> line.split(" ", -1)[2])
                 .collect(Collectors.joining(", "));
         assertThat(Python.run(folder, "estimates = [" + estimates + "]\n" + """
@@ -102,8 +101,8 @@ class MultigridPropertiesIT {
         List<String> command = runs(1);
         command.add(1, "-Dgatun.cpu.sweep=vector");
         String vectorised = Command.of(command).in(folder).run().expect(0).out();
-        assertThat(values(vectorised, "device")).hasSize(CASES).allMatch(line -> line.contains("vector"));
-        assertThat(values(vectorised, "fingerprint")).isEqualTo(values(alone, "fingerprint"));
+        assertThat(SolveRuns.values(vectorised, "device")).hasSize(CASES).allMatch(line -> line.contains("vector"));
+        assertThat(SolveRuns.values(vectorised, "fingerprint")).isEqualTo(SolveRuns.values(alone, "fingerprint"));
     }
 
     /** Three ranks share one axis, and four both, unless the grid is thin. */
@@ -128,14 +127,14 @@ class MultigridPropertiesIT {
                 .run()
                 .expect(0)
                 .out();
-        assertThat(values(onGpus, "device")).hasSize(CASES).allMatch(line -> line.contains("ptx"));
+        assertThat(SolveRuns.values(onGpus, "device")).hasSize(CASES).allMatch(line -> line.contains("ptx"));
         assertErrorsAreBounded(onGpus);
         assertSameBits(onGpus);
     }
 
     private static void assertSameBits(String summaries) {
         for (String label : List.of("fingerprint", "error")) {
-            assertThat(values(summaries, label)).hasSize(CASES).isEqualTo(values(alone, label));
+            assertThat(SolveRuns.values(summaries, label)).hasSize(CASES).isEqualTo(SolveRuns.values(alone, label));
         }
     }
 }

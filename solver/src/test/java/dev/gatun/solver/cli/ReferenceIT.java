@@ -1,6 +1,5 @@
 package dev.gatun.solver.cli;
 
-import static dev.gatun.solver.cli.SolveRuns.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -47,11 +46,13 @@ class ReferenceIT {
     }
 
     private static void assertAllMatch(Outcome outcome, DeviceChoice device, int ranks, String sweep) {
-        assertThat(values(outcome.out(), "fingerprint"))
+        assertThat(SolveRuns.values(outcome.out(), "fingerprint"))
                 .containsExactlyElementsOf(ReferenceRuns.cases(device, ranks).stream()
                         .map(Reference::fingerprint)
                         .toList());
-        assertThat(values(outcome.out(), "ranks")).isNotEmpty().allMatch(line -> line.startsWith(ranks + " x"));
-        assertThat(values(outcome.out(), "device")).isNotEmpty().allMatch(line -> line.contains(sweep));
+        assertThat(SolveRuns.values(outcome.out(), "ranks"))
+                .isNotEmpty()
+                .allMatch(line -> line.startsWith(ranks + " x"));
+        assertThat(SolveRuns.values(outcome.out(), "device")).isNotEmpty().allMatch(line -> line.contains(sweep));
     }
 }

@@ -7,6 +7,13 @@ import org.junit.jupiter.api.Test;
 
 class GpuDeviceTest {
     @Test
+    void hoppersOwnPtxNeedsNoNewerDriver() {
+        assertThat(GpuDevice.ptx("relay_sm90"))
+                .contains(".version 8.0", ".target sm_90\n", "cp.async.bulk")
+                .doesNotContain("fma.", ".ftz", "add.f64");
+    }
+
+    @Test
     void allPtxSuitsOldDriversAndFusesNothing() {
         for (String source : List.of("fields", "jacobi", "relay", "himeno", "multigrid_legs")) {
             assertThat(GpuDevice.ptx(source))

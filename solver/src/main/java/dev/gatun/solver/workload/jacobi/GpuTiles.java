@@ -51,7 +51,7 @@ final class GpuTiles {
         this.block = block;
         this.tally = tally;
         multiprocessors = gpu.context().device().multiprocessors();
-        kernel = gpu.kernel("jacobi", "tiles");
+        kernel = gpu.kernel("jacobi", "jacobi_tiles");
         kernel.allowSharedMemory(Shape.LARGE.sharedBytes());
     }
 
@@ -74,7 +74,7 @@ final class GpuTiles {
         long most = 0;
         int at = 0;
         for (Tile region : regions) {
-            Shape turned = shape == Shape.WIDE && Shape.TALL.count(region, depth) < shape.count(region, depth)
+            Shape turned = shape.equals(Shape.WIDE) && Shape.TALL.count(region, depth) < shape.count(region, depth)
                     ? Shape.TALL
                     : shape;
             most = Math.max(most, turned.count(region, depth));

@@ -28,7 +28,7 @@ public record Plate(int size, double corner, double fill) {
     public void fill(GpuDevice gpu, DeviceField field) {
         Box mine = field.owned();
         for (int copy = 0; copy < field.copies().size(); copy++) {
-            gpu.kernel("jacobi", "initialise")
+            gpu.kernel("jacobi", "jacobi_initialise")
                     .launch(
                             field.haloStream(),
                             DeviceField.gridOver(mine),

@@ -81,7 +81,7 @@ final class DeviceBackend implements Backend {
 
     @Override
     public void fill(Patch patch, double value) {
-        overCells("fill_patch", patch.field().layout().stored(), DeviceStructs.of(patch), value)
+        overCells("multigrid_fill_patch", patch.field().layout().stored(), DeviceStructs.of(patch), value)
                 .run();
     }
 
@@ -95,14 +95,19 @@ final class DeviceBackend implements Backend {
         return cells.cells() == 0
                 ? () -> {}
                 : overCells(
-                        "find_faces", cells, DeviceStructs.of(stencil), plane, DeviceStructs.of(conductivity), unit);
+                        "multigrid_find_faces",
+                        cells,
+                        DeviceStructs.of(stencil),
+                        plane,
+                        DeviceStructs.of(conductivity),
+                        unit);
     }
 
     @Override
     public Runnable coarsening(Patch fine, Patch weights, Patch coarse) {
-        Runnable scales = overCells("find_scales", fine.interiorAnd(Legs.RHS_DEPTH), DeviceStructs.of(fine));
+        Runnable scales = overCells("multigrid_find_scales", fine.interiorAnd(Legs.RHS_DEPTH), DeviceStructs.of(fine));
         Box points = coarse.interiorAnd(Legs.CORRECTION_DEPTH);
-        KernelCall links = gpu.kernel(LEVELS, "coarsen")
+        KernelCall links = gpu.kernel(LEVELS, "multigrid_coarsen")
                 .prepare(
                         Dim3.of(
                                 Math.ceilDiv(points.columns().count(), COARSENING_THREADS.x() - 1),
@@ -123,7 +128,7 @@ final class DeviceBackend implements Backend {
     public Runnable stretching(Patch model, Patch patch) {
         Box stored = patch.field().layout().stored();
         return overCells(
-                "stretch_model",
+                "multigrid_stretch_model",
                 stored.with(2, stored.columns().intersect(new Span(0, patch.columns() + 2))),
                 DeviceStructs.of(model),
                 DeviceStructs.of(patch));
@@ -144,7 +149,7 @@ final class DeviceBackend implements Backend {
     @Override
     public Runnable down(Level fine, Patch weights, Level coarse) {
         Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
-        KernelCall call = gpu.kernel(LEGS, fine.isFinest() ? "finest_down" : "coarse_down")
+        KernelCall call = gpu.kernel(LEGS, fine.isFinest() ? "multigrid_finest_down" : "multigrid_coarse_down")
                 .prepare(strips.grid(), STRIP_THREADS, DeviceStructs.leg(fine, weights, coarse, strips.bandRows()));
         return () -> call.launch(stream);
     }
@@ -154,13 +159,13 @@ final class DeviceBackend implements Backend {
         Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
         MemorySegment leg = DeviceStructs.leg(fine, weights, coarse, strips.bandRows());
         if (!fine.isFinest()) {
-            KernelCall call = gpu.kernel(LEGS, "coarse_up").prepare(strips.grid(), STRIP_THREADS, leg);
+            KernelCall call = gpu.kernel(LEGS, "multigrid_coarse_up").prepare(strips.grid(), STRIP_THREADS, leg);
             return () -> {
                 call.launch(stream);
                 return new Products();
             };
         }
-        KernelCall call = gpu.kernel(LEGS, "finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results);
+        KernelCall call = gpu.kernel(LEGS, "multigrid_finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results);
         return () -> {
             long[] sums = resultsOf(call);
             return new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS));
@@ -170,7 +175,7 @@ final class DeviceBackend implements Backend {
     @Override
     public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
         KernelCall call = update(
-                "advance_field",
+                "multigrid_advance_field",
                 level.interior(),
                 UPDATE_ROWS,
                 DeviceStructs.of(level.solution()),
@@ -187,7 +192,7 @@ final class DeviceBackend implements Backend {
     @Override
     public DoubleConsumer reduceResidual(Level level, Patch p) {
         KernelCall call = update(
-                "reduce_residual",
+                "multigrid_reduce_residual",
                 level.interior(),
                 UPDATE_ROWS,
                 DeviceStructs.of(level.stencil()),
@@ -210,7 +215,7 @@ final class DeviceBackend implements Backend {
     @Override
     public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
         KernelCall call = update(
-                "exact_residual",
+                "multigrid_exact_residual",
                 level.interior(),
                 SUM_ROWS,
                 DeviceStructs.of(level.stencil()),
@@ -227,7 +232,7 @@ final class DeviceBackend implements Backend {
     @Override
     public double largestMagnitude(Patch patch, Box cells) {
         return Double.longBitsToDouble(
-                resultsOf(update("largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results))[0]);
+                resultsOf(update("multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results))[0]);
     }
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */

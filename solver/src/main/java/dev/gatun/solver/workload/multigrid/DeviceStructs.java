@@ -29,7 +29,7 @@ final class DeviceStructs {
     static MemorySegment of(Patch patch) {
         ByteBuffer struct = allocate(PATCH_BYTES);
         put(struct, patch);
-        return MemorySegment.ofArray(struct.array());
+        return MemorySegment.ofBuffer(struct.clear());
     }
 
     static MemorySegment leg(Level fine, Patch weights, Level coarse, int bandRows) {
@@ -41,7 +41,7 @@ final class DeviceStructs {
                 .putDouble(Legs.FIRST_DAMPING)
                 .putDouble(Legs.SECOND_DAMPING)
                 .putInt(bandRows);
-        return MemorySegment.ofArray(struct.array());
+        return MemorySegment.ofBuffer(struct.clear());
     }
 
     private static ByteBuffer allocate(int bytes) {
