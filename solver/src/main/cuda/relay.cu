@@ -39,7 +39,7 @@ struct ThreadCopies {
         }
       }
     }
-    meet();
+    __syncthreads();
   }
 };
 

@@ -17,19 +17,6 @@ constexpr int MARGIN = STEPS + 2;
 // Rows go round in batches, one a turn.
 constexpr int BATCH_ROWS = 4;
 
-// Warps come to these barriers from different loops, which __syncthreads does not allow.
-__device__ __forceinline__ void meet() { asm volatile("bar.sync 1, %0;" ::"r"(blockDim.x) : "memory"); }
-
-__device__ __forceinline__ bool anyInBlock(bool holds) {
-  unsigned any;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 1, %2, p; selp.u32 %0, 1, 0, p; }"
-               : "=r"(any)
-               : "r"(holds + 0u), "r"(blockDim.x)
-               : "memory");
-  // The vote tells the compiler that the warp stays together, without which it spills.
-  return __any_sync(WHOLE_WARP, any);
-}
-
 // An odd number of cells a lane spreads them over the banks of shared memory.
 template <int Cells, int Stages>
 struct Shape {
@@ -71,7 +58,7 @@ struct Magnitudes {
 };
 
 // A lane's part in a stage of the relay.
-template <typename Shape, bool Postponing, bool First, bool Last>
+template <typename Shape, bool Postponing>
 struct Stage {
   static constexpr int CELLS = Shape::CELLS, LEVELS = Shape::LEVELS;
   double above[LEVELS][CELLS] = {};
@@ -80,14 +67,14 @@ struct Stage {
   Magnitudes seen;
 
   // Each row read completes one row of every level. The lane's cells are every other one, and a column later in odd rows.
-  __device__ __forceinline__ void advance(const double* in, double* out) {
+  __device__ __forceinline__ void advance(const double* in, double* out, bool isFirst, bool isLast) {
 #pragma unroll 2
     for (int r = 0; r < BATCH_ROWS; r++) {
       const bool odd = r % 2 == 1;
       double row[CELLS];
 #pragma unroll
       for (int c = 0; c < CELLS; c++) row[c] = in[r * Shape::WIDTH + odd + 2 * c];
-      if (Postponing && First) {
+      if (Postponing && isFirst) {
 #pragma unroll
         for (int c = 0; c < CELLS; c++) seen.add(row[c]);
       }
@@ -107,7 +94,7 @@ struct Stage {
         for (int c = 0; c < CELLS; c++) above[level][c] = row[c], row[c] = next[c];
       }
 
-      if (Postponing && Last) {
+      if (Postponing && isLast) {
 #pragma unroll
         for (int c = 0; c < CELLS; c++) row[c] *= 1.0 / (1ull << 2 * STEPS);
       }
@@ -120,49 +107,41 @@ struct Stage {
 // `Copies` moves a strip's batches between memory and the block. All warps call its begin, endTurn, move and end:
 // after a turn, `move` is told the batch that the first stage needs next, and the one that the last stage has finished.
 //
-// One warp's turns on a strip. Returns how many of its rows are stored. Postponing takes 3 operations a cell instead of 4,
-// but stops at values that are too extreme for it.
-template <typename Shape, bool Postponing, bool First, bool Last, typename Copies>
-__device__ __forceinline__ int runStage(const Strip& strip, int team, int stage, Copies& copies, typename Shape::Batch* handed) {
-  constexpr int CELLS = Shape::CELLS, STAGES = Shape::STAGES;
-  // Between stages a team's cells lie together, those of two lanes interleaved.
-  const int lane = laneNumber(), inField = 2 * CELLS * lane + team, inHanded = CELLS * (32 * team + lane - lane % 2) + lane % 2;
-  Stage<Shape, Postponing, First, Last> mine;
-  int turn = 0;
-  bool extreme = false;
-  const auto endTurn = [&] {
-    copies.endTurn();
-    extreme = anyInBlock(!mine.seen.allowPostponing());
-    turn++;
-    copies.move(strip, turn, turn - STAGES);
-  };
-
-  copies.begin(strip);
-#pragma unroll 1
-  while (!extreme && turn < stage) endTurn();
-#pragma unroll 1
-  while (!extreme && turn < stage + strip.batches()) {
-    const int batch = turn - stage;
-    mine.advance(First ? copies.input(batch)[0] + inField : handed[2 * stage - 2 + batch % 2][0] + inHanded,
-                 Last ? copies.output(batch)[0] + inField : handed[2 * stage + batch % 2][0] + inHanded);
-    if (Last) copies.outputWritten();
-    endTurn();
-  }
-#pragma unroll 1
-  while (!extreme && turn < STAGES - 1 + strip.batches()) endTurn();
-  copies.end(strip, turn);
-  return max(0, min((turn - STAGES + 1) * BATCH_ROWS, strip.rowsRead) - 2 * STEPS);
-}
-
-// Each kind of stage has a loop of its own: in a shared one, the compiler would spend a quarter of the time moving registers.
+// Returns how many of the strip's rows are stored. Postponing takes 3 operations a cell instead of 4, but stops at values
+// that are too extreme for it.
 template <typename Shape, bool Postponing, typename Copies>
 __device__ __forceinline__ int run(const Strip& strip, Copies& copies, typename Shape::Batch* handed) {
-  constexpr int STAGES = Shape::STAGES;
+  constexpr int CELLS = Shape::CELLS, STAGES = Shape::STAGES;
   // The first and last stages have more to do, so the two teams' should not share a scheduler.
-  const int warp = warpNumber(), team = warp / STAGES, stage = (warp + team * STAGES / 2) % STAGES;
-  if (stage == 0) return runStage<Shape, Postponing, true, false>(strip, team, 0, copies, handed);
-  if (stage == STAGES - 1 || STAGES == 2) return runStage<Shape, Postponing, false, true>(strip, team, STAGES - 1, copies, handed);
-  return runStage<Shape, Postponing, false, false>(strip, team, stage, copies, handed);
+  const int lane = laneNumber(), warp = warpNumber(), team = warp / STAGES, stage = (warp + team * STAGES / 2) % STAGES;
+  // Between stages a team's cells lie together, those of two lanes interleaved.
+  const int inField = 2 * CELLS * lane + team, inHanded = CELLS * (32 * team + lane - lane % 2) + lane % 2;
+  Stage<Shape, Postponing> mine;
+  copies.begin(strip);
+  int turn = 0;
+#pragma unroll 1
+  for (bool extreme = false; !extreme && turn < STAGES - 1 + strip.batches();) {
+    const int batch = turn - stage;
+    if (batch >= 0 && batch < strip.batches()) {
+      const auto handedBy = [&](int giver) { return handed[2 * giver + batch % 2][0] + inHanded; };
+      // Each kind of stage gets its own code, with no branch among its rows.
+      if (stage == 0) {
+        mine.advance(copies.input(batch)[0] + inField, handedBy(0), true, false);
+      } else if (stage == STAGES - 1 || STAGES == 2) {
+        mine.advance(handedBy(STAGES - 2), copies.output(batch)[0] + inField, false, true);
+        copies.outputWritten();
+      } else {
+        mine.advance(handedBy(stage - 1), handedBy(stage), false, false);
+      }
+    }
+    copies.endTurn();
+    // The vote tells the compiler that the warp stays together, without which it spills.
+    extreme = __any_sync(WHOLE_WARP, __syncthreads_or(!mine.seen.allowPostponing()));
+    turn++;
+    copies.move(strip, turn, turn - STAGES);
+  }
+  copies.end(strip, turn);
+  return max(0, min((turn - STAGES + 1) * BATCH_ROWS, strip.rowsRead) - 2 * STEPS);
 }
 
 // `from` and `to` are the region's first cell. It has an even number of columns, and no fewer than a strip keeps.

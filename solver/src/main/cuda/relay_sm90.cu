@@ -61,7 +61,7 @@ class BulkCopies {
     for (int batch = needed; batch < fetched; batch++) input(batch);
     earlier += fetched;
     if (isWarp(STORER)) asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
-    meet();
+    __syncthreads();
   }
 
  private:

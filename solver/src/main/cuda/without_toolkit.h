@@ -37,6 +37,7 @@ BUILT_IN int __double2loint(double value) { return __nvvm_d2i_lo(value); }
 BUILT_IN long long __double_as_longlong(double value) { return __builtin_bit_cast(long long, value); }
 BUILT_IN bool __all_sync(unsigned lanes, bool holds) { return __nvvm_vote_all_sync(lanes, holds); }
 BUILT_IN bool __any_sync(unsigned lanes, bool holds) { return __nvvm_vote_any_sync(lanes, holds); }
+BUILT_IN bool __syncthreads_or(bool holds) { return __nvvm_bar0_or(holds); }
 BUILT_IN unsigned __ballot_sync(unsigned lanes, bool holds) { return __nvvm_vote_ballot_sync(lanes, holds); }
 
 // A shuffle moves 32 bits, and its last operand is the lane at which it stops.

@@ -16,8 +16,10 @@ import java.util.function.BooleanSupplier;
 
 /** Keeps a block on a GPU. */
 public final class GpuSweep implements Sweep {
-    /** Where a lone rank's passes follow one another within a launch, it takes up to so many steps: a few hundredths of a second. */
+    /** A lone rank's passes follow one another within a launch, up to so many steps and cell updates: progress must go on. */
     private static final int LAUNCH_STEPS = 10_000;
+
+    private static final long LAUNCH_UPDATES = 10_000_000_000L;
     /** A run that ends by the clock asks for ever new numbers of steps. */
     private static final int MAX_KEPT_PASSES = 64;
 
@@ -71,9 +73,11 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public int passSteps(long remaining) {
-        return (int) Math.min(
-                remaining,
-                block.isWhole() && relay.isEmpty() ? LAUNCH_STEPS / block.depth() * block.depth() : block.depth());
+        int depth = block.depth();
+        int inLaunch = block.isWhole() && relay.isEmpty()
+                ? Math.clamp(LAUNCH_UPDATES / block.grid().cells() / depth, 1, LAUNCH_STEPS / depth)
+                : 1;
+        return (int) Math.min(remaining, (long) inLaunch * depth);
     }
 
     @Override

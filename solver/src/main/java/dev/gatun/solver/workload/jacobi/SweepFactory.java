@@ -47,7 +47,11 @@ final class SweepFactory {
     private static Block fittingBlock(Session session, Extent grid, RankGrid ranks, int wantedDepth) {
         Team team = session.team();
         Block block = Block.of(grid, ranks, team.rank(), (int) team.min(wantedDepth));
-        MemoryBudget.check(session, "a " + grid + " grid", 2.0 * block.byteSize());
+        // Ranks side by side pack what they send and receive.
+        long packedCells = ranks.columns() == 1
+                ? 0
+                : block.withGhosts().cells() - block.owned().cells();
+        MemoryBudget.check(session, "a " + grid + " grid", 2.0 * (block.byteSize() + packedCells * Double.BYTES));
         return block;
     }
 }

@@ -33,7 +33,7 @@ final class DeviceBackend implements Backend {
 
     private static final int STRIP_COLUMNS = 64;
     /** The most rows that a warp takes in a leg, in an update, and in a pass that ends in an atomic sum. */
-    private static final int LEG_ROWS = Integer.getInteger("lr", 128);
+    private static final int LEG_ROWS = 128;
 
     private static final int UPDATE_ROWS = 4;
     private static final int SUM_ROWS = 32;
@@ -246,12 +246,9 @@ final class DeviceBackend implements Backend {
     private Strips strips(Box cells, int margin, int mostRows) {
         int across = Math.ceilDiv(cells.columns().end() - oddFirst(cells.columns()), STRIP_COLUMNS - 2 * margin);
         int rows = cells.rows().end() - oddFirst(cells.rows());
-        // A leg's warp repeats eight rows of its neighbours', but the last tall ones leave the GPU idle. This weighs
-        // the two.
-        int wanted = Math.clamp(
-                Math.round(Math.sqrt((double) rows * across / (Integer.getInteger("ww", 4) * multiprocessors))),
-                2,
-                mostRows);
+        // A leg's warp repeats eight rows of its neighbours', but the last tall ones leave the GPU idle.
+        // This height was measured to balance the two.
+        int wanted = Math.clamp(Math.round(Math.sqrt((double) rows * across / (3.0 * multiprocessors))), 2, mostRows);
         int bandRows = 2 * Math.ceilDiv(Math.max(wanted, Math.ceilDiv(rows, MAX_BANDS)), 2);
         return new Strips(
                 Dim3.of(Math.ceilDiv(across, STRIP_THREADS.x() / 32), Math.ceilDiv(rows, bandRows)), bandRows);
