@@ -27,7 +27,7 @@ __device__ __forceinline__ Pair eastOf(Pair cells) { return make_double2(cells.y
 // A lane's stencil and weights, read where they are needed.
 template <bool NinePoints>
 struct Varying {
-  static constexpr bool NINE_POINTS = NinePoints, WHOLE_PAIRS = false;
+  static constexpr bool NINE_POINTS = NinePoints, IN_MIDDLE = false;
   const Leg& leg;
   int column;
 
@@ -41,15 +41,15 @@ struct Varying {
   }
 };
 
-// The same in the middle of a plate of one material, where they are all alike. The finest level's links are 1.
+// The same in the middle of a plate of one material, where they are all alike. Nothing is grounded, and the finest level's links are 1.
 template <bool NinePoints>
 struct Alike {
-  static constexpr bool NINE_POINTS = NinePoints, WHOLE_PAIRS = true;
-  double links[GROUND + 1], weights[WEIGHTS], dampings[2];
+  static constexpr bool NINE_POINTS = NinePoints, IN_MIDDLE = true;
+  double links[RISING + 1], weights[WEIGHTS], dampings[2];
 
   __device__ __forceinline__ Alike(const Leg& leg, int row, int column) {
     const Varying<NinePoints> any = {leg, column};
-    for (int plane = EAST; plane <= GROUND; plane++) links[plane] = NinePoints ? any.link(plane, row).x : 1;
+    for (int plane = EAST; plane <= RISING; plane++) links[plane] = NinePoints ? any.link(plane, row).x : 1;
     for (int plane = 0; plane < WEIGHTS; plane++) weights[plane] = any.weight(plane, row / 2);
     for (int first = 0; first < 2; first++) dampings[first] = any.damped(first, row).x;
   }
@@ -79,7 +79,8 @@ struct Step {
     Pair sum = (east - westOf(east)) + (newSouth - south);
     if (Links::NINE_POINTS) {
       const Pair newFalling = links.link(FALLING, row) * (belowEast - own), newRising = links.link(RISING, row) * (below - ownEast);
-      sum = ((sum + (newFalling - falling)) + (westOf(newRising) - rising)) - links.link(GROUND, row) * own;
+      sum = (sum + (newFalling - falling)) + (westOf(newRising) - rising);
+      if constexpr (!Links::IN_MIDDLE) sum = sum - links.link(GROUND, row) * own;
       falling = westOf(newFalling), rising = newRising;
     }
     own = below, ownEast = belowEast, south = newSouth;
@@ -154,9 +155,9 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
   Pair above = {};
   double next = coarse((strip.firstRow - 3) >> 1);
   ReproducibleSum withRhs, withInflow;
-  // A lane that has both its cells or neither need not ask in every row.
+  // In the middle a lane has both its cells or neither, and need not ask in every row.
   const bool owns = strip.own.hasColumn(strip.column);
-  const auto terms = [&](Pair cells) { return Links::WHOLE_PAIRS ? cells : strip.mine(cells); };
+  const auto terms = [&](Pair cells) { return Links::IN_MIDDLE ? cells : strip.mine(cells); };
 #pragma unroll 1
   for (int odd = strip.firstRow - 4; odd < strip.own.bottom + 3 + BEYOND; odd += 2) {
     const int coarseRow = (odd + 1) >> 1;
@@ -178,8 +179,8 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
       u = third.relaxed(u, links, front - 3, false, rhs[3]);
       if (strip.own.hasRow(front - 3)) {
         double* to = leg.solution.stored(front - 3, strip.column);
-        if (!Links::WHOLE_PAIRS) strip.store(to, u);
-        if (Links::WHOLE_PAIRS && owns) *reinterpret_cast<Pair*>(to) = u;
+        if (!Links::IN_MIDDLE) strip.store(to, u);
+        if (Links::IN_MIDDLE && owns) *reinterpret_cast<Pair*>(to) = u;
         if (BEYOND) withRhs.add(terms(u * rhs[3]));
       }
       if (BEYOND) {
@@ -189,7 +190,7 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
     }
     above = on;
   }
-  if (Links::WHOLE_PAIRS && !owns) withRhs = withInflow = ReproducibleSum();
+  if (Links::IN_MIDDLE && !owns) withRhs = withInflow = ReproducibleSum();
   if (BEYOND) withRhs.addTo(products), withInflow.addTo(products + 1);
 }
 

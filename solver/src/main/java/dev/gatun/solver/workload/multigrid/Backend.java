@@ -41,8 +41,8 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
     /** As {@link Updates#reduceResidual}, given alpha. */
     DoubleConsumer reduceResidual(Level level, Patch p);
 
-    /** Sets the finest level's right-hand side to the field's own residual. Returns this rank's share of the field's energy. */
-    ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent);
+    /** Sets the finest level's right-hand side to the field's own residual. What it returns waits for this rank's share of the field's energy. */
+    Supplier<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent);
 
     double largestMagnitude(Patch patch, Box cells);
 

@@ -5,6 +5,7 @@ import dev.gatun.solver.job.Team;
 import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 
 /**
  * CG with a V-cycle as its preconditioner, in Chronopoulos and Gear's form, whose scalar products both come from the
@@ -61,8 +62,7 @@ final class ConjugateGradients {
     }
 
     void step() {
-        updateResidual();
-        Products products = cycle.run();
+        Products products = restart ? startAgain() : goOn();
         double rz = products.withRhs().total(team);
         double curvature = -products.withInflow().total(team);
         double beta = restart ? 0 : rz / lastRz;
@@ -84,19 +84,24 @@ final class ConjugateGradients {
         decide(sound, sound || rz == 0);
     }
 
-    private void updateResidual() {
-        if (restart) {
-            // A field that has shrunk gets a smaller unit, in which what an insulated ring last held could overflow.
-            exponent = equation.exponent(largest);
-            ring.mirror();
-            field.exchange().run();
-            bound.restart(backend.residual(cycle.finest(), field.patch(), equation, exponent)
-                    .total(team));
-            lastHalved = Double.POSITIVE_INFINITY;
-        } else {
-            direction.exchange().run();
-            direction.reduceResidual().accept(alpha);
-        }
+    /** A cycle on the field's own residual. */
+    private Products startAgain() {
+        // A field that has shrunk gets a smaller unit, in which what an insulated ring last held could overflow.
+        exponent = equation.exponent(largest);
+        ring.mirror();
+        field.exchange().run();
+        Supplier<ReproducibleSum> energy = backend.residual(cycle.finest(), field.patch(), equation, exponent);
+        Products products = cycle.run();
+        bound.restart(energy.get().total(team));
+        lastHalved = Double.POSITIVE_INFINITY;
+        return products;
+    }
+
+    /** A cycle on what the last step left of the residual. */
+    private Products goOn() {
+        direction.exchange().run();
+        direction.reduceResidual().accept(alpha);
+        return cycle.run();
     }
 
     private void decide(boolean stepped, boolean bounded) {

@@ -47,11 +47,40 @@ final class DeviceBackend implements Backend {
     /** How a kernel's warps share some cells. */
     private record Strips(Dim3 grid, int bandRows) {}
 
+    /** Two SumOfAll, or one long, to which a kernel adds. As a supplier it waits for them, and gives the first sum. */
+    private final class Results implements Supplier<ReproducibleSum> {
+        final DeviceBuffer onDevice = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
+        private final PinnedBuffer onHost = gpu.context().allocatePinned(onDevice.byteSize());
+
+        /** Queues the kernel, from zeros. */
+        Results of(KernelCall call) {
+            stream.fill(onDevice.whole(), (byte) 0);
+            call.launch(stream);
+            stream.copy(onDevice.whole(), onHost.whole());
+            return this;
+        }
+
+        long[] await() {
+            stream.await();
+            return onHost.segment().toArray(JAVA_LONG);
+        }
+
+        @Override
+        public ReproducibleSum get() {
+            return ReproducibleSum.ofDevice(await(), 0);
+        }
+
+        void close() {
+            onHost.close();
+            onDevice.close();
+        }
+    }
+
     private final GpuDevice gpu;
     private final int multiprocessors;
     private final Stream stream;
-    private final DeviceBuffer results;
-    private final PinnedBuffer resultsOnHost;
+    private final Results results;
+    private final Results energy;
     private final List<Field> fields = new ArrayList<>();
     private final DeviceBuffer factors;
     private final PinnedBuffer factorsOnHost;
@@ -60,8 +89,8 @@ final class DeviceBackend implements Backend {
         this.gpu = gpu;
         multiprocessors = gpu.context().device().multiprocessors();
         stream = gpu.context().newStream();
-        results = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
-        resultsOnHost = gpu.context().allocatePinned(results.byteSize());
+        results = new Results();
+        energy = new Results();
         factors = gpu.context().allocate(2L * Double.BYTES);
         factorsOnHost = gpu.context().allocatePinned(factors.byteSize());
     }
@@ -165,9 +194,10 @@ final class DeviceBackend implements Backend {
                 return new Products();
             };
         }
-        KernelCall call = gpu.kernel(LEGS, "multigrid_finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results);
+        KernelCall call =
+                gpu.kernel(LEGS, "multigrid_finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results.onDevice);
         return () -> {
-            long[] sums = resultsOf(call);
+            long[] sums = results.of(call).await();
             return new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS));
         };
     }
@@ -182,10 +212,10 @@ final class DeviceBackend implements Backend {
                 DeviceStructs.of(p),
                 DeviceStructs.of(field),
                 factors,
-                results);
+                results.onDevice);
         return (beta, step) -> {
             setFactors(beta, step);
-            return Double.longBitsToDouble(resultsOf(call)[0]);
+            return Double.longBitsToDouble(results.of(call).await()[0]);
         };
     }
 
@@ -213,7 +243,7 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
+    public Supplier<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
         KernelCall call = update(
                 "multigrid_exact_residual",
                 level.interior(),
@@ -225,14 +255,15 @@ final class DeviceBackend implements Backend {
                 DeviceStructs.of(equation.source()),
                 equation.sourceUnit(),
                 equation.sourceFactor(exponent),
-                results);
-        return ReproducibleSum.ofDevice(resultsOf(call), 0);
+                energy.onDevice);
+        return energy.of(call);
     }
 
     @Override
     public double largestMagnitude(Patch patch, Box cells) {
-        return Double.longBitsToDouble(
-                resultsOf(update("multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results))[0]);
+        return Double.longBitsToDouble(results.of(update(
+                        "multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results.onDevice))
+                .await()[0]);
     }
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */
@@ -254,15 +285,6 @@ final class DeviceBackend implements Backend {
                 Dim3.of(Math.ceilDiv(across, STRIP_THREADS.x() / 32), Math.ceilDiv(rows, bandRows)), bandRows);
     }
 
-    /** Runs a kernel that adds to the results, from zeros. */
-    private long[] resultsOf(KernelCall call) {
-        stream.fill(results.whole(), (byte) 0);
-        call.launch(stream);
-        stream.copy(results.whole(), resultsOnHost.whole());
-        stream.await();
-        return resultsOnHost.segment().toArray(JAVA_LONG);
-    }
-
     @Override
     public void await() {
         gpu.context().await();
@@ -274,7 +296,7 @@ final class DeviceBackend implements Backend {
         fields.forEach(Field::close);
         factorsOnHost.close();
         factors.close();
-        resultsOnHost.close();
+        energy.close();
         results.close();
         stream.close();
     }

@@ -144,7 +144,7 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public ReproducibleSum residual(Level level, Patch field, Equation equation, int exponent) {
+    public Supplier<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
         List<ReproducibleSum> energies = forEachThread(ReproducibleSum::new);
         overTiles(
                 level,
@@ -153,7 +153,7 @@ final class HostBackend implements Backend {
                         .find(level, field, equation, exponent, tile, energies.get(worker)));
         ReproducibleSum all = new ReproducibleSum();
         energies.forEach(all::add);
-        return all;
+        return () -> all;
     }
 
     @Override

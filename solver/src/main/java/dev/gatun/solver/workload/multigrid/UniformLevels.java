@@ -4,7 +4,9 @@ import dev.gatun.solver.grid.Box;
 import dev.gatun.solver.grid.Decomposition;
 import dev.gatun.solver.grid.RankGrid;
 import dev.gatun.solver.workload.jacobi.Extent;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class UniformLevels {
     private final Patches patches;
     private final Set<Side> insulated;
-    private final List<Runnable> steps = new ArrayList<>();
+    /** What is left to do, by level. */
+    private final Deque<List<Runnable>> levels = new ArrayDeque<>();
     /** The model of the next level, as the last one's coarsening leaves it. */
     private @Nullable Patch next;
 
@@ -39,6 +42,8 @@ final class UniformLevels {
     /** From the finest on. A level with no weights is the last, or comes again on fewer ranks. */
     void add(Decomposition level, Patch stencil, @Nullable Patch weights) {
         Backend backend = patches.backend();
+        List<Runnable> steps = new ArrayList<>();
+        levels.add(steps);
         Decomposition parts = modelOf(level);
         Patch model = patches.allocate(parts, 0, stencil.planes());
         if (next == null) {
@@ -57,9 +62,16 @@ final class UniformLevels {
         steps.add(backend.stretching(model, stencil));
     }
 
-    void setUp() {
-        for (Runnable step : steps) {
+    /** The finest of those that are left. */
+    void setUpNext() {
+        for (Runnable step : levels.remove()) {
             step.run();
+        }
+    }
+
+    void setUpRest() {
+        while (!levels.isEmpty()) {
+            setUpNext();
         }
     }
 }

@@ -155,12 +155,14 @@ final class VCycle {
         }
     }
 
+    /** The coarser levels wait for the first cycle: a GPU is then busy with the residual while they are queued. */
     void setUpUniform() {
-        uniformLevels.setUp();
+        uniformLevels.setUpNext();
     }
 
     /** Takes the finest level's right-hand side to its solution. Returns this rank's shares of their products. */
     Products run() {
+        uniformLevels.setUpRest();
         return run(0);
     }
 
