@@ -29,7 +29,7 @@ final class Progress implements AutoCloseable {
                     "step " + (firstStep + done)
                             + (schedule.time().isPresent()
                                     ? ""
-                                    : schedule.isOpenEnded() ? " of about " + end() : " of " + end()),
+                                    : schedule.isOpenEnded() ? " of about " + end(done) : " of " + end(done)),
                     work.merit(done, seconds).toString());
         }
     }
@@ -37,11 +37,14 @@ final class Progress implements AutoCloseable {
     private double fraction(long done, double seconds) {
         return schedule.time()
                 .map(time -> 1e3 * seconds / time.toMillis())
-                .orElse((double) done / Math.max(1, end() - firstStep));
+                .orElse((double) done / Math.max(1, end(done) - firstStep));
     }
 
-    private long end() {
-        return schedule.isOpenEnded() ? schedule.likelySteps() : schedule.lastStep();
+    /** A run that outlasts its likely steps is given a tenth more. */
+    private long end(long done) {
+        long step = firstStep + done;
+        long likely = step < schedule.likelySteps() ? schedule.likelySteps() : step + 1 + step / 10;
+        return schedule.isOpenEnded() ? likely : schedule.lastStep();
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.gatun.solver.storage.Schedule;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ProgressTest {
@@ -56,5 +57,17 @@ class ProgressTest {
                         new Simulation.Work(3, "GFLOP/s"))
                 .update(30, 15);
         assertThat(out.toString(UTF_8)).isEqualTo("step 130: 25%, 6 GFLOP/s, 45 s left\n");
+    }
+
+    @Test
+    void aRunThatOutlastsItsLikelyStepsIsStillShown() {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new Progress(
+                        new ProgressLine(new PrintStream(out, true, UTF_8), () -> false),
+                        new Schedule(20_000, 30, 0, Optional.empty(), true),
+                        0,
+                        new Simulation.Work(3, "GFLOP/s"))
+                .update(100, 15);
+        assertThat(out.toString(UTF_8)).startsWith("step 100 of about 111: 90%");
     }
 }

@@ -47,8 +47,8 @@ final class DeviceBackend implements Backend {
     /** How a kernel's warps share some cells. */
     private record Strips(Dim3 grid, int bandRows) {}
 
-    /** Two SumOfAll, or one long, to which a kernel adds. As a supplier it waits for them, and gives the first sum. */
-    private final class Results implements Supplier<ReproducibleSum> {
+    /** Two SumOfAll, or one long, to which a kernel adds. */
+    private final class Results {
         final DeviceBuffer onDevice = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
         private final PinnedBuffer onHost = gpu.context().allocatePinned(onDevice.byteSize());
 
@@ -63,11 +63,6 @@ final class DeviceBackend implements Backend {
         long[] await() {
             stream.await();
             return onHost.segment().toArray(JAVA_LONG);
-        }
-
-        @Override
-        public ReproducibleSum get() {
-            return ReproducibleSum.ofDevice(await(), 0);
         }
 
         void close() {
@@ -256,7 +251,8 @@ final class DeviceBackend implements Backend {
                 equation.sourceUnit(),
                 equation.sourceFactor(exponent),
                 energy.onDevice);
-        return energy.of(call);
+        Results queued = energy.of(call);
+        return () -> ReproducibleSum.ofDevice(queued.await(), 0);
     }
 
     @Override
