@@ -59,9 +59,10 @@ struct Strip {
   int firstRow, column;
   Box own;
 
-  __device__ __forceinline__ Strip(const Box& cells, int bandRows, int margin) {
-    const int width = 64 - 2 * margin, left = ((cells.left - 1) | 1) + (blockIdx.x * (blockDim.x / 32) + warpNumber()) * width;
-    firstRow = ((cells.top - 1) | 1) + blockIdx.y * bandRows;
+  // A block of threads has the warps' strips in place x across and y down.
+  __device__ __forceinline__ Strip(const Box& cells, int bandRows, int margin, int x = blockIdx.x, int y = blockIdx.y) {
+    const int width = 64 - 2 * margin, left = ((cells.left - 1) | 1) + (x * (blockDim.x / 32) + warpNumber()) * width;
+    firstRow = ((cells.top - 1) | 1) + y * bandRows;
     own = {max(firstRow, cells.top), min(firstRow + bandRows, cells.bottom), max(left, cells.left), min(left + width, cells.right)};
     // Lanes that are far past the end read what the patch's margin still has.
     column = min(left - margin + 2 * laneNumber(), (cells.right + 8) | 1);

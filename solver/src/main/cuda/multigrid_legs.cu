@@ -194,9 +194,17 @@ __device__ __forceinline__ void up(const Leg& leg, const Strip& strip, const Lin
   if (BEYOND) withRhs.addTo(products), withInflow.addTo(products + 1);
 }
 
+// Strips along the sides are not in the middle, and take twice as long. They go first, or the GPU would end up waiting for them.
+__device__ __forceinline__ Strip sidesFirst(const Leg& leg) {
+  const unsigned inner = max(gridDim.x, 2u) - 2, onSides = (gridDim.x - inner) * gridDim.y, number = blockIdx.y * gridDim.x + blockIdx.x;
+  const unsigned x = number < onSides ? number / gridDim.y * (inner + 1) : 1 + (number - onSides) % inner;
+  const unsigned y = number < onSides ? number : (number - onSides) / inner + 2 * gridDim.y - 2;
+  return Strip(leg.cells, leg.bandRows, LEG_MARGIN, x, y % gridDim.y);
+}
+
 template <bool NinePoints, bool Up>
 __device__ __forceinline__ void runLeg(const Leg& leg, SumOfAll* products) {
-  const Strip strip(leg.cells, leg.bandRows, LEG_MARGIN);
+  const Strip strip = sidesFirst(leg);
   const auto run = [&](const auto& links) {
     if constexpr (Up) {
       up(leg, strip, links, products);
