@@ -35,11 +35,11 @@ final class SweepFactory {
     }
 
     private static Made onCpu(Session session, Extent grid, RankGrid ranks, long steps) {
-        boolean vectorised = VectorSupport.agree(
-                session.team(), (double) grid.cells() * steps / (double) ranks.size() > WORTH_VECTORISING);
+        double updates = (double) grid.cells() * steps / (double) ranks.size();
+        boolean vectorised = VectorSupport.agree(session.team(), updates > WORTH_VECTORISING);
         CpuTiling tiling = vectorised ? CpuTiling.tuned(grid, ranks, session.threads()) : CpuTiling.scalar();
         Block block = fittingBlock(session, grid, ranks, tiling.depth());
-        CompletableFuture<?> compiled = VectorSupport.warmUp(vectorised, () -> CpuWarmUp.run(tiling.kind()));
+        CompletableFuture<?> compiled = VectorSupport.warmUp(vectorised, () -> CpuWarmUp.run(tiling.kind(), updates));
         Sweep sweep = new CpuSweep(block, tiling, session.threads());
         return new Made(sweep, session.describeDevice(tiling.description(), sweep.maxSteps()), compiled);
     }

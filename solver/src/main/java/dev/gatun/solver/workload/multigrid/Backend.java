@@ -8,8 +8,8 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /**
- * Where a solve's patches lie and its passes run: the host, or a GPU. Both give the same bits. On a GPU a pass is only
- * queued, unless it returns something. What takes a while to prepare is returned, to be run later.
+ * Where a solve's patches lie and its passes run: the host, or a GPU. Both give the same bits. Most passes are prepared,
+ * and returned to be run later. On a GPU, running one only queues it, unless it has a result.
  */
 sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBackend {
     /** Zeroed. It lasts until this is closed. */

@@ -21,7 +21,7 @@ final class Patch {
     /** Kernels compute up to two lines beyond their cells, and read a cell beyond that. */
     private static final int MARGIN_CELLS = 3 * LINE_CELLS;
 
-    /** A GPU's cache line: its passes lose a tenth if a warp's cells straddle these. */
+    /** A GPU's cache line, which a warp's cells should not straddle. */
     private static final int ALIGNED_CELLS = 16;
 
     private final Field field;
