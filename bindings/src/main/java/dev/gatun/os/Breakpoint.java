@@ -2,7 +2,9 @@ package dev.gatun.os;
 
 import dev.gatun.generated.libc.LibcH;
 import dev.gatun.generated.libc.perf_event_attr;
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Notes the first time that a thread comes to an address. It is the processor's, so it changes no code, stops nothing and sends no signal. There is
@@ -14,7 +16,7 @@ public final class Breakpoint implements AutoCloseable {
     private final PerfEvent event;
 
     private Breakpoint(PerfEvent event) {
-        this.event = event.once();
+        this.event = event.until(1);
     }
 
     public static Optional<Breakpoint> counting(int thread, long address) {
@@ -27,18 +29,22 @@ public final class Breakpoint implements AutoCloseable {
     }
 
     private static Optional<Breakpoint> open(int thread, long address, int samples) {
-        return PerfEvent.open(thread, true, samples, COPIED_BYTES, event -> {
-                    perf_event_attr.type(event, LibcH.PERF_TYPE_BREAKPOINT());
-                    perf_event_attr.sample_period(event, 1);
-                    perf_event_attr.bp_type(event, LibcH.HW_BREAKPOINT_X());
-                    perf_event_attr.bp_addr(event, address);
-                    perf_event_attr.bp_len(event, Long.BYTES);
-                })
+        return PerfEvent.open(thread, true, samples, COPIED_BYTES, Optional.empty(), at(address))
                 .map(Breakpoint::new);
     }
 
+    static Consumer<MemorySegment> at(long address) {
+        return event -> {
+            perf_event_attr.type(event, LibcH.PERF_TYPE_BREAKPOINT());
+            perf_event_attr.sample_period(event, 1);
+            perf_event_attr.bp_type(event, LibcH.HW_BREAKPOINT_X());
+            perf_event_attr.bp_addr(event, address);
+            perf_event_attr.bp_len(event, Long.BYTES);
+        };
+    }
+
     public boolean wasReached() {
-        return event.hasCounted();
+        return event.count() != 0;
     }
 
     /** The thread as it came there. It is given once. */

@@ -12,6 +12,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** An event of the kernel's on one thread, on x86-64. Its samples copy the thread's registers and stack, with no stop and no signal. */
@@ -49,9 +50,15 @@ final class PerfEvent implements AutoCloseable {
      * It starts disabled. Empty where perf_event_paranoid, or a container, forbids it.
      *
      * @param samples how many it holds until they are taken: 0, or like {@code sampleBytes} a power of two
+     * @param leader of its group: it counts only while that does
      */
     static Optional<PerfEvent> open(
-            int thread, boolean userOnly, int samples, int sampleBytes, Consumer<MemorySegment> kind) {
+            int thread,
+            boolean userOnly,
+            int samples,
+            int sampleBytes,
+            Optional<PerfEvent> leader,
+            Consumer<MemorySegment> kind) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment event = perf_event_attr.allocate(arena);
             perf_event_attr.size(event, (int) event.byteSize());
@@ -60,8 +67,11 @@ final class PerfEvent implements AutoCloseable {
                     JAVA_LONG,
                     perf_event_attr.read_format$offset() + Long.BYTES,
                     DISABLED | EXCLUDE_HYPERVISOR | (userOnly ? EXCLUDE_KERNEL : 0));
+            perf_event_attr.read_format(event, LibcH.PERF_FORMAT_TOTAL_TIME_ENABLED());
             if (samples > 0) {
-                perf_event_attr.sample_type(event, LibcH.PERF_SAMPLE_REGS_USER() | LibcH.PERF_SAMPLE_STACK_USER());
+                perf_event_attr.sample_type(
+                        event,
+                        LibcH.PERF_SAMPLE_READ() | LibcH.PERF_SAMPLE_REGS_USER() | LibcH.PERF_SAMPLE_STACK_USER());
                 perf_event_attr.sample_regs_user(event, REGISTERS);
                 perf_event_attr.sample_stack_user(event, sampleBytes - SAMPLE_HEAD);
             }
@@ -70,7 +80,7 @@ final class PerfEvent implements AutoCloseable {
                     event.address(),
                     (long) thread,
                     -1L,
-                    -1L,
+                    (long) leader.map(own -> own.descriptor).orElse(-1),
                     LibcH.PERF_FLAG_FD_CLOEXEC());
             if (opened < 0) {
                 return Optional.empty();
@@ -95,9 +105,9 @@ final class PerfEvent implements AutoCloseable {
         }
     }
 
-    /** Enables it until it has fired once. */
-    PerfEvent once() {
-        control(LibcH.PERF_EVENT_IOC_REFRESH(), 1);
+    /** Enables it until it has fired so many times. */
+    PerfEvent until(int times) {
+        control(LibcH.PERF_EVENT_IOC_REFRESH(), times);
         return this;
     }
 
@@ -105,24 +115,40 @@ final class PerfEvent implements AutoCloseable {
         var _ = SYSCALL.apply(LibcH.SYS_ioctl(), (long) descriptor, request, argument, 0L, 0L);
     }
 
-    /** Whether it has counted anything, or cannot tell. */
-    boolean hasCounted() {
+    /** -1 if it cannot tell. */
+    long count() {
+        return read(0);
+    }
+
+    /** How long the thread has run while it was enabled. */
+    long nanos() {
+        return read(1);
+    }
+
+    private long read(int index) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment count = arena.allocate(JAVA_LONG);
-            return LibcH.read(descriptor, count, Long.BYTES) != Long.BYTES || count.get(JAVA_LONG, 0) > 0;
+            MemorySegment both = arena.allocate(JAVA_LONG, 2);
+            return LibcH.read(descriptor, both, both.byteSize()) == both.byteSize()
+                    ? both.getAtIndex(JAVA_LONG, index)
+                    : -1;
         }
     }
 
-    /** Those since the last call, oldest first. They outlive the thread. */
     List<Tracer.Snapshot> take() {
-        List<Tracer.Snapshot> samples = new ArrayList<>();
+        return take((_, copy) -> copy);
+    }
+
+    /** Those since the last call, oldest first, each with its {@link #nanos}. They outlive the thread. */
+    <T> List<T> take(BiFunction<Long, Tracer.Snapshot, T> timed) {
+        List<T> samples = new ArrayList<>();
         long head = ring.get(JAVA_LONG, perf_event_mmap_page.data_head$offset());
         VarHandle.acquireFence();
         for (long at = ring.get(JAVA_LONG, perf_event_mmap_page.data_tail$offset()); at < head; ) {
-            // A header has the type in its low half, and the size at its top.
+            // A header has the type in its low half, and the size at its top. Then come the count, the time, and
+            // whether there are registers.
             long header = word(at);
-            if ((int) header == LibcH.PERF_RECORD_SAMPLE() && word(at + Long.BYTES) != 0) {
-                samples.add(sample(at + 2 * Long.BYTES));
+            if ((int) header == LibcH.PERF_RECORD_SAMPLE() && word(at + 3 * Long.BYTES) != 0) {
+                samples.add(timed.apply(word(at + 2 * Long.BYTES), sample(at + 4 * Long.BYTES)));
             }
             at += header >>> 48;
         }

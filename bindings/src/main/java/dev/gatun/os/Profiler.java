@@ -34,13 +34,13 @@ public final class Profiler implements AutoCloseable {
     /** For one sample, with twice as much of the stack. */
     public static Optional<Profiler> once(Duration period, int thread) {
         Optional<Profiler> profiler = open(period, thread, 1, 2 * SAMPLE_BYTES);
-        profiler.ifPresent(own -> own.event.once());
+        profiler.ifPresent(own -> own.event.until(1));
         return profiler;
     }
 
     private static Optional<Profiler> open(Duration period, int thread, int samples, int bytes) {
         for (boolean userOnly : new boolean[] {false, true}) {
-            Optional<PerfEvent> event = PerfEvent.open(thread, userOnly, samples, bytes, kind -> {
+            Optional<PerfEvent> event = PerfEvent.open(thread, userOnly, samples, bytes, Optional.empty(), kind -> {
                 perf_event_attr.type(kind, LibcH.PERF_TYPE_SOFTWARE());
                 perf_event_attr.config(kind, LibcH.PERF_COUNT_SW_TASK_CLOCK());
                 perf_event_attr.sample_period(kind, period.toNanos());

@@ -720,6 +720,15 @@ public class LibcH extends LibcH$shared {
     public static int PERF_COUNT_SW_TASK_CLOCK() {
         return PERF_COUNT_SW_TASK_CLOCK;
     }
+    private static final int PERF_SAMPLE_READ = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum perf_event_sample_format.PERF_SAMPLE_READ = 16
+     * }
+     */
+    public static int PERF_SAMPLE_READ() {
+        return PERF_SAMPLE_READ;
+    }
     private static final int PERF_SAMPLE_REGS_USER = (int)4096L;
     /**
      * {@snippet lang=c :
@@ -737,6 +746,15 @@ public class LibcH extends LibcH$shared {
      */
     public static int PERF_SAMPLE_STACK_USER() {
         return PERF_SAMPLE_STACK_USER;
+    }
+    private static final int PERF_FORMAT_TOTAL_TIME_ENABLED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum perf_event_read_format.PERF_FORMAT_TOTAL_TIME_ENABLED = 1
+     * }
+     */
+    public static int PERF_FORMAT_TOTAL_TIME_ENABLED() {
+        return PERF_FORMAT_TOTAL_TIME_ENABLED;
     }
     private static final int PERF_RECORD_SAMPLE = (int)9L;
     /**

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,11 +27,18 @@ final class Calls {
     record Split(Stack.Doing doing, List<Unwinder.Level> inside, List<Unwinder.Level> own) {}
 
     private static final Pattern FORTRAN_CALL = Pattern.compile("(?i)(?:o|p)?mpi_([a-z_]+?)(?:_c|_f|_f08|_f08ts)?_*");
+
+    /** The C, C++ and Fortran libraries' ways into a file. Formatting is part of what they cost. */
+    private static final Pattern INPUT_OUTPUT = Pattern.compile(
+            "_*(GI_+|libc_|IO_|isoc\\d+_)*(new_)?(p?(read|write)v?(64)?|f?open(at)?(64)?|f?close|f(data)?sync|(ftruncate|(posix_)?fallocate)(64)?|f?stat(at)?(64)?|unlink|rename|f(read|write|flush|gets|puts|putc|getc|seeko?)(_unlocked)?"
+                    + "|puts|v?f?(printf|scanf)(_chk)?|getline|getdelim|gfortran_(st_|transfer_)\\w+)|.*std::(basic_)?(i|o|io|if|of|f)stream.*|std::basic_filebuf.*");
+
     private static final int MOST_NAMES = 5000;
 
     private final Symbols symbols;
     private final Tracer tracer;
     private final Map<List<Long>, String> names = new HashMap<>();
+    private final Map<Long, Optional<String>> fileCalls = new HashMap<>();
 
     Calls(Symbols symbols, Tracer tracer) {
         this.symbols = symbols;
@@ -85,7 +93,7 @@ final class Calls {
                     List<String> inwards = new ArrayList<>();
                     if (split.doing() == Stack.Doing.COMMUNICATION
                             && !split.own().isEmpty()) {
-                        callee(thread, space, split.own().getFirst())
+                        callee(thread, space, split.own().getFirst().address())
                                 .ifPresent(address -> inwards.add(symbols.functionAt(address)));
                     }
                     split.inside()
@@ -95,8 +103,36 @@ final class Calls {
                     inwards.removeIf(String::isEmpty);
                     return split.doing() == Stack.Doing.COMMUNICATION
                             ? messaging(inwards)
-                            : inwards.stream().findFirst().orElse("a library").replaceFirst("^_+(GI_+|libc_)?", "");
+                            : plain(inwards.stream().findFirst().orElse("a library"));
                 });
+    }
+
+    private static String plain(String function) {
+        return function.replaceFirst("^_+(GI_+|libc_)?(IO_(new_)?)?", "");
+    }
+
+    static boolean isOnAFile(String call) {
+        return call.startsWith("MPI_File_") || INPUT_OUTPUT.matcher(call).matches();
+    }
+
+    /** The call's name, if this word of the process's is where the program goes on after a call on a file. */
+    Optional<String> onAFile(Proc thread, AddressSpace space, long word) {
+        long address = space.toOurs(word);
+        if (address == 0) {
+            return Optional.empty();
+        }
+        if (fileCalls.size() == MOST_NAMES) {
+            fileCalls.clear();
+        }
+        return fileCalls.computeIfAbsent(
+                address,
+                _ -> Symbols.isProgram(space.fileAt(address))
+                        ? callee(thread, space, address).stream()
+                                .mapToObj(symbols::functionAt)
+                                .map(name -> name.matches("(?i)(o|p)?mpi_.*") ? messaging(List.of(name)) : plain(name))
+                                .filter(Calls::isOnAFile)
+                                .findFirst()
+                        : Optional.empty());
     }
 
     private static String messaging(List<String> inwards) {
@@ -116,23 +152,40 @@ final class Calls {
                 .orElse("an MPI call");
     }
 
-    /** The function that a frame called through its PLT. That may have jumped on to another, and so left no frame of its own. */
-    private OptionalLong callee(Proc thread, AddressSpace space, Unwinder.Level caller) {
-        long returnsTo = space.toTheirs(caller.address());
-        ByteBuffer call = code(thread, returnsTo - 5, 5);
-        if (call.limit() < 5 || call.get(0) != (byte) 0xe8) {
+    /** Where the call begins that returns to this address of the process's. */
+    long callBefore(Proc thread, long returnsTo) {
+        return returnsTo - (isThroughGot(code(thread, returnsTo - 6, 6)) ? 6 : 5);
+    }
+
+    /** call *offset(%rip), as -fno-plt has it. */
+    private static boolean isThroughGot(ByteBuffer call) {
+        return call.limit() == 6 && call.getShort(0) == 0x15ff;
+    }
+
+    /** The function that a frame called through its PLT or GOT. That may have jumped on to another, and so left no frame of its own. */
+    private OptionalLong callee(Proc thread, AddressSpace space, long goesOnAt) {
+        long returnsTo = space.toTheirs(goesOnAt);
+        ByteBuffer call = code(thread, returnsTo - 6, 6);
+        if (isThroughGot(call)) {
+            return pointedAt(thread, space, returnsTo + call.getInt(2));
+        }
+        if (call.limit() < 6 || call.get(1) != (byte) 0xe8) {
             return OptionalLong.empty();
         }
-        long stub = returnsTo + call.getInt(1);
+        long stub = returnsTo + call.getInt(2);
         ByteBuffer jump = code(thread, stub, 11);
         // jmp *offset(%rip), perhaps after endbr64 and bnd.
         return IntStream.rangeClosed(0, jump.limit() - 6)
                 .filter(at -> jump.getShort(at) == 0x25ff)
                 .limit(1)
-                .mapToObj(at -> code(thread, stub + at + 6 + jump.getInt(at + 2), Long.BYTES))
-                .filter(slot -> slot.limit() == Long.BYTES)
-                .mapToLong(slot -> space.toOurs(slot.getLong()))
-                .findFirst();
+                .mapToObj(at -> pointedAt(thread, space, stub + at + 6 + jump.getInt(at + 2)))
+                .findFirst()
+                .orElse(OptionalLong.empty());
+    }
+
+    private OptionalLong pointedAt(Proc thread, AddressSpace space, long address) {
+        ByteBuffer slot = code(thread, address, Long.BYTES);
+        return slot.limit() == Long.BYTES ? OptionalLong.of(space.toOurs(slot.getLong())) : OptionalLong.empty();
     }
 
     private ByteBuffer code(Proc thread, long address, int count) {

@@ -7,7 +7,7 @@ import java.util.function.ObjDoubleConsumer;
 
 /**
  * Puts a rank's time in the kernel that gave no samples down to its likely causes, by rough costs: page faults, reads and writes, and the library that the
- * thread has lately been in. Where one cause stands out, as is usual, the costs do not matter.
+ * thread has lately been in. Where one cause stands out, as is usual, the costs do not matter. Where files are one of several, their part is measured.
  */
 final class KernelGuess {
     /** How MPI's messages go. */
@@ -33,10 +33,16 @@ final class KernelGuess {
     /** A rank that never has to poll is seldom sampled in MPI. Its sockets still get what nothing else explains. */
     private static final double LEAST_ON_SOCKETS = 0.02;
 
+    /** The share of a window that makes files worth measuring. */
+    private static final double DOUBT = 0.01;
+
     private Optional<Whereabouts> inLibrary = Optional.empty();
     private double inLibrarySeconds;
     private double onDiskSeconds;
     private double sampledSeconds;
+    private double doubtedSeconds;
+    private double inFilesSeconds;
+    private Optional<Whereabouts> inFiles = Optional.empty();
 
     /**
      * The kernel's share of a window's {@code run}. Its own count goes {@code byTicks}, which mislead for a thread that runs in short bursts. Then the time
@@ -68,6 +74,19 @@ final class KernelGuess {
         }
     }
 
+    /** Whether enough of a {@code window} may lately have gone to files. */
+    boolean isInDoubt(double window) {
+        return doubtedSeconds > DOUBT * window;
+    }
+
+    /** {@code run} is the window's running time, and {@code sampled} what its samples already show of such calls. */
+    void noteFiles(Optional<FileCalls.Measured> measured, double run, double sampled) {
+        inFiles = measured.map(FileCalls.Measured::where);
+        // A window has few polls, so what does not fit in one goes to the next.
+        inFilesSeconds = Math.clamp(inFilesSeconds, -run, 4 * run)
+                + measured.map(own -> own.share() * run - sampled).orElse(0.0);
+    }
+
     /** The figures are the window's. */
     void share(
             double seconds,
@@ -86,9 +105,14 @@ final class KernelGuess {
         double library = sockets == Sockets.NONE
                 ? 0.3 * inLibrarySeconds
                 : Math.max(5 * inLibrarySeconds, LEAST_ON_SOCKETS * seconds);
-        double scale = seconds / (faulting + files + library);
-        to.accept(FAULTS, scale * faulting);
-        to.accept(FILES, scale * files);
-        to.accept(inLibrary.orElse(SOCKETS), scale * library);
+        double others = faulting + library;
+        doubtedSeconds =
+                0.7 * doubtedSeconds + 0.3 * Math.min(seconds, sockets == Sockets.COUNTED ? files + counted : files);
+        double onFiles =
+                inFiles.isPresent() ? Math.clamp(inFilesSeconds, 0, seconds) : seconds * files / (files + others);
+        inFilesSeconds -= inFiles.isPresent() ? onFiles : 0;
+        to.accept(inFiles.orElse(FILES), onFiles);
+        to.accept(FAULTS, (seconds - onFiles) * faulting / others);
+        to.accept(inLibrary.orElse(SOCKETS), (seconds - onFiles) * library / others);
     }
 }

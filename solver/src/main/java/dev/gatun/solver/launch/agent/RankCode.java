@@ -8,6 +8,7 @@ final class RankCode {
     final Sampler sampler;
     final Proc main;
     final NcclProxy proxy;
+    final FileCalls files = new FileCalls(this);
     private final Proc process;
     private final LastCall lastCall;
     private AddressSpace space;

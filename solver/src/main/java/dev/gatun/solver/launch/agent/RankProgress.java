@@ -54,6 +54,8 @@ final class RankProgress {
             counters.put("own bytes", bytes(main));
             return Track.Step.PROGRESS;
         }
+        // The thread's last breakpoint serves to find a stall before all else.
+        code.ifPresent(own -> own.files.close());
         latest = sampleMain();
         Track.Step step = latest.map(sample -> track(main).next(sample, seconds, isPython()))
                 .orElseGet(this::unsampled);

@@ -40,6 +40,7 @@ final class RankUsage {
     private final List<Whereabouts> running = new ArrayList<>();
     private final List<Whereabouts> asleep = new ArrayList<>();
     private final KernelGuess kernel = new KernelGuess();
+    private final Optional<FileCalls> files;
     private final Counters first;
     private TimeByKind inWindow = new TimeByKind();
     private Counters last;
@@ -69,6 +70,7 @@ final class RankUsage {
         this.profile = profile;
         main = process.thread(process.id());
         threads = new RankThreads(process, code);
+        files = code.map(own -> own.files);
         window = profile.window();
         profiler = code.flatMap(_ -> Profiler.every(period(), process.id()));
         first = last = read();
@@ -103,7 +105,8 @@ final class RankUsage {
     }
 
     double dueAt() {
-        return last.at() + window;
+        // The time of a long call on a file is known only at its end.
+        return last.at() + (files.filter(FileCalls::awaitsReturn).isPresent() ? 4 : 1) * window;
     }
 
     /** Whether the kernel samples it while it runs. If not, that takes stops. */
@@ -112,12 +115,20 @@ final class RankUsage {
     }
 
     boolean wantsPolls() {
-        return sleepsNow || slept > NOTICEABLE * (last.at() - first.at());
+        return sleepsNow || timesFiles() || slept > NOTICEABLE * (last.at() - first.at());
+    }
+
+    private boolean timesFiles() {
+        return kernel.isInDoubt(window) && files.filter(FileCalls::wantsPolls).isPresent();
     }
 
     /** Samples it if it is asleep, or if it runs and {@code mayStop}. */
     void poll(boolean mayStop) {
         char state = main.status().state();
+        if (timesFiles()) {
+            takeSamples();
+            files.ifPresent(FileCalls::poll);
+        }
         if (state == 'R' && mayStop) {
             code.ifPresent(
                     own -> own.sampler.byStopping(main).ifPresentOrElse(copy -> addRunning(own, copy), () -> spared++));
@@ -142,6 +153,7 @@ final class RankUsage {
 
     private void addRunning(RankCode own, Tracer.Snapshot copy) {
         running.add(Whereabouts.of(own, own.sampler.levels(own.space(), copy), Optional.empty()));
+        files.ifPresent(calls -> calls.note(copy, running.getLast()));
     }
 
     private void takeSamples() {
@@ -174,6 +186,10 @@ final class RankUsage {
                 ? (wall - sleep) * kernel.shareOf(times.run(), inKernel, running.size(), window / SAMPLES_A_WINDOW)
                 : 0;
         kernel.note(running, window / SAMPLES_A_WINDOW, asleep, sleep);
+        kernel.noteFiles(
+                files.flatMap(FileCalls::take),
+                wall - sleep,
+                part(Usage.Kind.IO, running, Math.max(0, wall - sleep - unseen)));
         kernel.share(
                 unseen,
                 now.main().faults() - last.main().faults(),
@@ -181,8 +197,12 @@ final class RankUsage {
                 now.disk() - last.disk(),
                 sockets,
                 this::add);
+        if (!timesFiles()) {
+            files.ifPresent(FileCalls::close);
+            files.filter(_ -> kernel.isInDoubt(window)).ifPresent(FileCalls::search);
+        }
         guessedSeconds += unseen;
-        double waited = gpuWait(running, wall - sleep) + gpuWait(asleep, sleep);
+        double waited = part(Usage.Kind.GPU_WAIT, running, wall - sleep) + part(Usage.Kind.GPU_WAIT, asleep, sleep);
         double proxied = code.map(own -> own.proxy.seconds()).orElse(0.0);
         behindNccl = waited > 0 ? Math.min(1, proxied / waited) : 0;
         share(Math.max(0, wall - sleep - unseen), sleep);
@@ -200,10 +220,8 @@ final class RankUsage {
         }
     }
 
-    private static double gpuWait(List<Whereabouts> some, double time) {
-        return time
-                * some.stream().filter(one -> one.kind() == Usage.Kind.GPU_WAIT).count()
-                / Math.max(1, some.size());
+    private static double part(Usage.Kind kind, List<Whereabouts> some, double time) {
+        return time * some.stream().filter(one -> one.kind() == kind).count() / Math.max(1, some.size());
     }
 
     private Usage.Io since(Counters from, Counters to) {
@@ -269,6 +287,7 @@ final class RankUsage {
 
         share(run, asleep.isEmpty() ? 0 : wall - run);
         tell(at, Optional.empty());
+        files.ifPresent(FileCalls::close);
         profiler.ifPresent(Profiler::close);
         profiler = Optional.empty();
     }

@@ -113,6 +113,11 @@ final class Sampler {
         return unwinder.walk(copy.registers(), space::toOurs, copy::word).levels();
     }
 
+    /** Some of its stack, with no stop and no registers. */
+    Tracer.Snapshot stackFrom(Proc thread, long address) {
+        return tracer.ofSleeping(thread.id(), address, 0);
+    }
+
     /** With no stop. */
     List<Unwinder.Level> levels(Proc thread, AddressSpace space, SystemCall call) {
         return walkGuessing(thread, space, ofSleeping(thread, call));

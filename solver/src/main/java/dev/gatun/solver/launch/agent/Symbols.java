@@ -86,6 +86,10 @@ final class Symbols {
         return site;
     }
 
+    static boolean isProgram(String file) {
+        return owner(file, "") == Owner.PROGRAM;
+    }
+
     private static Owner owner(String file, String function) {
         if (MESSAGING.matcher(file).matches()
                 || MESSAGING_CALL.matcher(function).matches()) {

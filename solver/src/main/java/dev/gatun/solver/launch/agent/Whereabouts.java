@@ -1,12 +1,12 @@
 package dev.gatun.solver.launch.agent;
 
+import dev.gatun.os.Tracer;
 import dev.gatun.os.Unwinder;
 import dev.gatun.solver.diagnosis.evidence.Stack;
 import dev.gatun.solver.diagnosis.evidence.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * What one sample counts for in a rank's usage.
@@ -16,11 +16,6 @@ import java.util.regex.Pattern;
  * @param path for the flame graph, outermost first
  */
 record Whereabouts(Usage.Kind kind, String function, Optional<Stack.Frame> caller, List<String> path) {
-    /** The C, C++ and Fortran libraries' ways into a file. Formatting is part of what they cost. */
-    private static final Pattern INPUT_OUTPUT = Pattern.compile(
-            "_*(GI_+|libc_|IO_|isoc\\d+_)*(new_)?(p?(read|write)v?(64)?|f?open(at)?(64)?|f?close|f(data)?sync|f?stat(at)?(64)?|unlink|rename|f(read|write|flush|gets|puts|putc|getc|seeko?)(_unlocked)?"
-                    + "|puts|v?f?(printf|scanf)(_chk)?|getline|getdelim|gfortran_(st_|transfer_)\\w+)|.*std::(basic_)?(i|o|io|if|of|f)stream.*|std::basic_filebuf.*");
-
     private static final int MOST_FUNCTIONS = 64;
 
     /** For time that has no stack. */
@@ -40,12 +35,12 @@ record Whereabouts(Usage.Kind kind, String function, Optional<Stack.Frame> calle
         String call = code.sampler.calls.name(split, code.main, code.space());
         Usage.Kind kind = switch (split.doing()) {
             case COMMUNICATION ->
-                call.startsWith("MPI_File_")
+                Calls.isOnAFile(call)
                         ? Usage.Kind.IO
                         : call.equals("MPI_Wtime") ? Usage.Kind.COMPUTE : Usage.Kind.COMMUNICATION;
             case GPU_WAIT -> Usage.Kind.GPU_WAIT;
             case WAITING -> asleep.orElse(Usage.Kind.IDLE);
-            default -> !call.isEmpty() && INPUT_OUTPUT.matcher(call).matches() ? Usage.Kind.IO : Usage.Kind.COMPUTE;
+            default -> Calls.isOnAFile(call) ? Usage.Kind.IO : Usage.Kind.COMPUTE;
         };
         if (!split.inside().isEmpty()) {
             Symbols.Site entered = symbols.of(split.inside().getLast(), code.space());
@@ -53,7 +48,24 @@ record Whereabouts(Usage.Kind kind, String function, Optional<Stack.Frame> calle
                     ? "a wait for OpenMP's threads"
                     : call.equals("a library") ? entered.name() : call;
         }
-        List<Stack.Frame> frames = symbols.frames(split.own(), code.space(), false);
+        return of(code, kind, call, split.own());
+    }
+
+    /** Of a thread at a call on a file. */
+    static Whereabouts ofFileCall(RankCode code, String call, Tracer.Snapshot copy) {
+        List<Unwinder.Level> levels = code.sampler.levels(code.space(), copy);
+        return of(
+                code,
+                Usage.Kind.IO,
+                call,
+                code.sampler
+                        .calls
+                        .split(levels, code.space(), Stack.Doing.UNKNOWN)
+                        .own());
+    }
+
+    private static Whereabouts of(RankCode code, Usage.Kind kind, String call, List<Unwinder.Level> own) {
+        List<Stack.Frame> frames = code.sampler.symbols.frames(own, code.space(), false);
         List<String> path = new ArrayList<>();
         Stack.Frame caller = frames.isEmpty() ? null : frames.getLast();
         for (Stack.Frame frame : frames) {

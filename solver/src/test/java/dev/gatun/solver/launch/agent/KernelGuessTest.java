@@ -1,10 +1,13 @@
 package dev.gatun.solver.launch.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.gatun.solver.diagnosis.evidence.Usage;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,5 +29,26 @@ class KernelGuessTest {
         guess.share(0.1, faults, none, diskBytes, sockets, (to, time) -> seconds.merge(to.kind(), time, Double::sum));
 
         assertThat(seconds.get(cause)).isGreaterThan(0.095);
+    }
+
+    @Test
+    void timedCallsOutweighTheCostsAndWhatDoesNotFitInOneWindowGoesToTheNext() {
+        Map<Usage.Kind, Double> seconds = new EnumMap<>(Usage.Kind.class);
+        Whereabouts write = Whereabouts.of(Usage.Kind.IO, "write");
+        KernelGuess guess = new KernelGuess();
+
+        for (double share : new double[] {0.75, 0}) {
+            guess.noteFiles(Optional.of(new FileCalls.Measured(share, write)), 0.2, 0);
+            guess.share(
+                    0.1,
+                    0,
+                    new Usage.Io(0, 0, 0, 0, false),
+                    1L << 30,
+                    KernelGuess.Sockets.UNCOUNTED,
+                    (to, time) -> seconds.merge(to.kind(), time, Double::sum));
+        }
+
+        assertThat(seconds.get(Usage.Kind.IO)).isCloseTo(0.15, within(0.001));
+        assertThat(seconds.get(Usage.Kind.COMMUNICATION)).isCloseTo(0.05, within(0.001));
     }
 }

@@ -52,7 +52,7 @@ class UsageIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"OPEN_MPI_4, 'OMPI_MCA_btl=self,tcp', false, no-files", "MPICH_4, UCX_TLS=all, true, mix"})
+    @CsvSource({"OPEN_MPI_4, 'OMPI_MCA_btl=self,tcp', false, mix", "MPICH_4, UCX_TLS=all, true, mix"})
     void eachShareIsNearTheTruth(MpiStack stack, String setting, boolean privileged, String mode) {
         Outcome outcome = job.shell(setting + " " + (privileged ? "" : UNPRIVILEGED) + WATCH + job.build(stack, "timed")
                         + " ./timed " + mode + " 7")
@@ -70,7 +70,8 @@ class UsageIT {
                     .containsExactly(Arrays.copyOfRange(truth, 1, 5), within(TOLERANCE));
         });
         assertThat(job.report().profile().orElseThrow().paths())
-                .anyMatch(path -> path.functions().equals(List.of("main", "relax")));
+                .anyMatch(path -> path.functions().equals(List.of("main", "relax")))
+                .anyMatch(path -> path.functions().equals(List.of("main", "pwrite")));
     }
 
     /** Without the kernel's samples, the agent stops each rank for its own. */
