@@ -245,7 +245,7 @@ public final class ErrorGrammar {
 
     /** An error's reason is on the line after one of these. */
     public static final Pattern REASON_FOLLOWS =
-            Pattern.compile("Caused by:|.*Last error:|.*printing contents of log file.*");
+            Pattern.compile("Caused by:|.*Last error:|.*printing (contents of|enroot) log file.*");
 
     /** A program's own word that all went well, after which no doubtful line counts. */
     public static final Pattern SUCCESS = Pattern.compile(

@@ -32,9 +32,11 @@ public final class GpuUnusable extends Fault {
 
     private record Answer(String errors, String evidence, Fix fix) {}
 
-    private static final String EXCLUSIVE = "the GPU is in exclusive mode, and another process has it";
-    private static final Fix RANK_EACH =
-            Fix.of(Want.RANKS_PER_NODE.ask("G")).noting("one rank for each GPU, or start MPS");
+    private static final String EXCLUSIVE =
+            "the GPU refuses this process: either another has it in exclusive mode, or the node is out of order";
+    private static final Fix RANK_EACH = Fix.of(Want.RANKS_PER_NODE.ask("G"))
+            .noting(
+                    "one rank for each GPU, or start MPS. If nvidia-smi -q -d COMPUTE says Default, leave that node out instead");
 
     private static final Symptom FULL = Symptom.error(
             "the GPU's memory is full: the problem is too large for it, or several ranks have taken the same GPU",
