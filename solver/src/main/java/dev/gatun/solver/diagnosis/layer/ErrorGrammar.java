@@ -77,7 +77,7 @@ public final class ErrorGrammar {
                     Speaker.SLURM,
                     Grade.ERROR,
                     "srun: |sbatch: |sbatch.exe: |sbatch.bin: |salloc: |DUE TO|oom-kill|oom_kill|execve(",
-                    "(srun|sbatch|salloc)(\\.exe|\\.bin)?: (error|fatal|unrecognized)|DUE TO|oom.kill|execve\\("),
+                    "(srun|sbatch|salloc)(\\.exe|\\.bin)?: (error|fatal|unrecognized|\\S+ aborted before)|DUE TO|oom.kill|execve\\("),
             form(
                     Speaker.PBS,
                     Grade.ERROR,
@@ -137,7 +137,7 @@ public final class ErrorGrammar {
                     Grade.DOUBTFUL,
                     "libfabric:|PSM2|PSM3|ibv_",
                     "<(warn|error)>|(?i:fail|error|can't|could ?n)"),
-            form(Speaker.LIBFABRIC, Grade.ERROR, "Libfabric error: |EFA internal error", ""),
+            form(Speaker.LIBFABRIC, Grade.ERROR, "Libfabric error: |EFA internal error|OFI error: ", ""),
             form(Speaker.NCCL, Grade.DOUBTFUL, "NCCL WARN|RCCL WARN", ""),
             form(Speaker.NCCL, Grade.DOUBTFUL, " WARN ", "\\d \\[\\d+] \\S+:\\d+ WARN "),
             form(Speaker.PYTORCH, Grade.ECHO, "(exitcode|closing signal|Root Cause (first|exits with return code", ""),

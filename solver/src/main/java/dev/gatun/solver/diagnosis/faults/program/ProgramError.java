@@ -25,6 +25,7 @@ import java.util.Optional;
         died 2; activity.exit_code=1; activity.lives.0.last_call={'ranks': [2], 'doing': 'communication', 'frames': [{'function': 'f', 'file': 'a.c', 'line': 3}, {'function': 'MPI_Recv'}]} \
             -> error | an error in MPI_Recv, in f (a.c:3) | a.c:3
         log mpirun has exited due to process rank 0 with PID 156 on~node node1 exiting improperly. -> error | without calling MPI_Finalize | nothing points to the cluster
+        log Abort(5) on node 0 (rank 0 in comm 0): Fatal error in PMPI_Comm_free: Invalid communicator, error stack: -> error | Invalid communicator | different MPIs
         died 2; activity.exit_code=1 -> error | rank 2 on n0 was the first | nothing points to the cluster
         log Traceback (most recent call last):~  File "a.py", line 4, in f~OSError: [Errno 28] No space left on device -> error | in f (a.py:4) | look at a.py:4; a disk
         healthy; log Traceback (most recent call last):~  File "a.py", line 4, in f~KeyError: 1 -> quiet
@@ -43,18 +44,18 @@ public final class ProgramError extends Fault {
                         && !found.has(LayerUnavailable.class)
                         && !StackMismatch.hasTwoMpis(job))
                 .map(death -> death.rank().isEmpty() ? amongStalled(job, death) : death)
-                .ifPresent(
-                        death -> what(job, death)
-                                .ifPresent(
-                                        what -> death.report(
-                                                found,
-                                                what,
-                                                Errno.meaningIn(what)
-                                                        .map(meaning -> death.lookAtTheCode("")
-                                                                .and(Fix.of().noting(meaning)))
-                                                        .orElseGet(
-                                                                () -> death.lookAtTheCode(
-                                                                        "start from what the program said, and from its input: nothing points to the cluster")))));
+                .ifPresent(death -> what(job, death).ifPresent(what -> death.report(found, what, fix(death, what))));
+    }
+
+    private static Fix fix(FirstDeath death, String what) {
+        return Errno.meaningIn(what)
+                .map(meaning -> death.lookAtTheCode("").and(Fix.of().noting(meaning)))
+                .orElseGet(
+                        () -> death.lookAtTheCode(
+                                what.matches(
+                                                "(?is).*(invalid (communicator|datatype|MPI_Op)|MPI_ERR_(COMM|TYPE|OP)\\b).*")
+                                        ? "the handle was never set or was freed, or else parts of the program were built with different MPIs: ldd shows which they load"
+                                        : "start from what the program said, and from its input: nothing points to the cluster"));
     }
 
     /** Python calls MPI_Finalize after an exception, and waits there for the others. */
