@@ -31,7 +31,7 @@ archive_classes() {
     env -i PATH="$PATH" JDK_JAVA_OPTIONS=-XX:DumpLoadedClassList=watch.classes timeout 300 "$bundle/bin/gatun" watch -- sleep 2 || exit
     # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
     { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
-      sed -n 's/^\(dev\/.*\)\.class$/\1/p'; } >classes
+      sed -n 's/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes
     "$bundle/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:SharedClassListFile=classes \
       -XX:SharedArchiveFile="$bundle/solver.jsa" -cp "$bundle/solver.jar"
   ) >"$scratch/log" 2>&1 </dev/null || die "the bundle failed its trial run: $(tail -n 40 "$scratch/log")"

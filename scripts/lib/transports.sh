@@ -83,6 +83,9 @@ packaged_transports() {
   default_transports
   # Its Open MPI ships with CUDA switched off. One built without CUDA would abort on this.
   export_defaults OMPI_MCA_opal_cuda_support=1
+  # Open MPI's libfabric BTL sleeps for a second when it is passed over, and looking for providers takes a tenth more.
+  [[ -n $(fabric_without_ucx) || -n ${OMPI_MCA_btl:-}${OMPI_MCA_mtl:-} || $OMPI_MCA_pml != ^v ]] ||
+    export_node_defaults OMPI_MCA_btl=^ofi OMPI_MCA_mtl=^ofi
   # Its PMIx lacks munge, and says so at length on every rank if Slurm offers it.
   export_defaults PMIX_MCA_psec=^munge
 }
