@@ -2,17 +2,15 @@ package dev.gatun.solver.rank.check;
 
 import dev.gatun.cuda.Context;
 import dev.gatun.cuda.Cuda;
-import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Event;
-import dev.gatun.cuda.PinnedBuffer;
-import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.os.Nvml;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Reading.Standard;
+import dev.gatun.solver.rank.grid.DeviceResults;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.GpuDevice;
 import java.io.IOException;
-import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -43,7 +41,7 @@ final class Card implements AutoCloseable {
 
     final String part;
     final GpuDevice gpu;
-    final Stream stream;
+    final DeviceSpace space;
     final Optional<Managed> managed;
 
     /** How many of the job's processes have it open. */
@@ -57,7 +55,7 @@ final class Card implements AutoCloseable {
                 .findFirst()
                 .orElseThrow()
                 .open());
-        stream = context().newStream();
+        space = new DeviceSpace(gpu);
         managed = find(facts.uuid());
     }
 
@@ -88,8 +86,7 @@ final class Card implements AutoCloseable {
 
     /** Queues a kernel of check.cu, whose threads fill whole blocks. */
     void launch(String kernel, long threads, Object... arguments) {
-        gpu.kernel("check", kernel)
-                .launch(stream, Dim3.of(Math.toIntExact(threads / THREADS)), Dim3.of(THREADS), arguments);
+        space.call(gpu.kernel("check", kernel), threads, THREADS, arguments).run();
     }
 
     /** How many times a second the GPU does what {@code work} queues, over about so long. */
@@ -102,11 +99,11 @@ final class Card implements AutoCloseable {
             for (int batch = 1;
                     seconds < time.toNanos() / 1e9;
                     batch = Math.clamp((long) (0.05 * count / seconds), 1, 500)) {
-                stream.record(start);
+                space.stream().record(start);
                 for (int at = 0; at < batch; at++) {
                     work.run();
                 }
-                stream.record(end);
+                space.stream().record(end);
                 end.await();
                 seconds += end.since(start).toNanos() / 1e9;
                 count += batch;
@@ -117,14 +114,8 @@ final class Card implements AutoCloseable {
 
     /** What the kernels that {@code work} queues add to the counter that it is given. */
     long count(Consumer<Buffer> work) {
-        try (Buffer counter = context().allocate(Long.BYTES);
-                PinnedBuffer result = context().allocatePinned(Long.BYTES)) {
-            stream.fill(counter.whole(), (byte) 0);
-            work.accept(counter);
-            stream.copy(counter.whole(), result.whole());
-            stream.await();
-            return result.segment().get(ValueLayout.JAVA_LONG, 0);
-        }
+        DeviceResults counter = new DeviceResults(space, 1);
+        return counter.of(() -> work.accept(counter.onDevice())).await()[0];
     }
 
     @Override

@@ -27,8 +27,8 @@ final class GpuCopies {
     static List<Reading> measure(Card card, Duration time) {
         try (Buffer device = card.context().allocate(BYTES);
                 PinnedBuffer host = card.context().allocatePinned(BYTES)) {
-            double in = card.rate(time.dividedBy(2), () -> card.stream.copy(host.whole(), device.whole()));
-            double out = card.rate(time.dividedBy(2), () -> card.stream.copy(device.whole(), host.whole()));
+            double in = card.rate(time.dividedBy(2), () -> card.space.copy(host, device));
+            double out = card.rate(time.dividedBy(2), () -> card.space.copy(device, host));
             Optional<Double> least = card.managed
                     .map(Card.Managed::design)
                     .flatMap(GpuCopies::linkGigabytes)

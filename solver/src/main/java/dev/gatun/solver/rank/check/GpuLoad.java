@@ -54,7 +54,7 @@ record GpuLoad(KnownAnswer.Source answers) {
         try (KnownAnswer problem = answers.onGpu(card.gpu);
                 PinnedBuffer matrices = matrices(card.context());
                 Buffer onGpu = card.context().allocate(matrices.byteSize())) {
-            card.stream.copy(matrices.whole(), onGpu.whole());
+            card.space.copy(matrices, onGpu);
             Slice expected = onGpu.slice(MATRICES * CELLS * Short.BYTES, MATRICES * CELLS * Float.BYTES);
             long end = System.nanoTime() + time.toNanos();
             wrong = card.count(counter -> {
@@ -67,7 +67,7 @@ record GpuLoad(KnownAnswer.Source answers) {
                         keepBusy.run();
                         card.managed.ifPresent(managed -> samples.add(managed.read()));
                     }
-                    card.stream.await();
+                    card.space.await();
                     wrongSolves.addAndGet(problem.solve().isRight() ? 0 : 1);
                 } while (end - System.nanoTime() > BETWEEN_SAMPLES.toNanos());
                 keepBusy.run();

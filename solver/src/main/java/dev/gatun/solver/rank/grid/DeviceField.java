@@ -1,14 +1,9 @@
 package dev.gatun.solver.rank.grid;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.gatun.cuda.Context;
 import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
-import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
-import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.mpi.Slice;
 import dev.gatun.solver.diagnosis.report.Section;
@@ -16,13 +11,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
-/** A field on a GPU, zeroed at first. Reading, writing and querying it wait for all that is queued on the GPU. */
+/** A field on a GPU, zeroed at first. Reading, writing and querying it wait for all that is queued in its space. */
 public final class DeviceField extends Field {
-    /** Threads in a block, for every kernel of fields.cu and every {@link #query}. */
+    /** Threads in a block, for every kernel of fields.cu and every {@link DeviceSpace#query}. */
     public static final int THREADS = 256;
 
     private static final int MAX_BLOCKS = 256;
@@ -30,42 +23,24 @@ public final class DeviceField extends Field {
     /** The longs in a MovedBox of fields.cu. */
     private static final int BOX_LONGS = 5;
 
-    /** Kept between uses: allocating takes longer than a small block's thousand steps. */
-    private record Scratch(DeviceBuffer device, PinnedBuffer host) {
-        void close() {
-            device.close();
-            host.close();
-        }
-    }
+    private final DeviceSpace space;
+    private final List<Buffer> copies = new ArrayList<>();
 
-    private final GpuDevice gpu;
-    private final List<DeviceBuffer> copies = new ArrayList<>();
-    private final List<DeviceBuffer> tables = new ArrayList<>();
-    private final Stream stream;
-    private @Nullable Scratch scratch;
-
-    public DeviceField(FieldSpec spec, Box owned, Layout layout, int copyCount, GpuDevice gpu) {
+    public DeviceField(FieldSpec spec, Box owned, Layout layout, int copyCount, DeviceSpace space) {
         super(spec, owned, layout);
-        this.gpu = gpu;
-        stream = gpu.context().newStream(Stream.Priority.HIGH);
+        this.space = space;
         while (copies.size() < copyCount) {
-            copies.add(allocate(layout.byteSize()));
-            stream.fill(copies.getLast().whole(), (byte) 0);
+            copies.add(space.allocate(layout.byteSize()));
         }
-        stream.await();
+        space.await();
     }
 
-    public Context context() {
-        return gpu.context();
-    }
-
-    /** Where its halo is packed and unpacked. The cells that are sent must be computed there too. */
-    public Stream haloStream() {
-        return stream;
+    public DeviceSpace space() {
+        return space;
     }
 
     @Override
-    public List<DeviceBuffer> copies() {
+    public List<Buffer> copies() {
         return copies;
     }
 
@@ -78,8 +53,8 @@ public final class DeviceField extends Field {
     public void read(Box box, MemorySegment cells) {
         long bytes = box.cells() * layout().cellBytes();
         PinnedBuffer host = stage(box, bytes);
-        move(current(), List.of(box), host, tableIn(host), Direction.PACK).launch(stream);
-        stream.await();
+        move(current(), List.of(box), host, tableIn(host), Direction.PACK).launch(space.stream());
+        space.await();
         MemorySegment.copy(host.segment(), 0, cells, 0, bytes);
     }
 
@@ -89,39 +64,39 @@ public final class DeviceField extends Field {
         PinnedBuffer host = stage(box, bytes);
         MemorySegment.copy(cells, 0, host.segment(), 0, bytes);
         for (int copy = 0; copy < copies.size(); copy++) {
-            move(copy, List.of(box), host, tableIn(host), Direction.UNPACK).launch(stream);
+            move(copy, List.of(box), host, tableIn(host), Direction.UNPACK).launch(space.stream());
         }
-        stream.await();
+        space.await();
     }
 
     /** Pinned memory, which the kernel reaches directly, with room for a box's cells and at its end the box's table. */
     private PinnedBuffer stage(Box box, long bytes) {
-        context().await();
-        PinnedBuffer host = scratch(0, (Math.ceilDiv(bytes, Long.BYTES) + BOX_LONGS) * Long.BYTES)
-                .host();
-        host.segment().asSlice(host.byteSize() - BOX_LONGS * Long.BYTES).copyFrom(table(List.of(box)));
+        space.awaitAll();
+        PinnedBuffer host = space.staging((Math.ceilDiv(bytes, Long.BYTES) + BOX_LONGS) * Long.BYTES);
+        host.segment().asSlice(tableStart(host)).copyFrom(table(List.of(box)));
         return host;
     }
 
     private static Slice tableIn(PinnedBuffer host) {
-        return host.slice(host.byteSize() - BOX_LONGS * Long.BYTES, BOX_LONGS * Long.BYTES);
+        return host.slice(tableStart(host), BOX_LONGS * Long.BYTES);
+    }
+
+    private static long tableStart(PinnedBuffer host) {
+        return (host.byteSize() / Long.BYTES - BOX_LONGS) * Long.BYTES;
     }
 
     @Override
     public DeviceBuffer allocate(long bytes) {
-        return context().allocate(bytes);
+        return space.gpu().context().allocate(bytes);
     }
 
     @Override
     public Runnable packer(int copy, List<Box> boxes, Buffer packed, Direction direction) {
         MemorySegment table = table(boxes);
-        PinnedBuffer host = scratch(0, table.byteSize()).host();
-        host.segment().copyFrom(table);
-        tables.add(allocate(table.byteSize()));
-        stream.copy(host.slice(0, table.byteSize()), tables.getLast().whole());
-        stream.await();
-        KernelCall call = move(copy, boxes, packed, tables.getLast().whole(), direction);
-        return () -> call.launch(stream);
+        Buffer onDevice = space.allocate(table.byteSize());
+        space.write(table, onDevice, 0);
+        KernelCall call = move(copy, boxes, packed, onDevice.whole(), direction);
+        return () -> call.launch(space.haloStream());
     }
 
     private MemorySegment table(List<Box> boxes) {
@@ -140,7 +115,8 @@ public final class DeviceField extends Field {
 
     private KernelCall move(int copy, List<Box> boxes, Buffer packed, Slice table, Direction direction) {
         long most = boxes.stream().mapToLong(Box::cells).max().orElseThrow();
-        return gpu.kernel("fields", "move_boxes")
+        return space.gpu()
+                .kernel("fields", "move_boxes")
                 .prepare(
                         Dim3.of(Math.clamp(most / THREADS, 1, MAX_BLOCKS), boxes.size()),
                         Dim3.of(THREADS),
@@ -156,24 +132,24 @@ public final class DeviceField extends Field {
     public long fingerprint() {
         Box box = interior();
         Box all = spec().interior();
-        return query(
-                gpu.kernel("fields", "fingerprint"),
-                gridOver(box),
-                1,
-                pointer(current(), box),
-                layout().cellBytes(),
-                layout().rowPitch(),
-                layout().planePitch(),
-                box.planes().count(),
-                box.rows().count(),
-                box.columns().count(),
-                all.index(
-                                box.planes().first(),
-                                box.rows().first(),
-                                box.columns().first())
-                        + 1,
-                all.rows().count(),
-                all.columns().count())[0];
+        return space.query(
+                        space.gpu().kernel("fields", "fingerprint"),
+                        gridOver(box),
+                        1,
+                        pointer(current(), box),
+                        layout().cellBytes(),
+                        layout().rowPitch(),
+                        layout().planePitch(),
+                        box.planes().count(),
+                        box.rows().count(),
+                        box.columns().count(),
+                        all.index(
+                                        box.planes().first(),
+                                        box.rows().first(),
+                                        box.columns().first())
+                                + 1,
+                        all.rows().count(),
+                        all.columns().count())[0];
     }
 
     /** A thread for each column, and blocks that each take many rows. */
@@ -184,8 +160,8 @@ public final class DeviceField extends Field {
     @Override
     double[] binShares(Section section, Bins down, Bins across) {
         Span binRows = down.holding(section.rows());
-        long[] shares = query(
-                gpu.kernel("fields", "bin_shares"),
+        long[] shares = space.query(
+                space.gpu().kernel("fields", "bin_shares"),
                 Dim3.of(Math.ceilDiv(across.count(), THREADS), binRows.count()),
                 binRows.count() * across.count(),
                 copies.get(current()).slice(section.offset(), layout().cellBytes()),
@@ -203,43 +179,9 @@ public final class DeviceField extends Field {
         return Arrays.stream(shares).mapToDouble(Double::longBitsToDouble).toArray();
     }
 
-    /** Runs a kernel that takes these arguments and then so many zeroed longs, and returns what it leaves in them. */
-    public long[] query(Kernel kernel, Dim3 grid, int longs, Object... arguments) {
-        context().await();
-        long bytes = (long) longs * Long.BYTES;
-        Scratch answers = scratch(bytes, bytes);
-        Slice device = answers.device().slice(0, bytes);
-        Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
-        all[arguments.length] = device;
-        stream.fill(device, (byte) 0);
-        kernel.launch(stream, grid, Dim3.of(THREADS), all);
-        stream.copy(device, answers.host().slice(0, bytes));
-        stream.await();
-        return answers.host().segment().asSlice(0, bytes).toArray(JAVA_LONG);
-    }
-
-    private Scratch scratch(long deviceBytes, long hostBytes) {
-        Scratch old = scratch;
-        if (old != null && old.device().byteSize() >= deviceBytes && old.host().byteSize() >= hostBytes) {
-            return old;
-        }
-        if (old != null) {
-            old.close();
-        }
-        scratch = new Scratch(
-                allocate(Math.max(
-                        deviceBytes, old == null ? Long.BYTES : old.device().byteSize())),
-                context()
-                        .allocatePinned(
-                                Math.max(hostBytes, old == null ? 0 : old.host().byteSize())));
-        return scratch;
-    }
-
     @Override
     public void close() {
-        Optional.ofNullable(scratch).ifPresent(Scratch::close);
-        stream.close();
-        tables.forEach(DeviceBuffer::close);
-        copies.forEach(DeviceBuffer::close);
+        space.awaitAll();
+        space.free(copies.toArray(Buffer[]::new));
     }
 }

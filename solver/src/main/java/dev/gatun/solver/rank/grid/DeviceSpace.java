@@ -8,8 +8,15 @@ import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Buffer;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A GPU's memory, with one stream that computes and one that moves halos. */
+/** A GPU's memory, with one stream that computes and one that moves halos. Every workload holds and launches all that it has there through one of these. */
 public final class DeviceSpace extends MemorySpace {
     private static final long STAGING_BYTES = 4 << 20;
 
@@ -17,29 +24,68 @@ public final class DeviceSpace extends MemorySpace {
     private final Stream stream;
     private final Stream haloStream;
     private final Event handOver;
-    private final PinnedBuffer staging;
+    private final List<PinnedBuffer> pinned = new ArrayList<>();
+    private final Map<Integer, DeviceResults> answers = new HashMap<>();
+    private @Nullable PinnedBuffer staging;
 
     public DeviceSpace(GpuDevice gpu) {
         this.gpu = gpu;
         stream = gpu.context().newStream();
         haloStream = gpu.context().newStream(Stream.Priority.HIGH);
         handOver = gpu.context().newEvent();
-        staging = gpu.context().allocatePinned(STAGING_BYTES);
     }
 
     public GpuDevice gpu() {
         return gpu;
     }
 
+    public int multiprocessors() {
+        return gpu.context().device().multiprocessors();
+    }
+
+    public Stream stream() {
+        return stream;
+    }
+
+    /** Where halos are packed and unpacked. The cells that are sent must be computed there too, or be waited for. */
     public Stream haloStream() {
         return haloStream;
     }
 
     /** Prepares a kernel with at least so many threads, in blocks of the given size. */
     public Runnable call(Kernel kernel, long threads, int block, Object... arguments) {
-        KernelCall call = kernel.prepare(
-                Dim3.of(Math.toIntExact(Math.max(1, Math.ceilDiv(threads, block)))), Dim3.of(block), arguments);
+        return call(kernel.prepare(
+                Dim3.of(Math.toIntExact(Math.max(1, Math.ceilDiv(threads, block)))), Dim3.of(block), arguments));
+    }
+
+    /** Running it queues the kernel. */
+    public Runnable call(KernelCall call) {
         return () -> call.launch(stream);
+    }
+
+    /** Once all else is done, runs a kernel that takes these arguments and then so many zeroed longs, and returns what it leaves in them. */
+    public long[] query(Kernel kernel, Dim3 grid, int longs, Object... arguments) {
+        awaitAll();
+        DeviceResults results = answers.computeIfAbsent(longs, _ -> new DeviceResults(this, longs));
+        Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
+        all[arguments.length] = results.onDevice();
+        return results.of(call(kernel.prepare(grid, Dim3.of(DeviceField.THREADS), all)))
+                .await();
+    }
+
+    /** Host memory that kernels and copies reach directly. */
+    public PinnedBuffer pinned(long bytes) {
+        pinned.add(gpu.context().allocatePinned(bytes));
+        return pinned.getLast();
+    }
+
+    /** At least so much of that, until the next call. Allocating takes longer than a small block's thousand steps, so it is kept. */
+    PinnedBuffer staging(long bytes) {
+        if (staging == null || staging.byteSize() < bytes) {
+            Optional.ofNullable(staging).ifPresent(PinnedBuffer::close);
+            staging = gpu.context().allocatePinned(bytes);
+        }
+        return staging;
     }
 
     /** Holds the halo's stream back until what has been queued is computed. */
@@ -63,15 +109,16 @@ public final class DeviceSpace extends MemorySpace {
 
     @Override
     Field newField(FieldSpec spec, Box owned, Layout layout) {
-        return new DeviceField(spec, owned, layout, 1, gpu);
+        return new DeviceField(spec, owned, layout, 1, this);
     }
 
     @Override
     public void write(MemorySegment from, Buffer to, long offset) {
         for (long done = 0; done < from.byteSize(); done += STAGING_BYTES) {
             long bytes = Math.min(STAGING_BYTES, from.byteSize() - done);
-            MemorySegment.copy(from, done, staging.segment(), 0, bytes);
-            stream.copy(staging.slice(0, bytes), to.slice(offset + done, bytes));
+            PinnedBuffer host = staging(bytes);
+            MemorySegment.copy(from, done, host.segment(), 0, bytes);
+            stream.copy(host.slice(0, bytes), to.slice(offset + done, bytes));
             stream.await();
         }
     }
@@ -80,9 +127,10 @@ public final class DeviceSpace extends MemorySpace {
     public void read(Buffer from, long offset, MemorySegment to) {
         for (long done = 0; done < to.byteSize(); done += STAGING_BYTES) {
             long bytes = Math.min(STAGING_BYTES, to.byteSize() - done);
-            stream.copy(from.slice(offset + done, bytes), staging.slice(0, bytes));
+            PinnedBuffer host = staging(bytes);
+            stream.copy(from.slice(offset + done, bytes), host.slice(0, bytes));
             stream.await();
-            MemorySegment.copy(staging.segment(), 0, to, done, bytes);
+            MemorySegment.copy(host.segment(), 0, to, done, bytes);
         }
     }
 
@@ -116,10 +164,18 @@ public final class DeviceSpace extends MemorySpace {
         stream.await();
     }
 
+    /** Waits for the halo's stream too. */
+    public void awaitAll() {
+        haloStream.await();
+        stream.await();
+    }
+
     @Override
     public void close() {
+        awaitAll();
         super.close();
-        staging.close();
+        pinned.forEach(PinnedBuffer::close);
+        Optional.ofNullable(staging).ifPresent(PinnedBuffer::close);
         handOver.close();
         haloStream.close();
         stream.close();

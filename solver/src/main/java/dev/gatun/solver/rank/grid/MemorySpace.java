@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Where a workload of flat arrays and index lists computes: the host or a GPU. It owns what it allocates. On a GPU, work
+ * Where a workload computes: the host or a GPU. It owns what it allocates. On a GPU, work
  * is only queued, and runs in order.
  */
 public abstract sealed class MemorySpace implements AutoCloseable permits HostSpace, DeviceSpace {
@@ -43,7 +43,7 @@ public abstract sealed class MemorySpace implements AutoCloseable permits HostSp
         return values;
     }
 
-    /** What it holds now, but for fields. */
+    /** What it holds now, but for fields on the host. */
     public long bytes() {
         return buffers.stream().mapToLong(Buffer::byteSize).sum();
     }

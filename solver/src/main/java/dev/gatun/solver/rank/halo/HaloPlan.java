@@ -20,14 +20,21 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
 
     private static final int BATCH_EXCHANGES = 3;
 
+    /** About what it takes to open and time a path that hands over GPU memory. */
+    private static final double TRIAL_NANOS = 3e8;
+
     static HaloPlan choose(
-            Session session, HaloAvailability available, Optional<Route.Gpu> gpu, Map<Integer, Long> messageBytes) {
+            Session session,
+            HaloAvailability available,
+            Optional<Route.Gpu> gpu,
+            Map<Integer, Long> messageBytes,
+            long exchanges) {
         HaloPath plain = gpu.isPresent() ? HaloPath.STAGED : HaloPath.HOST;
         return switch (session.options().halo()) {
             // On the CPU the exchange is rare and overlapped, and a second UCX context would only slow the start.
             case AUTO ->
                 gpu.isPresent()
-                        ? fastest(session.team(), available, gpu, messageBytes)
+                        ? fastest(session.team(), available, gpu, messageBytes, exchanges)
                         : new HaloPlan(available.route(plain, gpu), "", Optional.empty());
             case STAGED ->
                 new HaloPlan(available.route(plain, gpu), gpu.isPresent() ? "as asked" : "", Optional.empty());
@@ -51,12 +58,23 @@ record HaloPlan(Route route, String reason, Optional<String> refusal) {
     }
 
     private static HaloPlan fastest(
-            Team team, HaloAvailability available, Optional<Route.Gpu> gpu, Map<Integer, Long> messageBytes) {
+            Team team,
+            HaloAvailability available,
+            Optional<Route.Gpu> gpu,
+            Map<Integer, Long> messageBytes,
+            long exchanges) {
         HaloPath best = HaloPath.STAGED;
         long bestNanos = Long.MAX_VALUE;
         List<String> verdicts = new ArrayList<>();
         for (HaloPath path : List.of(HaloPath.STAGED, HaloPath.DEVICE, HaloPath.UCX)) {
-            Optional<String> obstacle = available.doubt(path, true);
+            // Asking about UCX opens a context of its own, which is most of that trial.
+            boolean worthTrying =
+                    team.any((double) bestNanos * (double) exchanges > TRIAL_NANOS) || path == HaloPath.STAGED;
+            Optional<String> obstacle =
+                    worthTrying || path == HaloPath.DEVICE ? available.doubt(path, true) : Optional.empty();
+            if (obstacle.isEmpty() && !worthTrying) {
+                obstacle = Optional.of("the run is too short to repay a trial");
+            }
             if (obstacle.isPresent()) {
                 verdicts.add("not " + path + ": " + obstacle.get());
                 continue;

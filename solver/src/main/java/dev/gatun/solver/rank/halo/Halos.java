@@ -24,11 +24,17 @@ public final class Halos implements AutoCloseable {
     private @Nullable HaloAvailability available;
     private Optional<HaloPlan> plan = Optional.empty();
     private Report.Halo summary = Report.Halo.NONE;
+    private long expected = Long.MAX_VALUE;
     private long waitNanos;
     private long exchanges;
 
     public Halos(Session session) {
         this.session = session;
+    }
+
+    /** About how many exchanges the run will make. Unless it is told before the first halo is opened, they are taken to be many. */
+    public void expect(long exchangesInAll) {
+        expected = exchangesInAll;
     }
 
     /**
@@ -74,7 +80,7 @@ public final class Halos implements AutoCloseable {
 
     private void choose(Optional<Route.Gpu> gpu, Map<Integer, Long> messageBytes) {
         available = new HaloAvailability(session, List.copyOf(messageBytes.keySet()));
-        HaloPlan chosen = HaloPlan.choose(session, available, gpu, messageBytes);
+        HaloPlan chosen = HaloPlan.choose(session, available, gpu, messageBytes, expected);
         plan = Optional.of(chosen);
         long largest = session.team().max(messageBytes.values().stream().reduce(0L, Math::max));
         summary =

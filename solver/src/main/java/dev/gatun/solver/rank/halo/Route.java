@@ -35,9 +35,7 @@ public record Route(
         }
 
         public static Optional<Gpu> of(Field field) {
-            return field instanceof DeviceField device
-                    ? Optional.of(new Gpu(device.context(), device.haloStream()))
-                    : Optional.empty();
+            return field instanceof DeviceField device ? of(device.space()) : Optional.empty();
         }
     }
 

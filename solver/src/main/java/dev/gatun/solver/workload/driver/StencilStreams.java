@@ -1,45 +1,26 @@
 package dev.gatun.solver.workload.driver;
 
-import dev.gatun.cuda.Event;
 import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.Stream;
 import dev.gatun.solver.rank.grid.DeviceField;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** Queues a {@link Stencil}'s kernels on a GPU. The edges go on the halo's stream, so that both overlap the core. */
-public final class StencilStreams implements AutoCloseable {
-    private final Stream edges;
-    private final Stream core;
-    private final Event edgesDone;
-    private final Event coreDone;
+/** Orders a {@link Stencil}'s kernels on a GPU. The edges go on the halo's stream, so that both overlap the core. */
+public final class StencilStreams {
+    private final DeviceSpace space;
     private final boolean hasHalo;
 
     public StencilStreams(DeviceField field) {
+        space = field.space();
         hasHalo = !field.owned().equals(field.spec().whole());
-        edges = field.haloStream();
-        core = field.context().newStream(Stream.Priority.NORMAL);
-        edgesDone = field.context().newEvent();
-        coreDone = field.context().newEvent();
-    }
-
-    /** For work outside a pass, which {@link #await} then waits for. */
-    public Stream core() {
-        return core;
     }
 
     /** Holds the core's stream back until the halo's has done what is queued. */
     public void coreWaits() {
         if (hasHalo) {
-            edges.record(edgesDone);
-            core.waitFor(edgesDone);
-        }
-    }
-
-    private void edgesWait() {
-        if (hasHalo) {
-            core.record(coreDone);
-            edges.waitFor(coreDone);
+            space.waitForHalo();
         }
     }
 
@@ -47,23 +28,26 @@ public final class StencilStreams implements AutoCloseable {
     public void launchEdges(List<KernelCall> calls) {
         // Each stream reads cells that the other wrote in the last pass, and overwrites cells that it read.
         if (hasHalo) {
-            edges.record(edgesDone);
-            edgesWait();
-            core.waitFor(edgesDone);
-            launch(calls, edges);
+            space.waitForHalo();
+            space.haloWaits();
+            launch(calls, space.haloStream());
         }
     }
 
     /** Ahead of a core whose blocks would fill the GPU for the whole pass, and so keep the edges waiting. */
     public void launchEdgesFirst(List<KernelCall> calls) {
         coreWaits();
-        launch(calls, core);
-        edgesWait();
+        launch(calls, space.stream());
+        if (hasHalo) {
+            space.haloWaits();
+        }
     }
 
     public void launchCore(List<KernelCall> calls, BooleanSupplier exchange) {
-        launch(calls, core);
-        while (hasHalo && !exchange.getAsBoolean() && !(core.isIdle() && edges.isIdle())) {
+        launch(calls, space.stream());
+        while (hasHalo
+                && !exchange.getAsBoolean()
+                && !(space.stream().isIdle() && space.haloStream().isIdle())) {
             Thread.onSpinWait();
         }
     }
@@ -72,17 +56,5 @@ public final class StencilStreams implements AutoCloseable {
         for (KernelCall call : calls) {
             call.launch(stream);
         }
-    }
-
-    public void await() {
-        edges.await();
-        core.await();
-    }
-
-    @Override
-    public void close() {
-        edgesDone.close();
-        coreDone.close();
-        core.close();
     }
 }

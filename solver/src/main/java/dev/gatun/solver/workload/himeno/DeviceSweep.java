@@ -1,13 +1,11 @@
 package dev.gatun.solver.workload.himeno;
 
-import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.KernelCall;
-import dev.gatun.cuda.PinnedBuffer;
-import dev.gatun.cuda.Stream;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.DeviceField;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.grid.GpuDevice;
 import dev.gatun.solver.rank.grid.Layout;
@@ -29,14 +27,14 @@ final class DeviceSweep implements HimenoSweep {
 
     private static final int WARP = 32;
 
-    private final GpuDevice gpu;
+    private final DeviceSpace space;
     private final Layout layout;
     private final DeviceField p;
-    private final DeviceBuffer coefficients;
+    private final Buffer coefficients;
     private final StencilStreams streams;
 
     /** Each warp's share of Gosa: those of the edges' launches, and then the core's. */
-    private final DeviceBuffer shares;
+    private final Buffer shares;
 
     /** By the copy that is read. */
     private final List<List<KernelCall>> edges = new ArrayList<>();
@@ -44,36 +42,29 @@ final class DeviceSweep implements HimenoSweep {
     private final List<List<KernelCall>> core = new ArrayList<>();
 
     DeviceSweep(Subdomain mine, GpuDevice gpu) {
-        this.gpu = gpu;
+        space = new DeviceSpace(gpu);
         layout = mine.layout();
-        p = new DeviceField(mine.field(), mine.owned(), layout, 2, gpu);
-        coefficients = p.allocate(Coefficients.byRow(layout).byteSize());
+        p = new DeviceField(mine.field(), mine.owned(), layout, 2, space);
+        coefficients = space.allocate(Coefficients.byRow(layout).byteSize());
         streams = new StencilStreams(p);
         List<Box> inner = mine.core().cells() == 0 ? List.of() : List.of(mine.core());
-        shares = p.allocate(shareBytes(mine.edges()) + shareBytes(inner));
+        shares = space.allocate(shareBytes(mine.edges()) + shareBytes(inner));
         for (int copy = 0; copy < 2; copy++) {
             edges.add(calls(copy, mine.edges(), 0));
             core.add(calls(copy, inner, shareBytes(mine.edges())));
         }
         fill();
-        // The driver loads a kernel when it is first used, which should not be on the clock.
-        var _ = gosa();
     }
 
     /** One row's coefficients come from the host, and each copy then doubles the rows that are done. */
     private void fill() {
         MemorySegment rows = Coefficients.startingRows(layout);
-        Stream stream = streams.core();
-        stream.fill(shares.whole(), (byte) 0);
-        try (PinnedBuffer host = gpu.context().allocatePinned(rows.byteSize())) {
-            host.segment().copyFrom(rows);
-            stream.copy(host.whole(), coefficients.slice(0, rows.byteSize()));
-            for (long done = rows.byteSize(); done < coefficients.byteSize(); done *= 2) {
-                long more = Math.min(done, coefficients.byteSize() - done);
-                stream.copy(coefficients.slice(0, more), coefficients.slice(done, more));
-            }
-            stream.await();
+        space.write(rows, coefficients, 0);
+        for (long done = rows.byteSize(); done < coefficients.byteSize(); done *= 2) {
+            long more = Math.min(done, coefficients.byteSize() - done);
+            space.stream().copy(coefficients.slice(0, more), coefficients.slice(done, more));
         }
+        space.await();
     }
 
     private List<KernelCall> calls(int from, List<Box> boxes, long firstShare) {
@@ -84,7 +75,8 @@ final class DeviceSweep implements HimenoSweep {
                     box.planes().first(),
                     box.rows().first(),
                     layout.stored().columns().first());
-            calls.add(gpu.kernel("himeno", "himeno_sweep")
+            calls.add(space.gpu()
+                    .kernel("himeno", "himeno_sweep")
                     .prepare(
                             grid(box),
                             Dim3.of(THREADS),
@@ -148,15 +140,15 @@ final class DeviceSweep implements HimenoSweep {
 
     @Override
     public void await() {
-        streams.await();
+        space.awaitAll();
     }
 
     @Override
     public double gosa() {
         long count = shares.byteSize() / Double.BYTES;
         int blocks = Math.clamp(count / DeviceField.THREADS, 1, DeviceField.THREADS);
-        long[] sums = p.query(
-                gpu.kernel("himeno", "himeno_sum"),
+        long[] sums = space.query(
+                space.gpu().kernel("himeno", "himeno_sum"),
                 Dim3.of(blocks),
                 blocks * DeviceField.THREADS / WARP,
                 shares,
@@ -166,9 +158,6 @@ final class DeviceSweep implements HimenoSweep {
 
     @Override
     public void close() {
-        streams.close();
-        shares.close();
-        coefficients.close();
-        p.close();
+        space.close();
     }
 }

@@ -16,6 +16,7 @@ import dev.gatun.solver.rank.job.MemoryBudget;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import dev.gatun.solver.workload.driver.Simulation;
 import dev.gatun.solver.workload.driver.StencilStepper;
 import dev.gatun.solver.workload.storage.Origin;
@@ -25,11 +26,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
 /** One rank's part of the benchmark. */
 final class HimenoSimulation implements Simulation {
+    /** With fewer of a rank's points times sweeps, the scalar kernel is done before the vector one would be compiled. */
+    private static final double WORTH_VECTORISING = 2e7;
+
     private final Team team;
     private final Size size;
     private final RankGrid ranks;
@@ -37,7 +40,7 @@ final class HimenoSimulation implements Simulation {
     private final HimenoSweep sweep;
     private final Report.Device device;
     private final StencilStepper stepper;
-    private final CompletableFuture<?> compiled;
+    private final WarmUp warmUp;
 
     HimenoSimulation(Session session, Halos halos, Size size, Decomposition parts, Schedule schedule) {
         this.size = size;
@@ -46,9 +49,10 @@ final class HimenoSimulation implements Simulation {
         ranks = parts.ranks();
         Subdomain mine = Subdomain.of(parts, team.rank());
         MemoryBudget.check(session, "Himeno's size " + size, mine.bytes());
-        // However short the run: its speed is what it is for.
-        boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, true);
-        compiled = VectorSupport.warmUp(vectorised, HostSweep::warmUp);
+        double updates = (double) parts.field().interior().cells() * schedule.expectedSteps() / team.size();
+        boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, updates > WORTH_VECTORISING);
+        warmUp = WarmUp.start(vectorised, HostSweep::toy);
+        halos.expect(schedule.expectedSteps());
         sweep = session.gpu()
                 .<HimenoSweep>map(gpu -> new DeviceSweep(mine, gpu))
                 .orElseGet(() -> new HostSweep(mine, vectorised, session.threads()));
@@ -97,7 +101,7 @@ final class HimenoSimulation implements Simulation {
     @Override
     public Position start(Position from) {
         stepper.fillGhostCells();
-        compiled.join();
+        warmUp.await();
         return from;
     }
 

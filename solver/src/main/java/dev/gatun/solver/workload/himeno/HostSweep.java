@@ -14,7 +14,7 @@ import dev.gatun.solver.rank.grid.HostField;
 import dev.gatun.solver.rank.grid.Layout;
 import dev.gatun.solver.rank.grid.RankGrid;
 import dev.gatun.solver.rank.grid.Span;
-import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,13 +75,14 @@ final class HostSweep implements HimenoSweep {
         fill();
     }
 
-    /** Gets the vector kernel compiled, on a toy problem whose odd sizes reach every branch. */
-    static void warmUp() {
+    /** Its odd sizes reach every branch. */
+    static WarmUp.Toy toy() {
         FieldSpec toy = FieldSpec.bounded("p", CellType.F4, Box.of(12, 22, 2 * VectorRows.LANES + 7));
-        try (HostSweep sweep = new HostSweep(Subdomain.of(new Decomposition(toy, new RankGrid(1, 1, 1)), 0), true, 1)) {
-            VectorSupport.compile(
-                    () -> sweep.advanceCore(1, () -> true), toy.interior().cells() / COMPILED_POINTS_PER_NANO);
-        }
+        HostSweep sweep = new HostSweep(Subdomain.of(new Decomposition(toy, new RankGrid(1, 1, 1)), 0), true, 1);
+        return new WarmUp.Toy(
+                () -> sweep.advanceCore(1, () -> true),
+                toy.interior().cells() / COMPILED_POINTS_PER_NANO,
+                sweep::close);
     }
 
     private void cut(Box box) {

@@ -31,8 +31,7 @@ record Backend(Team team, MemorySpace space, RowKernels rows, SolverKernels solv
 
     @Override
     public void close() {
-        space.await();
-        solver.close();
+
         space.close();
     }
 }

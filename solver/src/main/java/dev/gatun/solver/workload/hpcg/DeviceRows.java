@@ -93,8 +93,7 @@ final class DeviceRows implements RowKernels {
         Buffer search = space.ints(SEARCH_INTS);
         call("count_waits", a.rows(), a.columns(), a.rows(), waits, queue, search)
                 .run();
-        long threads = Math.min(
-                a.rows(), 2L * SEARCH_THREADS * space.gpu().context().device().multiprocessors());
+        long threads = Math.min(a.rows(), 2L * SEARCH_THREADS * space.multiprocessors());
         Runnable step = space.call(
                 kernel("colour_front"),
                 threads,

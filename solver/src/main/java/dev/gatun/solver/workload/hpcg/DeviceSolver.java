@@ -27,8 +27,8 @@ final class DeviceSolver implements SolverKernels {
 
     DeviceSolver(DeviceSpace space) {
         this.space = space;
-        sumBlocks = SUM_BLOCKS_A_MULTIPROCESSOR * space.gpu().context().device().multiprocessors();
-        sums = space.gpu().context().allocatePinned((long) sumBlocks * Double.BYTES);
+        sumBlocks = SUM_BLOCKS_A_MULTIPROCESSOR * space.multiprocessors();
+        sums = space.pinned((long) sumBlocks * Double.BYTES);
         // The driver compiles the PTX now, and not while set-up is timed.
         var _ = kernel("dot");
     }
@@ -148,10 +148,5 @@ final class DeviceSolver implements SolverKernels {
             sum += part;
         }
         return sum;
-    }
-
-    @Override
-    public void close() {
-        sums.close();
     }
 }

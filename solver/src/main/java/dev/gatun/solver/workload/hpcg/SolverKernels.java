@@ -5,7 +5,7 @@ import dev.gatun.solver.rank.grid.Span;
 import java.util.Optional;
 
 /** What the host and a GPU each do in the timed sets. A Runnable is prepared work, to be run any number of times. */
-interface SolverKernels extends AutoCloseable {
+interface SolverKernels {
     /**
      * The halves of the two symmetric Gauss-Seidel sweeps of a V-cycle, for A = L + D + U + C and a border B. Each keeps
      * for the next a product that will not have changed, so together they read the matrix little more than twice, not four times.
@@ -51,7 +51,4 @@ interface SolverKernels extends AutoCloseable {
 
     /** x += alpha p and r -= alpha ap. Returns this rank's share of r . r. */
     double descend(double alpha, Buffer p, Buffer ap, Buffer x, Buffer r);
-
-    @Override
-    default void close() {}
 }

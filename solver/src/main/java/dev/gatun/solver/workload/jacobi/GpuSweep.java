@@ -1,11 +1,9 @@
 package dev.gatun.solver.workload.jacobi;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import dev.gatun.cuda.DeviceBuffer;
-import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.DeviceField;
+import dev.gatun.solver.rank.grid.DeviceResults;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.grid.GpuDevice;
 import dev.gatun.solver.workload.driver.StencilStreams;
@@ -23,14 +21,13 @@ public final class GpuSweep implements Sweep {
     /** A run that ends by the clock asks for ever new numbers of steps. */
     private static final int MAX_KEPT_PASSES = 64;
 
-    private final GpuDevice gpu;
+    private final DeviceSpace space;
     private final Block block;
     private final GpuTiles tiles;
     private final Optional<Relay> relay;
     private final DeviceField field;
     private final StencilStreams streams;
-    private final DeviceBuffer tally;
-    private final PinnedBuffer tallyOnHost;
+    private final DeviceResults tally;
     private final Map<Integer, GpuPass> passes = new HashMap<>();
 
     private long stepsToWatched;
@@ -39,21 +36,15 @@ public final class GpuSweep implements Sweep {
         if (block.depth() > Relay.STEPS) {
             throw new IllegalArgumentException("no kernel takes " + block.depth() + " steps");
         }
-        this.gpu = gpu;
+        space = new DeviceSpace(gpu);
         this.block = block;
         relay = tiling.relay()
                 .filter(kind -> block.depth() == Relay.STEPS && Relay.fits(kind, block.rows(), block.columns()))
                 .map(kind -> Relay.load(gpu, kind));
-        field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, gpu);
+        field = new DeviceField(block.grid().field(), block.box(block.owned()), block.layout(), 2, space);
         streams = new StencilStreams(field);
-        tally = field.allocate(GpuTiles.TALLY_BYTES);
-        tallyOnHost = gpu.context().allocatePinned(GpuTiles.TALLY_BYTES);
-        tiles = new GpuTiles(gpu, block, tally);
-        // The JVM takes milliseconds to link a first launch. The field is still all zeros.
-        int steps = passSteps(block.depth() + 1);
-        advanceEdges(steps);
-        advanceCore(steps, () -> true);
-        await();
+        tally = new DeviceResults(space, GpuTiles.TALLY_BYTES / Long.BYTES);
+        tiles = new GpuTiles(gpu, block, tally.onDevice());
     }
 
     @Override
@@ -82,7 +73,7 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public void initialise(Plate plate) {
-        plate.fill(gpu, field);
+        plate.fill(field);
     }
 
     @Override
@@ -93,7 +84,7 @@ public final class GpuSweep implements Sweep {
     @Override
     public void advanceEdges(int steps) {
         if (steps == stepsToWatched || steps > block.depth()) {
-            streams.core().fill(tally.whole(), (byte) 0);
+            space.zero(tally.onDevice());
         }
         GpuPass pass = pass(steps);
         if (pass.relayed()) {
@@ -108,7 +99,7 @@ public final class GpuSweep implements Sweep {
         streams.launchCore(pass(steps).core(), exchange);
         if (stepsToWatched == steps) {
             streams.coreWaits();
-            streams.core().copy(tally.whole(), tallyOnHost.whole());
+            tally.fetch();
         }
         stepsToWatched -= steps;
         if (Math.ceilDiv(steps, block.depth()) % 2 == 1) {
@@ -136,28 +127,22 @@ public final class GpuSweep implements Sweep {
 
     @Override
     public void copy() {
-        streams.core()
-                .copy(
-                        field.copies().get(field.current()).whole(),
-                        field.copies().get(field.next()).whole());
+        space.copy(field.copies().get(field.current()), field.copies().get(field.next()));
     }
 
     @Override
     public void await() {
-        streams.await();
+        space.awaitAll();
     }
 
     @Override
     public double largestChange() {
         await();
-        return tallyOnHost.segment().get(JAVA_DOUBLE, 0);
+        return Double.longBitsToDouble(tally.await()[0]);
     }
 
     @Override
     public void close() {
-        streams.close();
-        tally.close();
-        tallyOnHost.close();
-        field.close();
+        space.close();
     }
 }

@@ -7,6 +7,7 @@ import dev.gatun.solver.rank.grid.GpuDevice;
 import dev.gatun.solver.rank.grid.RankGrid;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import java.lang.foreign.ValueLayout;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -45,11 +46,9 @@ public final class JacobiAnswer implements KnownAnswer {
     static Source source(Team team, UnaryOperator<Sweep> around) {
         boolean vectorised = VectorSupport.agree(team, true);
         CpuTiling tiling = vectorised ? CpuTiling.tuned(SMALL.grid(), new RankGrid(1, 1, 1), 1) : CpuTiling.scalar();
-        if (vectorised) {
-            CpuWarmUp.run(tiling.kind(), Double.MAX_VALUE);
-        }
+        WarmUp.start(vectorised, SweepFactory::toy).await();
         Supplier<Sweep> onOneCore = () -> new CpuSweep(Block.whole(SMALL.grid(), tiling.depth()), tiling, 1);
-        warmUp(new JacobiAnswer(SMALL, onOneCore.get()));
+        settle(new JacobiAnswer(SMALL, onOneCore.get()));
         return new Source() {
             @Override
             public KnownAnswer onCpu() {
@@ -66,7 +65,7 @@ public final class JacobiAnswer implements KnownAnswer {
     }
 
     /** Until it gets no faster, or a node that is measured again would beat those that were not. */
-    private static void warmUp(JacobiAnswer answer) {
+    private static void settle(JacobiAnswer answer) {
         try (answer) {
             double before = Double.POSITIVE_INFINITY;
             for (double now = answer.solve().seconds();

@@ -21,7 +21,7 @@ public record JacobiSample(Sweep sweep) implements SampleSweep {
         SweepFactory.Made made = SweepFactory.make(session, grid, new RankGrid(1, team.size(), 1), Integer.MAX_VALUE);
         // Any values will do that are neither zero nor extreme.
         made.sweep().field().fill((_, cells) -> cells.fill((byte) 0x3f));
-        made.compiled().join();
+        made.warmUp().await();
         return new JacobiSample(made.sweep());
     }
 

@@ -50,6 +50,7 @@ public final class JacobiSimulation implements Simulation {
         convergence = new Convergence(tolerance, input.grid(), input.steps());
         made = SweepFactory.make(session, input.grid(), ranks, input.steps());
         sweep = made.sweep();
+        halos.expect(convergence.likelySteps() / sweep.maxSteps());
         stepper = new StencilStepper(
                 sweep, halos.open(sweep.field(), sweep.block().neighbours(ranks, team.rank())));
     }
@@ -84,7 +85,7 @@ public final class JacobiSimulation implements Simulation {
     @Override
     public Position start(Position from) {
         stepper.fillGhostCells();
-        made.compiled().join();
+        made.warmUp().await();
         return new Position(from.step(), from.change().filter(_ -> convergence.checksAt(from.step())));
     }
 

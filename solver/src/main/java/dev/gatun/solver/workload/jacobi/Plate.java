@@ -4,7 +4,7 @@ import dev.gatun.cuda.Dim3;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.DeviceField;
-import dev.gatun.solver.rank.grid.GpuDevice;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.Range;
 
 /** A square plate of {@code size} x {@code size} cells within a fixed ring, hot at one corner. */
@@ -25,12 +25,15 @@ public record Plate(int size, double corner, double fill) {
     }
 
     /** Writes the starting values into every copy of a rank's part of the field. */
-    public void fill(GpuDevice gpu, DeviceField field) {
+    public void fill(DeviceField field) {
+        DeviceSpace space = field.space();
+        space.awaitAll();
         Box mine = field.owned();
         for (int copy = 0; copy < field.copies().size(); copy++) {
-            gpu.kernel("jacobi", "jacobi_initialise")
+            space.gpu()
+                    .kernel("jacobi", "jacobi_initialise")
                     .launch(
-                            field.haloStream(),
+                            space.stream(),
                             DeviceField.gridOver(mine),
                             Dim3.of(DeviceField.THREADS),
                             field.pointer(copy, mine),
@@ -43,7 +46,7 @@ public record Plate(int size, double corner, double fill) {
                             corner,
                             fill);
         }
-        field.haloStream().await();
+        space.await();
     }
 
     public Range range() {

@@ -7,15 +7,18 @@ import dev.gatun.solver.rank.job.MemoryBudget;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.rank.job.VectorSupport;
-import java.util.concurrent.CompletableFuture;
+import dev.gatun.solver.rank.job.WarmUp;
 
 /** Makes a sweep for this rank's block, of the kind and depth that all ranks agree on. */
 final class SweepFactory {
     /** With fewer cell updates a rank, the scalar sweep is done before the vector one would be compiled. */
     private static final double WORTH_VECTORISING = 5e7;
 
-    /** Other set-up can go on until {@code compiled} completes, and the sweep then runs at full speed. */
-    record Made(Sweep sweep, Report.Device device, CompletableFuture<?> compiled) {}
+    /** Between what interpreted and compiled code reach on any machine. */
+    private static final double COMPILED_UPDATES_PER_NANO = 0.12;
+
+    /** Other set-up can go on until the {@code warmUp} is over, and the sweep then runs at full speed. */
+    record Made(Sweep sweep, Report.Device device, WarmUp warmUp) {}
 
     private SweepFactory() {}
 
@@ -28,10 +31,7 @@ final class SweepFactory {
     private static Made onGpu(Session session, GpuDevice gpu, Extent grid, RankGrid ranks) {
         GpuTiling tiling = GpuTiling.tuned(gpu, grid.leastShare(ranks));
         Block block = fittingBlock(session, grid, ranks, tiling.depth());
-        return new Made(
-                new GpuSweep(gpu, block, tiling),
-                session.describeDevice("ptx", block.depth()),
-                CompletableFuture.completedFuture(true));
+        return new Made(new GpuSweep(gpu, block, tiling), session.describeDevice("ptx", block.depth()), WarmUp.NONE);
     }
 
     private static Made onCpu(Session session, Extent grid, RankGrid ranks, long steps) {
@@ -39,9 +39,19 @@ final class SweepFactory {
         boolean vectorised = VectorSupport.agree(session.team(), updates > WORTH_VECTORISING);
         CpuTiling tiling = vectorised ? CpuTiling.tuned(grid, ranks, session.threads()) : CpuTiling.scalar();
         Block block = fittingBlock(session, grid, ranks, tiling.depth());
-        CompletableFuture<?> compiled = VectorSupport.warmUp(vectorised, () -> CpuWarmUp.run(tiling.kind(), updates));
+        WarmUp warmUp = WarmUp.start(vectorised, SweepFactory::toy);
         Sweep sweep = new CpuSweep(block, tiling, session.threads());
-        return new Made(sweep, session.describeDevice(tiling.description(), sweep.maxSteps()), compiled);
+        return new Made(sweep, session.describeDevice(tiling.description(), sweep.maxSteps()), warmUp);
+    }
+
+    /** Odd sizes and several tiles reach every branch. */
+    static WarmUp.Toy toy() {
+        Block toy = Block.whole(new Extent(29, 701), 9);
+        Sweep sweep = new CpuSweep(toy, new CpuTiling(CpuTiling.Kind.TILES, toy.depth(), 256), 1);
+        return new WarmUp.Toy(
+                () -> sweep.advanceCore(toy.depth(), () -> true),
+                (double) toy.grid().cells() * toy.depth() / COMPILED_UPDATES_PER_NANO,
+                sweep::close);
     }
 
     private static Block fittingBlock(Session session, Extent grid, RankGrid ranks, int wantedDepth) {

@@ -12,14 +12,13 @@ final class DeviceKernels implements Kernels {
     private static final int THREADS = 128;
 
     private static final int CLOCK_WORDS = 6;
-    private static final int WARM_UP_CYCLES = 2000;
 
     private record Calls(Runnable forces, Runnable nodes, Runnable motion, Runnable materials) {}
 
     private final DeviceSpace space;
     private final MeshArrays arrays;
     private final Buffer clock;
-    private Calls calls;
+    private final Calls calls;
 
     DeviceKernels(DeviceSpace space, MeshArrays arrays) {
         this.space = space;
@@ -137,20 +136,5 @@ final class DeviceKernels implements Kernels {
             now.fault()
         };
         space.write(MemorySegment.ofArray(words), clock, 0);
-    }
-
-    /** On no elements. Interpreted, a launch takes longer than a small mesh's kernel. */
-    @Override
-    public void warmUp() {
-        Calls real = calls;
-        calls = calls(0, 0);
-        for (int i = 0; i < WARM_UP_CYCLES; i++) {
-            findForces();
-            moveNodes();
-            measureMotion();
-            updateMaterials();
-            var _ = clock();
-        }
-        calls = real;
     }
 }

@@ -9,7 +9,7 @@ import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.rank.grid.HostSpace;
 import dev.gatun.solver.rank.grid.RankGrid;
 import dev.gatun.solver.rank.grid.Span;
-import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -269,25 +269,21 @@ final class HostKernels implements Kernels {
         clock.set(now);
     }
 
-    /** On a small mesh of its own. */
-    @Override
-    public void warmUp() {
-        if (!vectorised) {
-            return;
-        }
+    static WarmUp.Toy toy() {
         Mesh toy = new Mesh(new Decomposition(Mesh.elementField("toy", TOY_EDGE), new RankGrid(1, 1, 1)), 0);
-        try (HostSpace alone = new HostSpace(1);
-                MeshArrays small = new MeshArrays(alone, toy, new Regions(11, 1, 1).evaluationsOn(0))) {
-            HostKernels kernels = new HostKernels(alone, small, true);
-            Blast.initialise(alone, small, kernels);
-            VectorSupport.compile(
-                    () -> {
-                        kernels.findForces();
-                        kernels.moveNodes();
-                        kernels.measureMotion();
-                        kernels.updateMaterials();
-                    },
-                    SLOW_NANOS * toy.elements.cells());
-        }
+        HostSpace alone = new HostSpace(1);
+        MeshArrays small = new MeshArrays(alone, toy, new Regions(11, 1, 1).evaluationsOn(0));
+        HostKernels kernels = new HostKernels(alone, small, true);
+        Blast.initialise(alone, small, kernels);
+        Runnable cycle = () -> {
+            kernels.findForces();
+            kernels.moveNodes();
+            kernels.measureMotion();
+            kernels.updateMaterials();
+        };
+        return new WarmUp.Toy(cycle, SLOW_NANOS * toy.elements.cells(), () -> {
+            small.close();
+            alone.close();
+        });
     }
 }

@@ -67,10 +67,6 @@ final class Hydro implements AutoCloseable {
         halos.getFirst().settle();
     }
 
-    void warmUp() {
-        kernels.warmUp();
-    }
-
     Clock clock() {
         return clock;
     }

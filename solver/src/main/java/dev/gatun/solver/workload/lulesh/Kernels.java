@@ -17,7 +17,4 @@ interface Kernels {
     Clock clock();
 
     void setClock(Clock clock);
-
-    /** Has the JVM and the driver compile all that a cycle runs, and changes nothing. */
-    void warmUp();
 }

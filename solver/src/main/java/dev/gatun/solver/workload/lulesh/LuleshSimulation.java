@@ -12,6 +12,7 @@ import dev.gatun.solver.rank.job.MemoryBudget;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import dev.gatun.solver.workload.driver.Simulation;
 import dev.gatun.solver.workload.storage.Origin;
 import dev.gatun.solver.workload.storage.Position;
@@ -34,6 +35,7 @@ final class LuleshSimulation implements Simulation {
     private final Settings settings;
     private final RankGrid ranks;
     private final int edge;
+    private final WarmUp warmUp;
     private final Hydro hydro;
     private final Report.Device device;
     private final Consumer<String> lines;
@@ -59,6 +61,8 @@ final class LuleshSimulation implements Simulation {
         double updates =
                 (double) parts.field().whole().cells() * settings.schedule(edge).likelySteps() / team.size();
         boolean vectorised = session.gpu().isEmpty() && VectorSupport.agree(team, updates > WORTH_VECTORISING);
+        warmUp = WarmUp.start(vectorised, HostKernels::toy);
+        halos.expect(2 * settings.schedule(edge).expectedSteps());
         hydro = new Hydro(
                 team, session.newSpace(), halos, new Mesh(parts, team.rank()), settings.regions(), vectorised);
         device = session.describeDevice(
@@ -102,7 +106,7 @@ final class LuleshSimulation implements Simulation {
         if (from.state().isPresent()) {
             hydro.resume(Clock.of(from));
         }
-        hydro.warmUp();
+        warmUp.await();
         return hydro.clock().position();
     }
 

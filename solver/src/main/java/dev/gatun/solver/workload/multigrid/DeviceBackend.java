@@ -1,17 +1,15 @@
 package dev.gatun.solver.workload.multigrid;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.gatun.cuda.DeviceBuffer;
 import dev.gatun.cuda.Dim3;
-import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
-import dev.gatun.cuda.Stream;
+import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.rank.grid.DeviceField;
-import dev.gatun.solver.rank.grid.Field;
+import dev.gatun.solver.rank.grid.DeviceResults;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.GpuDevice;
 import dev.gatun.solver.rank.grid.Span;
 import dev.gatun.solver.workload.jacobi.Plate;
@@ -47,55 +45,30 @@ final class DeviceBackend implements Backend {
     /** How a kernel's warps share some cells. */
     private record Strips(Dim3 grid, int bandRows) {}
 
-    /** Two SumOfAll, or one long, to which a kernel adds. */
-    private final class Results {
-        final DeviceBuffer onDevice = gpu.context().allocate(2L * SUM_LONGS * Long.BYTES);
-        private final PinnedBuffer onHost = gpu.context().allocatePinned(onDevice.byteSize());
-
-        /** Queues the kernel, from zeros. */
-        Results of(KernelCall call) {
-            stream.fill(onDevice.whole(), (byte) 0);
-            call.launch(stream);
-            stream.copy(onDevice.whole(), onHost.whole());
-            return this;
-        }
-
-        long[] await() {
-            stream.await();
-            return onHost.segment().toArray(JAVA_LONG);
-        }
-
-        void close() {
-            onHost.close();
-            onDevice.close();
-        }
-    }
-
-    private final GpuDevice gpu;
+    private final DeviceSpace space;
     private final int multiprocessors;
-    private final Stream stream;
-    private final Results results;
-    private final Results energy;
-    private final List<Field> fields = new ArrayList<>();
-    private final DeviceBuffer factors;
+
+    /** Two SumOfAll, or one long. */
+    private final DeviceResults results;
+
+    private final DeviceResults energy;
+    private final Buffer factors;
     private final PinnedBuffer factorsOnHost;
 
     DeviceBackend(GpuDevice gpu) {
-        this.gpu = gpu;
-        multiprocessors = gpu.context().device().multiprocessors();
-        stream = gpu.context().newStream();
-        results = new Results();
-        energy = new Results();
-        factors = gpu.context().allocate(2L * Double.BYTES);
-        factorsOnHost = gpu.context().allocatePinned(factors.byteSize());
+        space = new DeviceSpace(gpu);
+        multiprocessors = space.multiprocessors();
+        results = new DeviceResults(space, 2 * SUM_LONGS);
+        energy = new DeviceResults(space, SUM_LONGS);
+        factors = space.doubles(2);
+        factorsOnHost = space.pinned(factors.byteSize());
     }
 
     @Override
     public Patch allocate(Decomposition parts, int rank, int planes, Stretch rows) {
         var shape = Patch.Shape.of(
                 parts, rank, planes, rows, oddFirst(parts.interior(rank).columns()));
-        fields.add(new DeviceField(shape.spec(), shape.owned(), shape.layout(), 1, gpu));
-        return new Patch(fields.getLast(), 0, rows);
+        return new Patch(new DeviceField(shape.spec(), shape.owned(), shape.layout(), 1, space), 0, rows);
     }
 
     /** Where a Strip begins. */
@@ -111,7 +84,7 @@ final class DeviceBackend implements Backend {
 
     @Override
     public void fill(Patch field, Plate plate) {
-        plate.fill(gpu, (DeviceField) field.field());
+        plate.fill((DeviceField) field.field());
     }
 
     @Override
@@ -131,20 +104,21 @@ final class DeviceBackend implements Backend {
     public Runnable coarsening(Patch fine, Patch weights, Patch coarse) {
         Runnable scales = overCells("multigrid_find_scales", fine.interiorAnd(Legs.RHS_DEPTH), DeviceStructs.of(fine));
         Box points = coarse.interiorAnd(Legs.CORRECTION_DEPTH);
-        KernelCall links = gpu.kernel(LEVELS, "multigrid_coarsen")
-                .prepare(
-                        Dim3.of(
-                                Math.ceilDiv(points.columns().count(), COARSENING_THREADS.x() - 1),
-                                Math.min(Math.ceilDiv(points.rows().count(), COARSENING_THREADS.y() - 1), MAX_BANDS)),
-                        COARSENING_THREADS,
-                        DeviceStructs.of(points),
-                        DeviceStructs.of(coarse.field().interior()),
-                        DeviceStructs.of(fine),
-                        DeviceStructs.of(weights),
-                        DeviceStructs.of(coarse));
+        Runnable links = call(
+                LEVELS,
+                "multigrid_coarsen",
+                Dim3.of(
+                        Math.ceilDiv(points.columns().count(), COARSENING_THREADS.x() - 1),
+                        Math.min(Math.ceilDiv(points.rows().count(), COARSENING_THREADS.y() - 1), MAX_BANDS)),
+                COARSENING_THREADS,
+                DeviceStructs.of(points),
+                DeviceStructs.of(coarse.field().interior()),
+                DeviceStructs.of(fine),
+                DeviceStructs.of(weights),
+                DeviceStructs.of(coarse));
         return () -> {
             scales.run();
-            links.launch(stream);
+            links.run();
         };
     }
 
@@ -162,20 +136,27 @@ final class DeviceBackend implements Backend {
     private Runnable overCells(String kernel, Box box, Object... others) {
         List<Object> arguments = new ArrayList<>(List.of(others));
         arguments.addFirst(DeviceStructs.of(box));
-        KernelCall call = gpu.kernel(LEVELS, kernel)
-                .prepare(
-                        DeviceField.gridOver(box.with(0, new Span(0, 1))),
-                        Dim3.of(DeviceField.THREADS),
-                        arguments.toArray());
-        return () -> call.launch(stream);
+        return call(
+                LEVELS,
+                kernel,
+                DeviceField.gridOver(box.with(0, new Span(0, 1))),
+                Dim3.of(DeviceField.THREADS),
+                arguments.toArray());
+    }
+
+    private Runnable call(String source, String kernel, Dim3 grid, Dim3 block, Object... arguments) {
+        return space.call(space.gpu().kernel(source, kernel).prepare(grid, block, arguments));
     }
 
     @Override
     public Runnable down(Level fine, Patch weights, Level coarse) {
         Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
-        KernelCall call = gpu.kernel(LEGS, fine.isFinest() ? "multigrid_finest_down" : "multigrid_coarse_down")
-                .prepare(strips.grid(), STRIP_THREADS, DeviceStructs.leg(fine, weights, coarse, strips.bandRows()));
-        return () -> call.launch(stream);
+        return call(
+                LEGS,
+                fine.isFinest() ? "multigrid_finest_down" : "multigrid_coarse_down",
+                strips.grid(),
+                STRIP_THREADS,
+                DeviceStructs.leg(fine, weights, coarse, strips.bandRows()));
     }
 
     @Override
@@ -183,14 +164,13 @@ final class DeviceBackend implements Backend {
         Strips strips = strips(fine.interior(), Legs.RHS_DEPTH, LEG_ROWS);
         MemorySegment leg = DeviceStructs.leg(fine, weights, coarse, strips.bandRows());
         if (!fine.isFinest()) {
-            KernelCall call = gpu.kernel(LEGS, "multigrid_coarse_up").prepare(strips.grid(), STRIP_THREADS, leg);
+            Runnable call = call(LEGS, "multigrid_coarse_up", strips.grid(), STRIP_THREADS, leg);
             return () -> {
-                call.launch(stream);
+                call.run();
                 return new Products();
             };
         }
-        KernelCall call =
-                gpu.kernel(LEGS, "multigrid_finest_up").prepare(strips.grid(), STRIP_THREADS, leg, results.onDevice);
+        Runnable call = call(LEGS, "multigrid_finest_up", strips.grid(), STRIP_THREADS, leg, results.onDevice());
         return () -> {
             long[] sums = results.of(call).await();
             return new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS));
@@ -199,7 +179,7 @@ final class DeviceBackend implements Backend {
 
     @Override
     public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
-        KernelCall call = update(
+        Runnable call = update(
                 "multigrid_advance_field",
                 level.interior(),
                 UPDATE_ROWS,
@@ -207,7 +187,7 @@ final class DeviceBackend implements Backend {
                 DeviceStructs.of(p),
                 DeviceStructs.of(field),
                 factors,
-                results.onDevice);
+                results.onDevice());
         return (beta, step) -> {
             setFactors(beta, step);
             return Double.longBitsToDouble(results.of(call).await()[0]);
@@ -216,7 +196,7 @@ final class DeviceBackend implements Backend {
 
     @Override
     public DoubleConsumer reduceResidual(Level level, Patch p) {
-        KernelCall call = update(
+        Runnable call = update(
                 "multigrid_reduce_residual",
                 level.interior(),
                 UPDATE_ROWS,
@@ -226,20 +206,20 @@ final class DeviceBackend implements Backend {
                 factors);
         return alpha -> {
             setFactors(alpha, 0);
-            call.launch(stream);
+            call.run();
         };
     }
 
     /** As arguments they would need a new call for each cycle, and the GPU would wait while it was made. */
     private void setFactors(double first, double second) {
-        stream.await();
+        space.await();
         MemorySegment.copy(new double[] {first, second}, 0, factorsOnHost.segment(), JAVA_DOUBLE, 0, 2);
-        stream.copy(factorsOnHost.whole(), factors.whole());
+        space.copy(factorsOnHost, factors);
     }
 
     @Override
     public Supplier<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent) {
-        KernelCall call = update(
+        Runnable call = update(
                 "multigrid_exact_residual",
                 level.interior(),
                 SUM_ROWS,
@@ -250,24 +230,24 @@ final class DeviceBackend implements Backend {
                 DeviceStructs.of(equation.source()),
                 equation.sourceUnit(),
                 equation.sourceFactor(exponent),
-                energy.onDevice);
-        Results queued = energy.of(call);
+                energy.onDevice());
+        DeviceResults queued = energy.of(call);
         return () -> ReproducibleSum.ofDevice(queued.await(), 0);
     }
 
     @Override
     public double largestMagnitude(Patch patch, Box cells) {
         return Double.longBitsToDouble(results.of(update(
-                        "multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results.onDevice))
+                        "multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results.onDevice()))
                 .await()[0]);
     }
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */
-    private KernelCall update(String kernel, Box cells, int mostRows, Object... others) {
+    private Runnable update(String kernel, Box cells, int mostRows, Object... others) {
         Strips strips = strips(cells, 0, mostRows);
         List<Object> arguments = new ArrayList<>(List.of(others));
         arguments.addAll(0, List.of(DeviceStructs.of(cells), strips.bandRows()));
-        return gpu.kernel(UPDATES, kernel).prepare(strips.grid(), STRIP_THREADS, arguments.toArray());
+        return call(UPDATES, kernel, strips.grid(), STRIP_THREADS, arguments.toArray());
     }
 
     private Strips strips(Box cells, int margin, int mostRows) {
@@ -283,17 +263,11 @@ final class DeviceBackend implements Backend {
 
     @Override
     public void await() {
-        gpu.context().await();
+        space.awaitAll();
     }
 
     @Override
     public void close() {
-        await();
-        fields.forEach(Field::close);
-        factorsOnHost.close();
-        factors.close();
-        energy.close();
-        results.close();
-        stream.close();
+        space.close();
     }
 }

@@ -12,6 +12,7 @@ import dev.gatun.solver.rank.job.MemoryBudget;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 import dev.gatun.solver.workload.driver.Simulation;
 import dev.gatun.solver.workload.jacobi.Extent;
 import dev.gatun.solver.workload.storage.Origin;
@@ -20,7 +21,6 @@ import dev.gatun.solver.workload.storage.Schedule;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,9 @@ final class MultigridSimulation implements Simulation {
     /** With fewer of a rank's cells times cycles, the scalar kernels are done before the vector ones would be compiled. */
     private static final double WORTH_VECTORISING = 8e7;
 
+    /** About two on each level. */
+    private static final int EXCHANGES_A_CYCLE = 20;
+
     private static final Nvtx CYCLE = new Nvtx("sweep");
 
     private final Team team;
@@ -43,7 +46,7 @@ final class MultigridSimulation implements Simulation {
     private final Optional<Double> asked;
     private final SteadyState state;
     private final Report.Device device;
-    private final CompletableFuture<?> compiled;
+    private final WarmUp warmUp;
     private SteadyState.@Nullable Posed posed;
     private @Nullable ConjugateGradients solver;
     private long cycles;
@@ -60,7 +63,8 @@ final class MultigridSimulation implements Simulation {
         boolean onGpu = session.gpu().isPresent();
         double updates = (double) grid.cells() * likelyCycles() / team.size();
         boolean vectorised = !onGpu && VectorSupport.agree(team, updates > WORTH_VECTORISING);
-        compiled = VectorSupport.warmUp(vectorised, WarmUp::run);
+        warmUp = WarmUp.start(vectorised, ToyRows::toy);
+        halos.expect((long) EXCHANGES_A_CYCLE * likelyCycles());
         Backend backend = session.gpu()
                 .<Backend>map(DeviceBackend::new)
                 .orElseGet(() -> new HostBackend(bytes, session.threads(), vectorised));
@@ -103,7 +107,7 @@ final class MultigridSimulation implements Simulation {
 
     @Override
     public Position start(Position from) {
-        compiled.join();
+        warmUp.await();
         return from;
     }
 

@@ -1,9 +1,9 @@
 package dev.gatun.solver.workload.multigrid;
 
-import dev.gatun.solver.rank.job.VectorSupport;
+import dev.gatun.solver.rank.job.WarmUp;
 
-/** Gets the vector kernels compiled, on rows of zeros, while the problem is being read. */
-final class WarmUp {
+/** Rows of zeros, on which to warm up the vector kernels. */
+final class ToyRows {
     /** These reach every branch, so that the compiled code is not thrown away later. */
     private static final int[] COUNTS = {1, 8, 43, 240};
 
@@ -12,20 +12,18 @@ final class WarmUp {
     /** Between what a pass takes when compiled and when interpreted, on any machine. */
     private static final double SLOW_NANOS = 4e5;
 
-    private WarmUp() {}
+    private ToyRows() {}
 
-    static void run() {
-        try (HostMemory memory = new HostMemory(Scratch.BYTES)) {
-            Scratch scratch = new Scratch(memory);
-            RowKernels kernels = new VectorKernels(memory.segment());
-            VectorSupport.compile(
-                    () -> {
-                        for (int round = 0; round < ROUNDS * COUNTS.length; round++) {
-                            callEach(kernels, scratch.row(0), scratch.zeros(), COUNTS[round % COUNTS.length]);
-                        }
-                    },
-                    SLOW_NANOS);
-        }
+    static WarmUp.Toy toy() {
+        HostMemory memory = new HostMemory(Scratch.BYTES);
+        Scratch scratch = new Scratch(memory);
+        RowKernels kernels = new VectorKernels(memory.segment());
+        Runnable pass = () -> {
+            for (int round = 0; round < ROUNDS * COUNTS.length; round++) {
+                callEach(kernels, scratch.row(0), scratch.zeros(), COUNTS[round % COUNTS.length]);
+            }
+        };
+        return new WarmUp.Toy(pass, SLOW_NANOS, memory::close);
     }
 
     private static void callEach(RowKernels kernels, long out, long in, int count) {

@@ -33,6 +33,11 @@ public record Schedule(
         return new Schedule(UNBOUNDED_STEPS, 0, printInterval, Optional.of(time));
     }
 
+    /** A run that ends by the clock counts as a long one. */
+    public long expectedSteps() {
+        return time.isPresent() ? lastStep : likelySteps;
+    }
+
     /** What is left of it after so much computing. */
     public Schedule after(double seconds) {
         Optional<Duration> left = time.map(span -> span.minusNanos((long) (1e9 * seconds)));

@@ -81,14 +81,14 @@ class GpuCheckIT {
         try (Card card = new Card(new RankFacts.Gpu(uuid, "", "", Optional.empty(), false, false), 1)) {
             Buffer words = card.context().allocate(Card.THREADS * Long.BYTES);
             card.launch("check_write", Card.THREADS, words, 0L, 0L);
-            card.stream.fill(words.slice(8, 16), (byte) 0);
+            card.space.stream().fill(words.slice(8, 16), (byte) 0);
             assertThat(card.count(wrong -> card.launch("check_read", Card.THREADS, words, 0L, 0L, wrong)))
                     .isEqualTo(2);
 
             PinnedBuffer matrices = GpuLoad.matrices(card.context());
             matrices.segment().set(ValueLayout.JAVA_FLOAT, matrices.byteSize() - Float.BYTES, 0.5f);
             Buffer onGpu = card.context().allocate(matrices.byteSize());
-            card.stream.copy(matrices.whole(), onGpu.whole());
+            card.space.stream().copy(matrices.whole(), onGpu.whole());
             assertThat(card.count(wrong -> card.launch(
                             "check_products", Card.THREADS, onGpu, onGpu.slice(2048, 4096), GpuLoad.ROUNDS, wrong)))
                     .as("one sum in each warp")

@@ -111,8 +111,8 @@ final class RandomProblem {
                 }
             });
             if (field instanceof DeviceField device) {
-                device.haloStream().copy(host.whole(), sweep.coefficients().whole());
-                device.haloStream().await();
+                device.space().stream().copy(host.whole(), sweep.coefficients().whole());
+                device.space().stream().await();
             } else {
                 ((HostBuffer) sweep.coefficients()).segment().copyFrom(host.segment());
             }
