@@ -26,9 +26,12 @@ exec_jar() {
   [[ ${3:-} != watch ]] || java_options+=(-XX:-MaxFDLimit)
   # The optimising compiler and a large young heap would only take from the job that is looked at.
   [[ ! ${3:-} =~ ^(watch|attach)$ ]] || java_options+=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms16m)
-  # On a rank bound to one core, compiling the JDK's and picocli's start-up code takes longer than it saves.
-  runs_alone "${@:3}" || takes_launch_line "${@:3}" || java_options+=(-XX:CompileCommand=quiet
-    -XX:CompileCommand=CompileThresholdScaling,{java.util,java.lang,jdk.internal.{classfile,constant,util},sun,picocli}.'*::*,10.0')
+  # On a rank bound to one core, compiling start-up code takes longer than it saves. What computes and communicates keeps the usual thresholds.
+  local hot=(dev.gatun.{solver.{workload,rank.{grid,halo,measure,check},base.host},mpi,cuda,ucx} jdk.incubator.vector jdk.internal.vm.vector) package
+  if ! runs_alone "${@:3}" && ! takes_launch_line "${@:3}"; then
+    java_options+=(-XX:CompileThresholdScaling=10 -XX:CompileCommand=quiet)
+    for package in "${hot[@]}"; do java_options+=("-XX:CompileCommand=CompileThresholdScaling,$package.*::*,0.1"); done
+  fi
   [[ ! -f ${2%.jar}.jsa ]] || java_options+=("-XX:SharedArchiveFile=${2%.jar}.jsa")
   exec "$1" "${java_options[@]}" -jar "${@:2}"
 }

@@ -17,7 +17,7 @@ pack_jre() {
   strip --strip-unneeded "$1/lib/server/libjvm.so"
 }
 
-# A plain class archive, not an AOT cache: that holds machine code for the CPU that made it, and gains little more.
+# An archive of linked classes, not an AOT cache: that holds machine code for the CPU that made it, and gains little more.
 # archive_classes BUNDLE SCRATCH [LAUNCHER_WORD]...
 archive_classes() {
   local bundle=$1 scratch=$2
@@ -32,7 +32,7 @@ archive_classes() {
     # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
     { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
       sed -n 's/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes
-    "$bundle/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:SharedClassListFile=classes \
+    "$bundle/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=classes \
       -XX:SharedArchiveFile="$bundle/solver.jsa" -cp "$bundle/solver.jar"
   ) >"$scratch/log" 2>&1 </dev/null || die "the bundle failed its trial run: $(tail -n 40 "$scratch/log")"
 }
