@@ -21,6 +21,7 @@ public final class WarmUp {
 
     private static final int FAST_PASSES = 100;
     private static final long PATIENCE_NANOS = 10_000_000_000L;
+    private static final long MOST_GARBAGE = 16 << 20;
 
     private final CompletableFuture<?> compiled;
 
@@ -44,16 +45,22 @@ public final class WarmUp {
         // Loading a second class of segment later would throw away all code that was compiled for one.
         var _ = MemorySegment.ofArray(new long[0]);
         long deadline = System.nanoTime() + PATIENCE_NANOS;
+        long afterCollection = usedHeap();
         for (int fast = 0; fast < FAST_PASSES && System.nanoTime() - deadline < 0; ) {
             long start = System.nanoTime();
             toy.pass().run();
             if (System.nanoTime() - start < toy.slowNanos()) {
                 fast++;
-            } else {
+            } else if (usedHeap() > afterCollection + MOST_GARBAGE) {
                 // Uncompiled, every vector is garbage, and the heap would grow by hundreds of megabytes for good.
                 System.gc();
+                afterCollection = usedHeap();
             }
         }
         toy.close().run();
+    }
+
+    private static long usedHeap() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 }
