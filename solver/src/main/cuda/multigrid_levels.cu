@@ -119,6 +119,16 @@ extern "C" __global__ void multigrid_fill_patch(multigrid::Box box, multigrid::P
   multigrid::forMyCells(box, [&](int row, int column) { *patch.stored(row, column) = value; });
 }
 
+// As Blend.java.
+extern "C" __global__ void multigrid_blend_sides(multigrid::Box box, multigrid::Patch field, const double2* ofRows, const double2* ofColumns) {
+  multigrid::forMyCells(box, [&](int row, int column) {
+    using multigrid::operator*;
+    const double2 ends = __ldg(ofRows + 2 * row - 2) * __ldg(ofColumns + 2 * column - 2);
+    const double2 sides = __ldg(ofRows + 2 * row - 1) * __ldg(ofColumns + 2 * column - 1);
+    *field.stored(row, column) = (ends.x + ends.y) + (sides.x + sides.y);
+  });
+}
+
 // The box counts the rows that are stored.
 extern "C" __global__ void multigrid_stretch_model(multigrid::Box box, multigrid::Patch model, multigrid::Patch patch) {
   const multigrid::Stretch down = {patch.rows.modelCells, model.rows.cells}, across = {patch.columns, model.columns};

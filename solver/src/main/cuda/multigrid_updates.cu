@@ -1,4 +1,4 @@
-// CG's own passes over the finest level, as in Updates.java and ExactResidual.java.
+// The passes between cycles, as in Updates.java and ExactResidual.java.
 
 #include "multigrid.h"
 
@@ -29,6 +29,40 @@ __device__ __forceinline__ void raise(unsigned long long* largest, unsigned long
   mine = warpMax(mine);
   // Looking first spares all but a few warps the atomic.
   if (laneNumber() == 0 && mine > *static_cast<volatile unsigned long long*>(largest)) atomicMax(largest, mine);
+}
+
+// Adds the rest of a coarse level's flows, as Stencil.java does.
+__device__ __forceinline__ Pair withDiagonals(Pair inflow, const Patch& stencil, const Patch& p, int row, int column, Pair own) {
+  const auto two = [](const double* cells) { return make_double2(__ldg(cells), __ldg(cells + 1)); };
+  const auto flow = [&](int plane, int linkRow, int linkColumn, int down, int across) {
+    return two(stencil.at(plane, row + linkRow, column + linkColumn)) * (two(p.stored(row + down, column + across)) - own);
+  };
+  inflow = inflow + (flow(FALLING, -1, -1, -1, -1) + flow(FALLING, 0, 0, 1, 1));
+  inflow = inflow + (flow(RISING, -1, 0, -1, 1) + flow(RISING, 0, -1, 1, -1));
+  return inflow - loadConstant(stencil.at(GROUND, row, column)) * own;
+}
+
+// Takes alpha x A p from the right-hand side.
+template <bool NinePoints>
+__device__ __forceinline__ void reduceResidual(const Box& cells, int bandRows, const Patch& stencil, const Patch& rhs, const Patch& p, const double* alpha) {
+  const Strip strip(cells, bandRows, 0);
+  if (strip.isEmpty()) return;
+  for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
+    Pair reduced[UPDATE_ROWS];
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      const int row = first + i;
+      const Pair own = loadConstant(p.stored(row, strip.column));
+      const Around u = neighbours(p, row, strip.column, own), k = linksAround(stencil, row, strip.column);
+      Pair inflow = (k.west * (u.west - own) + k.east * (u.east - own)) + (k.north * (u.north - own) + k.south * (u.south - own));
+      if (NinePoints) inflow = withDiagonals(inflow, stencil, p, row, strip.column, own);
+      reduced[i] = load(rhs.stored(min(row, strip.own.bottom - 1), strip.column)) + __ldg(alpha) * inflow;
+    }
+#pragma unroll
+    for (int i = 0; i < UPDATE_ROWS; i++) {
+      if (first + i < strip.own.bottom) strip.store(rhs.stored(first + i, strip.column), reduced[i]);
+    }
+  }
 }
 
 }  // namespace multigrid
@@ -64,28 +98,14 @@ extern "C" __global__ void __launch_bounds__(128)
   raise(largest, mine);
 }
 
-// Takes alpha x A p from the right-hand side.
 extern "C" __global__ void __launch_bounds__(128)
-    multigrid_reduce_residual(multigrid::Box cells, int bandRows, multigrid::Patch stencil, multigrid::Patch rhs,
-                              multigrid::Patch p, const double* alpha) {
-  using namespace multigrid;
-  const Strip strip(cells, bandRows, 0);
-  if (strip.isEmpty()) return;
-  for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
-    Pair reduced[UPDATE_ROWS];
-#pragma unroll
-    for (int i = 0; i < UPDATE_ROWS; i++) {
-      const int row = first + i;
-      const Pair own = loadConstant(p.stored(row, strip.column));
-      const Around u = neighbours(p, row, strip.column, own), k = linksAround(stencil, row, strip.column);
-      const Pair inflow = (k.west * (u.west - own) + k.east * (u.east - own)) + (k.north * (u.north - own) + k.south * (u.south - own));
-      reduced[i] = load(rhs.stored(min(row, strip.own.bottom - 1), strip.column)) + __ldg(alpha) * inflow;
-    }
-#pragma unroll
-    for (int i = 0; i < UPDATE_ROWS; i++) {
-      if (first + i < strip.own.bottom) strip.store(rhs.stored(first + i, strip.column), reduced[i]);
-    }
-  }
+    multigrid_finest_reduce(multigrid::Box cells, int bandRows, multigrid::Patch stencil, multigrid::Patch rhs, multigrid::Patch p, const double* alpha) {
+  multigrid::reduceResidual<false>(cells, bandRows, stencil, rhs, p, alpha);
+}
+
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_coarse_reduce(multigrid::Box cells, int bandRows, multigrid::Patch stencil, multigrid::Patch rhs, multigrid::Patch p, const double* alpha) {
+  multigrid::reduceResidual<true>(cells, bandRows, stencil, rhs, p, alpha);
 }
 
 // Sets the right-hand side to the field's own residual, and sums flow x difference over each cell's faces.

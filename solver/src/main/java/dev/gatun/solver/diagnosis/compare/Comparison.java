@@ -105,7 +105,7 @@ public final class Comparison {
                     "field",
                     faulty
                             ? "DIFFERENT for the same problem"
-                            : "not comparable: not all solved one problem to one step"));
+                            : "not comparable: not all solved one problem to one step, from one start"));
             table("", Comparison::fingerprint);
         }
     }

@@ -95,7 +95,10 @@ public final class Run {
 
     /** What was computed, if anything: two runs with the same must give the same field. */
     Optional<String> work() {
-        return problem().flatMap(problem -> result("steps").map(steps -> problem + ", to step " + steps));
+        return problem()
+                .flatMap(problem -> result("steps")
+                        .map(steps -> problem + ", to step " + steps
+                                + result("start").map(start -> ", by " + start).orElse("")));
     }
 
     /** What was asked of the machine: two runs with the same have speeds that compare, on any device and ranks. */

@@ -20,6 +20,9 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
 
     void fill(Patch field, Plate plate);
 
+    /** Of the interior alone. */
+    void fill(Patch field, Blend blend);
+
     /** Sets some of a plane's links on the finest level. The conductivity is read a cell beyond them, and multiplied by {@code unit}. */
     Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit);
 

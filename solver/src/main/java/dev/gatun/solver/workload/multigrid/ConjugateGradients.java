@@ -30,6 +30,8 @@ final class ConjugateGradients {
     private final Direction direction;
     private final Ring ring;
     private final ErrorEstimate error;
+    private boolean fromTheSides;
+    private boolean full;
     private boolean restart = true;
     private int exponent;
     private double alpha;
@@ -61,6 +63,18 @@ final class ConjugateGradients {
                 field.patch().field().spec().interior(), ring.insulated(), equation.scaledConductivities());
     }
 
+    /** In place of a start that says nothing. The first step is then one of full multigrid. */
+    void startFromTheSides() {
+        backend.fill(field.patch(), Blend.of(team, ring));
+        largest = equation.largest().fixedSides();
+        fromTheSides = true;
+        full = true;
+    }
+
+    boolean startedFromTheSides() {
+        return fromTheSides;
+    }
+
     void step() {
         Products products = restart ? startAgain() : goOn();
         double rz = products.withRhs().total(team);
@@ -78,6 +92,11 @@ final class ConjugateGradients {
         } else if (rz == 0) {
             error.residualIsZero();
         }
+        if (full) {
+            // The estimate holds only for V-cycles, so CG starts after this.
+            full = false;
+            return;
+        }
         if (sound || rz == 0) {
             estimate = Math.scalb(error.fromIteration() + error.fromRounding(), exponent);
         }
@@ -91,7 +110,7 @@ final class ConjugateGradients {
         ring.mirror();
         field.exchange().run();
         Supplier<ReproducibleSum> energy = backend.residual(cycle.finest(), field.patch(), equation, exponent);
-        Products products = cycle.run();
+        Products products = cycle.run(full);
         error.restart(energy.get().total(team));
         lastHalved = Double.POSITIVE_INFINITY;
         return products;
@@ -101,7 +120,7 @@ final class ConjugateGradients {
     private Products goOn() {
         direction.exchange().run();
         direction.reduceResidual().accept(alpha);
-        return cycle.run();
+        return cycle.run(false);
     }
 
     private void decide(boolean stepped, boolean bounded) {

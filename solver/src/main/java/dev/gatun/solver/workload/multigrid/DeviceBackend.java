@@ -88,6 +88,16 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
+    public void fill(Patch field, Blend blend) {
+        Buffer ofRows = space.doubles(blend.ofRows().length);
+        Buffer ofColumns = space.doubles(blend.ofColumns().length);
+        space.write(MemorySegment.ofArray(blend.ofRows()), ofRows, 0);
+        space.write(MemorySegment.ofArray(blend.ofColumns()), ofColumns, 0);
+        overCells("multigrid_blend_sides", field.field().interior(), DeviceStructs.of(field), ofRows, ofColumns)
+                .run();
+    }
+
+    @Override
     public Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit) {
         return cells.cells() == 0
                 ? () -> {}
@@ -197,7 +207,7 @@ final class DeviceBackend implements Backend {
     @Override
     public DoubleConsumer reduceResidual(Level level, Patch p) {
         Runnable call = update(
-                "multigrid_reduce_residual",
+                level.isFinest() ? "multigrid_finest_reduce" : "multigrid_coarse_reduce",
                 level.interior(),
                 UPDATE_ROWS,
                 DeviceStructs.of(level.stencil()),

@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 final class HostBackend implements Backend {
     private record Worker(RowKernels kernels, Scratch scratch, ExactResidual residual, Coarsening coarsening) {}
 
+    private interface CellValues {
+        double at(int row, int column);
+    }
+
     private final HostMemory memory;
     private final Workers threads;
     private final List<Worker> workers;
@@ -56,11 +60,20 @@ final class HostBackend implements Backend {
 
     @Override
     public void fill(Patch field, Plate plate) {
-        overTiles(field.field().owned(), (_, tile) -> {
+        fill(field, field.field().owned(), plate::startingValue);
+    }
+
+    @Override
+    public void fill(Patch field, Blend blend) {
+        fill(field, field.field().interior(), blend::at);
+    }
+
+    private void fill(Patch field, Box box, CellValues values) {
+        overTiles(box, (_, tile) -> {
             int first = tile.columns().first();
             double[] cells = new double[tile.columns().count()];
             tile.forEachRow((_, row) -> {
-                Arrays.setAll(cells, i -> plate.startingValue(row, first + i));
+                Arrays.setAll(cells, i -> values.at(row, first + i));
                 memory.write(field, 0, row, first, cells, 0, cells.length);
             });
         });

@@ -33,7 +33,7 @@ final class MultigridSimulation implements Simulation {
     private static final double DEFAULT_TOLERANCE = 1e-9;
 
     /** With fewer of a rank's cells times cycles, the scalar kernels are done before the vector ones would be compiled. */
-    private static final double WORTH_VECTORISING = 8e7;
+    private static final double WORTH_VECTORISING = 5e7;
 
     /** About two on each level. */
     private static final int EXCHANGES_A_CYCLE = 20;
@@ -83,7 +83,7 @@ final class MultigridSimulation implements Simulation {
     }
 
     private int likelyCycles() {
-        return problem.conductivity().isEmpty() ? 8 : 30;
+        return problem.conductivity().isEmpty() ? 6 : 30;
     }
 
     /** The cells of the whole solve, however many cycles it takes. */
@@ -114,7 +114,8 @@ final class MultigridSimulation implements Simulation {
     @Override
     public Position advance(Position from, long steps, LongConsumer progress) {
         if (solver == null) {
-            solver = state.begin(Objects.requireNonNull(posed).equation());
+            solver = state.begin(
+                    Objects.requireNonNull(posed).equation(), problem.initial().isPresent());
         }
         while (cycles < from.step() + steps && !hasConverged(from)) {
             CYCLE.enter();
@@ -164,7 +165,11 @@ final class MultigridSimulation implements Simulation {
                         Values.NONE
                                 .with("converged", converged)
                                 .with("error_estimate", error)
-                                .with("cycles", cycles),
+                                .with("cycles", cycles)
+                                .with(
+                                        "start",
+                                        reached.filter(ConjugateGradients::startedFromTheSides)
+                                                .map(_ -> "full-multigrid")),
                         List.of(Row.of("tolerance", verdict), Row.of("error", nearness)),
                         List.of(),
                         failure)

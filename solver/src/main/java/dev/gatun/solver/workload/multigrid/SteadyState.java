@@ -10,6 +10,7 @@ import dev.gatun.solver.workload.jacobi.ProblemSummary;
 import dev.gatun.solver.workload.multigrid.ConjugateGradients.Direction;
 import dev.gatun.solver.workload.multigrid.ConjugateGradients.Haloed;
 import dev.gatun.solver.workload.storage.CheckedField;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 
@@ -90,15 +91,33 @@ final class SteadyState implements AutoCloseable {
         return new Posed(problem.summary(plate, sources, conductivities), equation);
     }
 
-    /** Sets up the levels, once the field, the source and the conductivity have their values. */
-    ConjugateGradients begin(Equation equation) {
+    /** Sets up the levels, once the field, the source and the conductivity have their values. The field {@code isGiven} if it came from a file. */
+    ConjugateGradients begin(Equation equation, boolean isGiven) {
         if (conductivity.isPresent()) {
             conductivity.get().exchange().run();
             cycle.setUp(conductivity.get().patch(), equation.conductivityUnit());
         } else {
             cycle.setUpUniform();
         }
-        return new ConjugateGradients(team, backend, cycle, equation, field, direction, ring);
+        var solver = new ConjugateGradients(team, backend, cycle, equation, field, direction, ring);
+        if (!isGiven || team.all(hasOnly(equation.largest().startingInterior()))) {
+            solver.startFromTheSides();
+        }
+        return solver;
+    }
+
+    /** Whether all of this rank's interior is of this magnitude. An earlier run's output fails that in its first band. */
+    private boolean hasOnly(double magnitude) {
+        for (Box band : field().interior().bands(Field.BAND_BYTES / Double.BYTES)) {
+            double[] cells = new double[(int) band.cells()];
+            field().read(band, MemorySegment.ofArray(cells));
+            for (double cell : cells) {
+                if (Math.abs(cell) != magnitude) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private double largest(Patch patch, List<Box> boxes) {

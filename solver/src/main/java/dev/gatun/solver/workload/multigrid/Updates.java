@@ -2,7 +2,7 @@ package dev.gatun.solver.workload.multigrid;
 
 import dev.gatun.solver.rank.grid.Box;
 
-/** Takes a tile of the finest level through CG's own passes. */
+/** Takes a tile of a level through the passes of CG and of full multigrid, between their cycles. */
 record Updates(RowKernels kernels, Scratch scratch, Level level, Box tile) {
     /** Sets p to the level's solution + beta x p, and adds {@code step} x p to the field. Returns the field's largest magnitude. */
     double advance(double beta, Patch p, double step, Patch field) {

@@ -6,7 +6,10 @@ import dev.gatun.solver.rank.job.Team;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +21,26 @@ final class VCycle {
     /** Fewer cells take the root less time than two halo exchanges would. */
     private static final int GATHERED_CELLS = 1024;
 
+    /** Each of these coarse levels leaves about a twentieth of the error from below it, so more would gain nothing. */
+    private static final int REVISITED_LEVELS = 4;
+
     private sealed interface Stage {
         Level level();
     }
 
     private record Exchanges(Runnable stencil, Runnable rhs, Runnable solution) {}
 
-    private record Smoothed(Level level, Patch weights, Exchanges exchanges, Runnable down, Supplier<Products> up)
+    private record Smoothed(
+            Level level,
+            Patch weights,
+            Exchanges exchanges,
+            Runnable down,
+            Supplier<Products> up,
+            Optional<Revisit> revisit)
             implements Stage {}
+
+    /** What full multigrid does around a second cycle on a level: it keeps the solution and takes its residual, and then adds it back. */
+    private record Revisit(Runnable before, Runnable after) {}
 
     private record Gathered(Level level, Runnable stencilExchange) implements Stage {}
 
@@ -82,7 +97,33 @@ final class VCycle {
                 patches.exchange(level.rhs(), parts, team.rank(), Legs.RHS_DEPTH),
                 exchangeIf(!level.isFinest(), level.solution(), parts, Legs.CORRECTION_DEPTH));
         return new Smoothed(
-                level, weights, exchanges, backend.down(level, weights, coarse), backend.up(level, weights, coarse));
+                level,
+                weights,
+                exchanges,
+                backend.down(level, weights, coarse),
+                backend.up(level, weights, coarse),
+                isRevisited(parts) ? Optional.of(revisit(parts, level)) : Optional.empty());
+    }
+
+    private static boolean isRevisited(Decomposition parts) {
+        return parts.coarsenings() >= 1 && parts.coarsenings() <= REVISITED_LEVELS;
+    }
+
+    private Revisit revisit(Decomposition parts, Level level) {
+        Backend backend = patches.backend();
+        Patch kept = patches.allocate(parts, team.rank(), 1);
+        DoubleConsumer reduce = backend.reduceResidual(level, level.solution());
+        DoubleBinaryOperator keep = backend.advance(level, kept, level.solution());
+        DoubleBinaryOperator addBack =
+                backend.advance(new Level(level.stencil(), level.rhs(), kept), kept, level.solution());
+        return new Revisit(
+                () -> {
+                    reduce.accept(1);
+                    var _ = keep.applyAsDouble(0, 0);
+                },
+                () -> {
+                    var _ = addBack.applyAsDouble(0, 1);
+                });
     }
 
     /** The levels that the root has, or another rank. */
@@ -116,7 +157,7 @@ final class VCycle {
         double bytes = 0;
         for (Decomposition parts : plan(finest, rank == 0)) {
             Stretch rows = Patches.rows(parts, uniform);
-            bytes += Patch.bytes(parts, rank, 2, Patches.rows(parts, false))
+            bytes += Patch.bytes(parts, rank, isRevisited(parts) ? 3 : 2, Patches.rows(parts, false))
                     + Patch.bytes(parts, rank, stencilPlanes(parts), rows)
                     + (isGathered(parts) ? 0 : Patch.bytes(parts.coarser(), rank, Weights.PLANES, rows.coarser()));
             bytes += uniform ? UniformLevels.bytes(parts) : 0;
@@ -152,24 +193,34 @@ final class VCycle {
         uniformLevels.setUpNext();
     }
 
-    /** Takes the finest level's right-hand side to its solution. Returns this rank's shares of their products. */
-    Products run() {
+    /**
+     * Takes the finest level's right-hand side to its solution. Returns this rank's shares of their products.
+     *
+     * @param full whether coarse levels solve their part well before they hand it up, as in full multigrid. That is not symmetric.
+     */
+    Products run(boolean full) {
         uniformLevels.setUpRest();
-        return run(0);
+        return run(0, full);
     }
 
-    private Products run(int index) {
+    private Products run(int index, boolean full) {
         Products products = new Products();
         if (stages.get(index) instanceof Smoothed stage) {
             stage.exchanges().rhs().run();
             stage.down().run();
-            var _ = run(index + 1);
+            var _ = run(index + 1, full);
             products = stage.up().get();
             stage.exchanges().solution().run();
+            if (full && stage.revisit().isPresent()) {
+                stage.revisit().get().before().run();
+                var _ = run(index, false);
+                stage.revisit().get().after().run();
+                stage.exchanges().solution().run();
+            }
         } else if (stages.get(index) instanceof Gathered stage) {
             Level whole = below(index);
             Gather.toRoot(team, stage.level().rhs(), whole == null ? null : whole.rhs());
-            products = whole == null ? products : run(index + 1);
+            products = whole == null ? products : run(index + 1, full);
             Gather.fromRoot(
                     team, whole == null ? null : whole.solution(), stage.level().solution(), Legs.CORRECTION_DEPTH);
         }

@@ -1,0 +1,73 @@
+package dev.gatun.solver.workload.multigrid;
+
+import dev.gatun.mpi.Op;
+import dev.gatun.solver.rank.grid.Box;
+import dev.gatun.solver.rank.grid.Field;
+import dev.gatun.solver.rank.job.Team;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * A field that runs smoothly between the fixed sides: Coons's patch. Full multigrid needs such a start, since no coarse level can hold a jump beside
+ * the ring. A cell is the sum of four products of its row's terms and its column's.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Blend(double[] ofRows, double[] ofColumns) {
+    static final int TERMS = 4;
+
+    /** All ranks must call it. */
+    static Blend of(Team team, Ring ring) {
+        double[] top = side(team, ring, Side.TOP);
+        double[] bottom = side(team, ring, Side.BOTTOM);
+        double[] left = side(team, ring, Side.LEFT);
+        double[] right = side(team, ring, Side.RIGHT);
+        double[] ofRows = new double[TERMS * left.length];
+        double[] ofColumns = new double[TERMS * top.length];
+        for (int row = 0; row < left.length; row++) {
+            double ofTop = weight(ring, Side.TOP, Side.BOTTOM, row, left.length);
+            double ofBottom = weight(ring, Side.BOTTOM, Side.TOP, left.length - 1 - row, left.length);
+            ofRows[TERMS * row] = ofTop;
+            ofRows[TERMS * row + 1] = ofBottom;
+            // The left and right give only what the top and bottom leave to be made up.
+            ofRows[TERMS * row + 2] = left[row] - (ofTop * top[0] + ofBottom * bottom[0]);
+            ofRows[TERMS * row + 3] = right[row] - (ofTop * top[top.length - 1] + ofBottom * bottom[top.length - 1]);
+        }
+        for (int column = 0; column < top.length; column++) {
+            ofColumns[TERMS * column] = top[column];
+            ofColumns[TERMS * column + 1] = bottom[column];
+            ofColumns[TERMS * column + 2] = weight(ring, Side.LEFT, Side.RIGHT, column, top.length);
+            ofColumns[TERMS * column + 3] = weight(ring, Side.RIGHT, Side.LEFT, top.length - 1 - column, top.length);
+        }
+        return new Blend(ofRows, ofColumns);
+    }
+
+    /** Of a side, in the cell that has so many between it and that side. */
+    private static double weight(Ring ring, Side side, Side opposite, int between, int cells) {
+        if (ring.insulated().contains(side)) {
+            return 0;
+        }
+        return ring.insulated().contains(opposite) ? 1 : (cells - between) / (cells + 1.0);
+    }
+
+    /** The whole of it, on every rank. An insulated one is zeros. */
+    private static double[] side(Team team, Ring ring, Side side) {
+        Field field = ring.field();
+        Box line = side.ring(field.spec().interior());
+        Box mine = line.intersect(field.owned());
+        long[] bits = new long[(int) line.cells()];
+        if (mine.cells() > 0 && !ring.insulated().contains(side)) {
+            long first = line.index(0, mine.rows().first(), mine.columns().first());
+            field.read(mine, MemorySegment.ofArray(bits).asSlice(first * Long.BYTES));
+        }
+        team.reduce(bits, Op.BITWISE_OR);
+        return Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
+    }
+
+    /** Rows and columns count from the ring. */
+    double at(int row, int column) {
+        int i = TERMS * (row - 1);
+        int j = TERMS * (column - 1);
+        return (ofRows[i] * ofColumns[j] + ofRows[i + 1] * ofColumns[j + 1])
+                + (ofRows[i + 2] * ofColumns[j + 2] + ofRows[i + 3] * ofColumns[j + 3]);
+    }
+}
