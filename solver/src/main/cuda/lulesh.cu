@@ -158,11 +158,15 @@ extern "C" __global__ void __launch_bounds__(THREADS, FORCE_BLOCKS)
   if (e == 0) advance(*clock);
 }
 
+// As in Mesh.java.
+constexpr int SHARED = 8;
+
 extern "C" __global__ void __launch_bounds__(THREADS)
-    lulesh_nodes(int count, long long nodeSlots, long long slots, const int* __restrict__ around, const int* __restrict__ fixedAxes,
+    lulesh_nodes(int count, int isBorder, long long nodeSlots, long long slots, const int* __restrict__ around, const int* __restrict__ flags,
                  const double* __restrict__ masses, const double* __restrict__ forces, NODE_ARRAYS(), const Clock* __restrict__ clock) {
   const int n = threadNumber();
-  if (n >= count) return;
+  // A border's threads are mostly idle, and ask first. The others ask last, so that no load waits for the answer.
+  if (n >= count || (isBorder && !(flags[n] & SHARED))) return;
   Vec force = {0, 0, 0};
 #pragma unroll
   for (int corner = 0; corner < 8; corner++) {
@@ -170,10 +174,11 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     force = force + Vec{forces[at], forces[8 * slots + at], forces[16 * slots + at]};
   }
   const double step = clock->step;
-  const int fixed = fixedAxes[n];
+  const int fixed = flags[n];
   Vec v = plusProduct({vx[n], vy[n], vz[n]}, force, step / masses[n]);
   v = {fixed & 1 ? 0 : cut(v.x, 1e-7), fixed & 2 ? 0 : cut(v.y, 1e-7), fixed & 4 ? 0 : cut(v.z, 1e-7)};
   const Vec p = plusProduct({px[n], py[n], pz[n]}, v, step);
+  if (!isBorder && fixed & SHARED) return;
   vx[n] = v.x, vy[n] = v.y, vz[n] = v.z;
   px[n] = p.x, py[n] = p.y, pz[n] = p.z;
 }
@@ -241,18 +246,19 @@ INLINE void lowerTo(double* limit, double mine) {
 
 // `zero` is 0. The compiler cannot know, and so must make each repeat: they are the regions' extra work.
 extern "C" __global__ void __launch_bounds__(THREADS, MATERIAL_BLOCKS)
-    lulesh_materials(int count, long long slots, const int* __restrict__ beside, const int* __restrict__ repeats,
+    lulesh_materials(int count, int isBorder, long long slots, const int* __restrict__ beside, const int* __restrict__ repeats,
                      const double* __restrict__ masses, const double* __restrict__ volumes, const double* __restrict__ gradients,
                      const double* __restrict__ motion, double* __restrict__ energies, double* __restrict__ pressures,
                      double* __restrict__ viscosities, double* __restrict__ sounds, double* __restrict__ relatives, int zero,
                      Clock* clock) {
   const int e = threadNumber();
   double courant = NO_LIMIT, hydro = NO_LIMIT;
-  if (e < count) {
+  // Negated for the border's elements.
+  const int times = e >= count ? 0 : isBorder ? -repeats[e] : repeats[e];
+  if (times > 0) {
     const double rate = motion[RATE * slots + e], length = motion[LENGTH * slots + e];
     const double oldEnergy = energies[e], oldStress = pressures[e] + viscosities[e], oldRelative = relatives[e];
     const double relative = volumes[e] / masses[e], change = relative - oldRelative;
-    const int times = repeats[e];
     double linear = 0, quadratic = 0;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {

@@ -15,6 +15,7 @@ public final class HostSpace extends MemorySpace {
     }
 
     private final Workers workers;
+    private Runnable chore = () -> {};
 
     public HostSpace(int threads) {
         workers = new Workers(threads);
@@ -30,10 +31,21 @@ public final class HostSpace extends MemorySpace {
 
     /** Shares out a span in pieces of so many items. They do not depend on the number of threads. */
     public void inPieces(Span items, int piece, RangeTask task) {
-        workers.run(Math.ceilDiv(items.count(), piece), (worker, index) -> {
-            int first = items.first() + index * piece;
-            task.run(worker, first, first + Math.min(piece, items.end() - first));
-        });
+        workers.run(
+                Math.ceilDiv(items.count(), piece),
+                (worker, index) -> {
+                    int first = items.first() + index * piece;
+                    task.run(worker, first, first + Math.min(piece, items.end() - first));
+                },
+                chore);
+    }
+
+    /** Does some work, between whose pieces the calling thread runs {@code between}. */
+    public void interleave(Runnable work, Runnable between) {
+        Runnable before = chore;
+        chore = between;
+        work.run();
+        chore = before;
     }
 
     @Override

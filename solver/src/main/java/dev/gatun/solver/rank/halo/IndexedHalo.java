@@ -3,6 +3,7 @@ package dev.gatun.solver.rank.halo;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.Field;
+import dev.gatun.solver.rank.grid.HostSpace;
 import dev.gatun.solver.rank.grid.MemorySpace;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,16 +77,32 @@ public final class IndexedHalo implements AutoCloseable {
         }
     }
 
-    /** Prepares a whole exchange within one array. */
-    public Runnable exchanger(Buffer array, int[] sent, int[] received) {
+    /** Prepares to {@link #finish} after some work that needs nothing of what arrives. */
+    public Runnable finisher(Runnable meanwhile) {
+        return () -> {
+            if (!isAlone && space instanceof HostSpace host) {
+                // MPI moves a long message on only while it is called.
+                host.interleave(meanwhile, () -> {
+                    var _ = messages.poll();
+                });
+            } else {
+                meanwhile.run();
+            }
+            finish();
+        };
+    }
+
+    /** Prepares a whole exchange within one array, and work that goes on {@code meanwhile}. */
+    public Runnable exchanger(Buffer array, int[] sent, int[] received, Runnable meanwhile) {
         if (isAlone) {
-            return () -> {};
+            return meanwhile;
         }
+        Runnable finish = finisher(meanwhile);
         Runnable send = sender(array, sent);
         Runnable unpack = space.packer(array, components, received, incoming, Field.Direction.UNPACK);
         return () -> {
             send.run();
-            finish();
+            finish.run();
             unpack.run();
         };
     }

@@ -50,7 +50,7 @@ final class ColouredSystem {
         Buffer p = space.doubles(matrix.rows());
         Buffer ap = space.doubles(matrix.rows());
         Steps multiply = new Steps(
-                finest.halo().sender(p, finest.sentRows()), kernels.multiplier(matrix, p, ap), finest.halo()::finish);
+                finest.halo().sender(p, finest.sentRows()), finest.halo().finisher(kernels.multiplier(matrix, p, ap)));
         if (finest.border().count() > 0) {
             multiply.add(kernels.multiplier(finest.border(), finest.halo().incoming(), true, ap));
         }

@@ -18,16 +18,24 @@ final class DeviceKernels implements Kernels {
     private final DeviceSpace space;
     private final MeshArrays arrays;
     private final Buffer clock;
-    private final Calls calls;
+
+    private final Calls inner;
+
+    /** Only nodes and materials have such a part. */
+    private final Calls border;
 
     DeviceKernels(DeviceSpace space, MeshArrays arrays) {
         this.space = space;
         this.arrays = arrays;
         clock = space.doubles(CLOCK_WORDS);
-        calls = calls((int) arrays.mesh.elements.cells(), (int) arrays.mesh.nodes.cells());
+        inner = calls(0);
+        border = calls(1);
     }
 
-    private Calls calls(int elements, int nodes) {
+    private Calls calls(int isBorder) {
+        int elements = (int) arrays.mesh.elements.cells();
+        int nodes = (int) arrays.mesh.nodes.cells();
+
         long slots = arrays.mesh.slots;
         List<Buffer> state = MeshArrays.buffers(arrays.ofElements);
         List<Buffer> ofNodes = MeshArrays.buffers(arrays.ofNodes);
@@ -45,10 +53,11 @@ final class DeviceKernels implements Kernels {
                 call(
                         "nodes",
                         nodes,
+                        isBorder,
                         (long) arrays.mesh.nodeSlots,
                         slots,
                         arrays.around,
-                        arrays.fixedAxes,
+                        arrays.nodeFlags,
                         arrays.nodeMasses,
                         arrays.forces,
                         ofNodes,
@@ -66,6 +75,7 @@ final class DeviceKernels implements Kernels {
                 call(
                         "materials",
                         elements,
+                        isBorder,
                         slots,
                         arrays.across,
                         arrays.evaluations,
@@ -94,22 +104,22 @@ final class DeviceKernels implements Kernels {
 
     @Override
     public void findForces() {
-        calls.forces().run();
+        inner.forces().run();
     }
 
     @Override
-    public void moveNodes() {
-        calls.nodes().run();
+    public void moveNodes(Part part) {
+        (part == Part.BORDER ? border : inner).nodes().run();
     }
 
     @Override
     public void measureMotion() {
-        calls.motion().run();
+        inner.motion().run();
     }
 
     @Override
-    public void updateMaterials() {
-        calls.materials().run();
+    public void updateMaterials(Part part) {
+        (part == Part.BORDER ? border : inner).materials().run();
     }
 
     @Override

@@ -123,11 +123,19 @@ final class HostKernels implements Kernels {
     }
 
     @Override
-    public void moveNodes() {
+    public void moveNodes(Part part) {
         double step = clock().step();
+        MemorySegment flags = segment(arrays.nodeFlags);
+        int wanted = part == Part.BORDER ? Mesh.SHARED : 0;
         space.inPieces(new Span(0, (int) arrays.mesh.nodes.cells()), PIECE, (_, first, end) -> {
-            for (int axis = 0; axis < Box.AXES; axis++) {
-                moveNodes(axis, first, end, step);
+            int start = first;
+            for (int node = first; node <= end; node++) {
+                if (node == end || (flags.getAtIndex(JAVA_INT, node) & Mesh.SHARED) != wanted) {
+                    for (int axis = 0; axis < Box.AXES && start < node; axis++) {
+                        moveNodes(axis, start, node, step);
+                    }
+                    start = node + 1;
+                }
             }
         });
     }
@@ -136,7 +144,7 @@ final class HostKernels implements Kernels {
         MemorySegment around = segment(arrays.around);
         MemorySegment forces = segment(arrays.forces).asSlice(slots * axis * Mesh.CORNERS * Double.BYTES);
         MemorySegment masses = segment(arrays.nodeMasses);
-        MemorySegment fixedAxes = segment(arrays.fixedAxes);
+        MemorySegment flags = segment(arrays.nodeFlags);
         MemorySegment positions = ofNodes.get(axis);
         MemorySegment velocities = ofNodes.get(Box.AXES + axis);
         double[] sums = new double[end - first];
@@ -152,9 +160,7 @@ final class HostKernels implements Kernels {
                     step / masses.getAtIndex(JAVA_DOUBLE, node),
                     velocities.getAtIndex(JAVA_DOUBLE, node));
             double velocity =
-                    (fixedAxes.getAtIndex(JAVA_INT, node) >> axis & 1) == 1 || Math.abs(free) < Material.CUTOFF
-                            ? 0
-                            : free;
+                    (flags.getAtIndex(JAVA_INT, node) >> axis & 1) == 1 || Math.abs(free) < Material.CUTOFF ? 0 : free;
             velocities.setAtIndex(JAVA_DOUBLE, node, velocity);
             positions.setAtIndex(JAVA_DOUBLE, node, Math.fma(velocity, step, positions.getAtIndex(JAVA_DOUBLE, node)));
         }
@@ -194,18 +200,24 @@ final class HostKernels implements Kernels {
     }
 
     @Override
-    public void updateMaterials() {
+    public void updateMaterials(Part part) {
         space.inPieces(elements, PIECE, (number, first, end) -> {
             Worker worker = workers.get(number);
-            for (int at = first; at < end; ) {
+            // The border's costs are negated, so they come first.
+            int inner = first;
+            while (inner < end && costOf(byCost.getAtIndex(JAVA_INT, inner)) < 0) {
+                inner++;
+            }
+            int last = part == Part.BORDER ? inner : end;
+            for (int at = part == Part.BORDER ? first : inner; at < last; ) {
                 int cost = costOf(byCost.getAtIndex(JAVA_INT, at));
                 int count = 0;
-                while (at < end && count < Block.LANES && costOf(byCost.getAtIndex(JAVA_INT, at)) == cost) {
+                while (at < last && count < Block.LANES && costOf(byCost.getAtIndex(JAVA_INT, at)) == cost) {
                     worker.elements()[count++] = byCost.getAtIndex(JAVA_INT, at++);
                 }
                 gatherMaterial(worker, count);
                 worker.material().run(Material.EQUATION_OF_STATE - 1, count);
-                for (int time = 0; time < cost; time++) {
+                for (int time = 0; time < Math.abs(cost); time++) {
                     worker.material().run(Material.EQUATION_OF_STATE, count);
                 }
                 worker.material().run(Material.EQUATION_OF_STATE + 1, count);
@@ -277,9 +289,9 @@ final class HostKernels implements Kernels {
         Blast.initialise(alone, small, kernels);
         Runnable cycle = () -> {
             kernels.findForces();
-            kernels.moveNodes();
+            kernels.moveNodes(Part.INNER);
             kernels.measureMotion();
-            kernels.updateMaterials();
+            kernels.updateMaterials(Part.INNER);
         };
         return new WarmUp.Toy(cycle, SLOW_NANOS * toy.elements.cells(), () -> {
             small.close();

@@ -37,14 +37,25 @@ final class Hydro implements AutoCloseable {
             case DeviceSpace gpu -> new DeviceKernels(gpu, arrays);
             case HostSpace host -> new HostKernels(host, arrays, vectorised);
         };
-        swapForces = exchangers(paths, mesh.forceSwaps(), Box.AXES, List.of(arrays.forces))
+        swapForces = exchangers(
+                        paths,
+                        mesh.forceSwaps(),
+                        Box.AXES,
+                        List.of(arrays.forces),
+                        () -> kernels.moveNodes(Kernels.Part.INNER))
                 .getFirst();
-        swapGradients = exchangers(paths, mesh.gradientSwaps(), 1, List.of(arrays.gradients))
+        swapGradients = exchangers(
+                        paths,
+                        mesh.gradientSwaps(),
+                        1,
+                        List.of(arrays.gradients),
+                        () -> kernels.updateMaterials(Kernels.Part.INNER))
                 .getFirst();
-        swapNodes = exchangers(paths, mesh.nodeSwaps(), 1, MeshArrays.buffers(arrays.ofNodes));
+        swapNodes = exchangers(paths, mesh.nodeSwaps(), 1, MeshArrays.buffers(arrays.ofNodes), () -> {});
     }
 
-    private List<Runnable> exchangers(Halos paths, List<Mesh.Swap> swaps, int components, List<Buffer> some) {
+    private List<Runnable> exchangers(
+            Halos paths, List<Mesh.Swap> swaps, int components, List<Buffer> some, Runnable meanwhile) {
         List<IndexedHalo.Peer> peers = swaps.stream()
                 .map(swap -> new IndexedHalo.Peer(swap.peer(), swap.sent().length))
                 .toList();
@@ -52,7 +63,9 @@ final class Hydro implements AutoCloseable {
         halos.add(halo);
         int[] sent = IndexedHalo.join(swaps.stream().map(Mesh.Swap::sent));
         int[] received = IndexedHalo.join(swaps.stream().map(Mesh.Swap::received));
-        return some.stream().map(array -> halo.exchanger(array, sent, received)).toList();
+        return some.stream()
+                .map(array -> halo.exchanger(array, sent, received, meanwhile))
+                .toList();
     }
 
     void initialise() {
@@ -82,10 +95,14 @@ final class Hydro implements AutoCloseable {
         for (long left = queues ? Math.min(most, clock.cyclesAhead()) : 1; left > 0; left--) {
             kernels.findForces();
             swapForces.run();
-            kernels.moveNodes();
+            if (team.size() > 1) {
+                kernels.moveNodes(Kernels.Part.BORDER);
+            }
             kernels.measureMotion();
             swapGradients.run();
-            kernels.updateMaterials();
+            if (team.size() > 1) {
+                kernels.updateMaterials(Kernels.Part.BORDER);
+            }
         }
         clock = kernels.clock();
         halos.getFirst().settle();

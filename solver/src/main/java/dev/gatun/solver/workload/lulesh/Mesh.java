@@ -21,6 +21,9 @@ final class Mesh {
     static final int FACES = 6;
     static final double SIDE = 1.125;
 
+    /** The flag of a node that other ranks have too. */
+    static final int SHARED = 8;
+
     /** What this rank sends to one peer and where it puts what it gets. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Swap(int peer, int[] sent, int[] received) {}
@@ -117,9 +120,20 @@ final class Mesh {
                 Math.max(0, x + (face / 2 == 0 ? by : 0)));
     }
 
-    /** For each node: a bit for each plane of symmetry that it lies on. */
-    static int fixedAxes(int z, int y, int x) {
-        return (x == 0 ? 1 : 0) | (y == 0 ? 2 : 0) | (z == 0 ? 4 : 0);
+    /** For each node: a bit for each plane of symmetry that it lies on, and {@link #SHARED}. */
+    int nodeFlags(int z, int y, int x) {
+        return (x == 0 ? 1 : 0) | (y == 0 ? 2 : 0) | (z == 0 ? 4 : 0) | (facesANeighbour(nodes, z, y, x) ? SHARED : 0);
+    }
+
+    /** Whether one of these elements or nodes is on a side of them where another rank's go on. */
+    boolean facesANeighbour(Box cells, int z, int y, int x) {
+        return isAtACut(cells.planes(), elements.planes(), z)
+                || isAtACut(cells.rows(), elements.rows(), y)
+                || isAtACut(cells.columns(), elements.columns(), x);
+    }
+
+    private boolean isAtACut(Span cells, Span own, int at) {
+        return (at == cells.first() && own.first() > 0) || (at == cells.end() - 1 && own.end() < edge);
     }
 
     int elementsAround(int z, int y, int x) {

@@ -35,7 +35,9 @@ final class MeshArrays implements AutoCloseable {
     final Buffer corners;
     final Buffer across;
     final Buffer around;
-    final Buffer fixedAxes;
+    final Buffer nodeFlags;
+
+    /** Of each element's equation of state; negated if it faces another rank's. */
     final Buffer evaluations;
 
     /** The density starts at 1, so these are the first volumes too. */
@@ -65,8 +67,12 @@ final class MeshArrays implements AutoCloseable {
         corners = lists(Mesh.CORNERS, mesh.elements, mesh.slots, mesh::nodeAt);
         across = lists(Mesh.FACES, mesh.elements, mesh.slots, mesh::elementAcross);
         around = lists(Mesh.CORNERS, mesh.nodes, mesh.nodeSlots, mesh::forceAt);
-        fixedAxes = lists(1, mesh.nodes, mesh.nodeSlots, _ -> Mesh::fixedAxes);
-        this.evaluations = lists(1, mesh.elements, mesh.slots, _ -> (_, _, _) -> evaluations.getAsInt());
+        nodeFlags = lists(1, mesh.nodes, mesh.nodeSlots, _ -> mesh::nodeFlags);
+        this.evaluations = lists(
+                1,
+                mesh.elements,
+                mesh.slots,
+                _ -> (z, y, x) -> (mesh.facesANeighbour(mesh.elements, z, y, x) ? -1 : 1) * evaluations.getAsInt());
         masses = space.doubles(mesh.slots);
         nodeMasses = space.doubles(mesh.nodeSlots);
         forces = space.doubles((long) Box.AXES * Mesh.CORNERS * mesh.slots);
