@@ -80,10 +80,12 @@ def solver(
     return run
 
 
-def workload(device: str, *arguments: object, launcher: Sequence[object] = ()) -> Contestant:
+def workload(
+    device: str, *arguments: object, launcher: Sequence[object] = (), jar: Path = SOLVER, same_bits: bool = True
+) -> Contestant:
     def run() -> Sample:
-        report = report_of(*arguments, "--device", device, launcher=launcher)
-        return Sample({"": report["merit"]["value"]}, report["result"].get("fingerprint"))
+        report = report_of(*arguments, "--device", device, launcher=launcher, jar=jar)
+        return Sample({"": report["merit"]["value"]}, report["result"].get("fingerprint") if same_bits else None)
 
     return run
 

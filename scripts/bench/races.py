@@ -3,6 +3,7 @@
 import os
 import statistics
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +34,15 @@ MESSAGE_BYTES = [8, 512, 4096, 32_768, 262_144, 4_194_304]
 TOLERANCE_RUNS = [(20_000, 8000), (4096, 100_000), (1024, 1_500_000), (256, 5_000_000)]
 CPU_RUNS = [(8000, 200), (500, 20_000)]
 GPU_RUNS = [(20_000, 1000), (19_997, 1000), (4096, 1000), (1024, 20_000), (1024, 1000), (256, 50_000)]
+STEADY = "--method multigrid --tolerance 1e-6 --size"
+CPU_WORKLOADS = [f"{STEADY} 2047", f"{STEADY} 6473", "lulesh -s 10", "lulesh -s 45 -i 100", "himeno M --steps 400"]
+GPU_WORKLOADS = [
+    f"{STEADY} 20000",
+    f"{STEADY} 20000 --source 3e-6",
+    "lulesh -s 150 -i 200",
+    "lulesh -s 45",
+    "himeno XL --steps 300",
+]
 EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
 
 
@@ -53,15 +63,18 @@ class Race:
 
     def run(self, rounds: int) -> list[Result]:
         samples: dict[str, list[Sample]] = {name: [] for name in self.contestants}
+        waits: dict[str, list[float]] = {name: [] for name in self.contestants}
         for _ in range(rounds):
             for name, contestant in self.contestants.items():
+                start = time.monotonic()
                 samples[name].append(contestant())
+                waits[name].append(time.monotonic() - start)
         if len({sample.fingerprint for runs in samples.values() for sample in runs} - {None}) > 1:
             sys.exit(f"{self.title}: the fields differ: {samples}")
         results = [self.show(samples, case) for case in next(iter(samples.values()))[0].figures]
         for name, runs in samples.items():
-            if runs[-1].remark:
-                print(f"  {name}: {runs[-1].remark}", flush=True)
+            whole = f"{statistics.median(waits[name]):.3g} s as a process"
+            print(f"  {name}: {', '.join(filter(None, [whole, runs[-1].remark]))}", flush=True)
         return results
 
     def show(self, samples: dict[str, list[Sample]], case: str) -> Result:
@@ -144,7 +157,7 @@ def himeno_gpu_races(build: Path) -> list[Race]:
 
 
 def release_races(device: str, earlier: Path) -> list[Race]:
-    """Jacobi's tables and start-up, against an earlier jar."""
+    """The workloads and start-up, against an earlier jar."""
     jars = {"this jar": SOLVER, "earlier jar": earlier}
     example = [HERE.parents[1] / "solver/examples/jacobian.in", "--device", device, "--halo", "staged"]
     sweeps = [
@@ -159,15 +172,18 @@ def release_races(device: str, earlier: Path) -> list[Race]:
         )
         for ranks in [1, 2]
     ]
-    processes = [
+    others = [
         Race(
-            f"N = {n}, {steps} steps, as a process",
-            "s",
-            {name: start_up("--device", device, "--size", n, "--steps", steps, jar=jar) for name, jar in jars.items()},
+            words,
+            "in its own unit",
+            {
+                name: workload(device, *words.split(), jar=jar, same_bits=STEADY not in words)
+                for name, jar in jars.items()
+            },
         )
-        for n, steps in ([(20_000, 1000), (1024, 1000)] if device == "gpu" else CPU_RUNS)
+        for words in (GPU_WORKLOADS if device == "gpu" else CPU_WORKLOADS)
     ]
-    return [*sweeps, *processes, *starts]
+    return [*sweeps, *others, *starts]
 
 
 def halo_races(build: Path) -> list[Race]:

@@ -4,7 +4,6 @@ import math
 import os
 import struct
 import sys
-import time
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,13 +17,12 @@ TOLERANCE = 1e-6
 
 def multigrid(size: int, *options: object, device: str = "cpu", java: Sequence[str] = ()) -> Contestant:
     def run() -> Sample:
-        start = time.monotonic()
         report = report_of(
             "--method", "multigrid", "--device", device, "--size", size, "--tolerance", TOLERANCE, *options, java=java
         )
         remark = (
             f"{report['result']['cycles']} cycles, {report['timing']['solve_seconds']:.3g} s, "
-            f"{time.monotonic() - start:.3g} s as a process, {report['peak_resident_bytes'] / 1e6:.0f} MB resident"
+            f"{report['peak_resident_bytes'] / 1e6:.0f} MB resident"
         )
         return Sample({"": report["merit"]["value"]}, remark=remark)
 
