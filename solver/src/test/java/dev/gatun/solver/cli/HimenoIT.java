@@ -87,7 +87,10 @@ class HimenoIT {
     @FieldSource("KNOWN")
     void onTheCpu(Known known) throws IOException {
         Project.assumeSmall(known.equals(XS));
-        Outcome outcome = Command.of(command(known, "cpu")).in(folder).run();
+        Outcome outcome = Command.of(command(known, "cpu"))
+                .env("JAVA_TOOL_OPTIONS", "-Dgatun.cpu.sweep=vector")
+                .in(folder)
+                .run();
         assertIs(known, outcome);
         assertThat(outcome.err()).contains("-bit vector sweep", "MFLOPS", "Gosa");
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.Python;
 import dev.gatun.solver.Solver;
+import dev.gatun.solver.base.text.Values;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.Outcome;
@@ -59,6 +60,32 @@ class MultigridIT {
                         Python.run(folder, "print(abs(np.load('fast.npy') - np.load('slow.npy')).max())")))
                 .isLessThan(result.errorEstimate().orElseThrow());
         assertThat(result.errorEstimate().orElseThrow()).isLessThan(1e-7);
+    }
+
+    @Test
+    void aStartOfOneValueGivesWayToFullMultigridWhichSavesCycles() throws IOException {
+        Python.run(folder, """
+                u = np.zeros((402, 402))
+                u[-1] = np.sin(np.linspace(0, np.pi, 402))
+                np.save('even.npy', u)
+                u[200, 200] = 1e-9
+                np.save('guess.npy', u)
+                """);
+        String rest = ".npy --source 1e-5 --tolerance 1e-8 --report - --output ";
+        Values even = Solver.report(
+                        solve(METHOD + "--initial even" + rest + "a.npy").expect(0))
+                .result()
+                .orElseThrow();
+        Values guess = Solver.report(
+                        solve(METHOD + "--initial guess" + rest + "b.npy").expect(0))
+                .result()
+                .orElseThrow();
+
+        assertThat(even.text("start")).contains("full-multigrid");
+        assertThat(guess.text("start")).isEmpty();
+        assertThat(even.number("cycles")).isLessThan(guess.number("cycles"));
+        assertThat(Double.parseDouble(Python.run(folder, "print(abs(np.load('a.npy') - np.load('b.npy')).max())")))
+                .isLessThan(2e-8);
     }
 
     @Test

@@ -117,10 +117,15 @@ class StreamsIT {
         return SystemFiles.children(folder).stream().filter(AtomicFile::isDraft).toList();
     }
 
+    /** One that stays: the test of whether a file can be written makes a draft too, for a moment. */
     private void awaitADraftOtherThan(List<String> old) throws InterruptedException {
-        for (int look = 0; old.containsAll(drafts()); look++) {
-            assertThat(look).isLessThan(6000);
-            Thread.sleep(10);
+        List<String> before = List.of();
+        for (int look = 0;
+                old.containsAll(drafts().stream().filter(before::contains).toList());
+                look++) {
+            assertThat(look).isLessThan(300);
+            before = drafts();
+            Thread.sleep(200);
         }
     }
 

@@ -130,6 +130,21 @@ class ComparisonTest {
     }
 
     @Test
+    void fieldsFromTwoKindsOfStartMayDiffer() {
+        String other = "result.fingerprint='0123456789abcdef';";
+        Run before = written("a", "result.steps=7");
+
+        assertThat(new Comparison(List.of(before, written("b", other + "result.steps=7")), Optional.empty())
+                        .foundFault())
+                .isTrue();
+        assertThat(new Comparison(
+                                List.of(before, written("b", other + "result.steps=7; result.start='full-multigrid'")),
+                                Optional.empty())
+                        .foundFault())
+                .isFalse();
+    }
+
+    @Test
     void underALimitRunsOfOneDurationCompareAndATransportThatWasGainedIsNoFault() {
         String timed = "problem.steps=; problem.seconds=5;";
         Run before = written("a", timed + "transports.*.links.1.lanes=['tcp/eth0']");
