@@ -5,7 +5,7 @@ import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.job.Team;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.lang.foreign.ValueLayout;
 
 /**
  * A field that runs smoothly between the fixed sides: Coons's patch. Full multigrid needs such a start, since no coarse level can hold a jump beside
@@ -15,6 +15,21 @@ import java.util.Arrays;
 record Blend(double[] ofRows, double[] ofColumns) {
     static final int TERMS = 4;
 
+    /** The weights of an axis's two sides in each of its cells, which count from 0. */
+    private record Axis(boolean firstFixed, boolean lastFixed, int cells) {
+        static Axis of(Ring ring, Side first, Side last, int cells) {
+            return new Axis(!ring.insulated().contains(first), !ring.insulated().contains(last), cells);
+        }
+
+        double ofFirst(int cell) {
+            return !firstFixed ? 0 : lastFixed ? (cells - cell) / (cells + 1.0) : 1;
+        }
+
+        double ofLast(int cell) {
+            return !lastFixed ? 0 : firstFixed ? (cell + 1) / (cells + 1.0) : 1;
+        }
+    }
+
     /** All ranks must call it. */
     static Blend of(Team team, Ring ring) {
         double[] top = side(team, ring, Side.TOP);
@@ -23,9 +38,11 @@ record Blend(double[] ofRows, double[] ofColumns) {
         double[] right = side(team, ring, Side.RIGHT);
         double[] ofRows = new double[TERMS * left.length];
         double[] ofColumns = new double[TERMS * top.length];
+        Axis down = Axis.of(ring, Side.TOP, Side.BOTTOM, left.length);
+        Axis across = Axis.of(ring, Side.LEFT, Side.RIGHT, top.length);
         for (int row = 0; row < left.length; row++) {
-            double ofTop = weight(ring, Side.TOP, Side.BOTTOM, row, left.length);
-            double ofBottom = weight(ring, Side.BOTTOM, Side.TOP, left.length - 1 - row, left.length);
+            double ofTop = down.ofFirst(row);
+            double ofBottom = down.ofLast(row);
             ofRows[TERMS * row] = ofTop;
             ofRows[TERMS * row + 1] = ofBottom;
             // The left and right give only what the top and bottom leave to be made up.
@@ -35,18 +52,10 @@ record Blend(double[] ofRows, double[] ofColumns) {
         for (int column = 0; column < top.length; column++) {
             ofColumns[TERMS * column] = top[column];
             ofColumns[TERMS * column + 1] = bottom[column];
-            ofColumns[TERMS * column + 2] = weight(ring, Side.LEFT, Side.RIGHT, column, top.length);
-            ofColumns[TERMS * column + 3] = weight(ring, Side.RIGHT, Side.LEFT, top.length - 1 - column, top.length);
+            ofColumns[TERMS * column + 2] = across.ofFirst(column);
+            ofColumns[TERMS * column + 3] = across.ofLast(column);
         }
         return new Blend(ofRows, ofColumns);
-    }
-
-    /** Of a side, in the cell that has so many between it and that side. */
-    private static double weight(Ring ring, Side side, Side opposite, int between, int cells) {
-        if (ring.insulated().contains(side)) {
-            return 0;
-        }
-        return ring.insulated().contains(opposite) ? 1 : (cells - between) / (cells + 1.0);
     }
 
     /** The whole of it, on every rank. An insulated one is zeros. */
@@ -60,7 +69,7 @@ record Blend(double[] ofRows, double[] ofColumns) {
             field.read(mine, MemorySegment.ofArray(bits).asSlice(first * Long.BYTES));
         }
         team.reduce(bits, Op.BITWISE_OR);
-        return Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
+        return MemorySegment.ofArray(bits).toArray(ValueLayout.JAVA_DOUBLE);
     }
 
     /** Rows and columns count from the ring. */
