@@ -83,7 +83,9 @@ final class KernelGuess {
     void noteFiles(Optional<FileCalls.Measured> measured, double run, double sampled) {
         inFiles = measured.map(FileCalls.Measured::where);
         // A window has few polls, so what does not fit in one goes to the next.
-        inFilesSeconds = Math.clamp(inFilesSeconds, -run, 4 * run)
+        // The counters of a rank that is ending may run backwards.
+        double most = Math.max(0, run);
+        inFilesSeconds = Math.clamp(inFilesSeconds, -most, 4 * most)
                 + measured.map(own -> own.share() * run - sampled).orElse(0.0);
     }
 
@@ -108,8 +110,9 @@ final class KernelGuess {
         double others = faulting + library;
         doubtedSeconds =
                 0.7 * doubtedSeconds + 0.3 * Math.min(seconds, sockets == Sockets.COUNTED ? files + counted : files);
-        double onFiles =
-                inFiles.isPresent() ? Math.clamp(inFilesSeconds, 0, seconds) : seconds * files / (files + others);
+        double onFiles = inFiles.isPresent()
+                ? Math.max(0, Math.min(inFilesSeconds, seconds))
+                : seconds * files / (files + others);
         inFilesSeconds -= inFiles.isPresent() ? onFiles : 0;
         to.accept(inFiles.orElse(FILES), onFiles);
         to.accept(FAULTS, (seconds - onFiles) * faulting / others);

@@ -32,6 +32,23 @@ class KernelGuessTest {
     }
 
     @Test
+    void countersThatRunBackwardsGiveNoTimeToFiles() {
+        Map<Usage.Kind, Double> seconds = new EnumMap<>(Usage.Kind.class);
+        KernelGuess guess = new KernelGuess();
+
+        guess.noteFiles(Optional.of(new FileCalls.Measured(0.5, Whereabouts.of(Usage.Kind.IO, "write"))), -1, 0);
+        guess.share(
+                -1,
+                0,
+                new Usage.Io(0, 0, 0, 0, false),
+                0,
+                KernelGuess.Sockets.NONE,
+                (to, time) -> seconds.merge(to.kind(), time, Double::sum));
+
+        assertThat(seconds.get(Usage.Kind.IO)).isZero();
+    }
+
+    @Test
     void timedCallsOutweighTheCostsAndWhatDoesNotFitInOneWindowGoesToTheNext() {
         Map<Usage.Kind, Double> seconds = new EnumMap<>(Usage.Kind.class);
         Whereabouts write = Whereabouts.of(Usage.Kind.IO, "write");
