@@ -128,8 +128,10 @@ public record Proc(int id, Path folder) {
                 .toList();
     }
 
+    /** It has none when it has ended, and for a moment as it starts a program. */
     public List<String> words() {
-        return List.of(text("cmdline").split("\0", 0));
+        String text = text("cmdline");
+        return text.isEmpty() ? List.of() : List.of(text.split("\0", 0));
     }
 
     /** As it was started with. */

@@ -66,11 +66,12 @@ final class Follower {
                         && !Proc.of(status.parent()).status().name().equals("srun")
                         && !followed.contains((long) process.id())) {
                     sruns.add((long) process.id());
-                } else if (status.name().matches(REMOTE_SHELLS)
-                        && !process.words().isEmpty()
-                        && followed.add((long) process.id())) {
-                    // It has its name a moment before its arguments.
-                    overSsh(process.words());
+                } else if (status.name().matches(REMOTE_SHELLS)) {
+                    // It has its name a moment before its arguments, and a wrapper loses them as it starts the real one.
+                    List<String> words = process.words();
+                    if (!words.isEmpty() && followed.add((long) process.id())) {
+                        overSsh(words);
+                    }
                 }
             }
             changedAt = known.addAll(sruns) ? System.nanoTime() : changedAt;
