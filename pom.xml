@@ -149,6 +149,14 @@
                       <include>META-INF/*.txt</include>
                     </includes>
                   </filter>
+                  <!-- Only the writer of man pages. -->
+                  <filter>
+                    <artifact>info.picocli:picocli-codegen</artifact>
+                    <includes>
+                      <include>picocli/codegen/docgen/manpage/**</include>
+                      <include>picocli/codegen/util/**</include>
+                    </includes>
+                  </filter>
                   <!-- Only the outlines of one TrueType font are read, and the rest would add 6 MB. -->
                   <filter>
                     <artifact>org.apache.pdfbox:fontbox</artifact>

@@ -13,6 +13,7 @@
 
   <properties>
     <auto-service.version>1.1.1</auto-service.version>
+    <picocli.version>4.7.7</picocli.version>
     <main.class>dev.gatun.solver.boot.Boot</main.class>
     <excludedGroups>routes,faults,rdma</excludedGroups>
   </properties>
@@ -26,7 +27,12 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli-codegen</artifactId>
+      <version>${picocli.version}</version>
     </dependency>
     <dependency>
       <groupId>net.fornwall</groupId>
@@ -135,19 +141,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <!-- For explain's pages. -->
-      <resource>
-        <directory>../docs</directory>
-        <includes>
-          <include>findings.md</include>
-        </includes>
-        <targetPath>dev/gatun/solver/launch/log</targetPath>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -13,7 +13,6 @@ COPY pom.xml ./
 COPY .mvn .mvn
 COPY bindings bindings
 COPY solver solver
-COPY docs/findings.md docs/
 RUN mvn --batch-mode --quiet -DskipTests -Dmaven.javadoc.skip --projects solver --also-make package && uname -m >builder-arch
 
 FROM $JDK AS bundle

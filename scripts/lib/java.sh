@@ -2,7 +2,7 @@
 # The JVM's options for every script, the images and the bundle. They are written nowhere else.
 
 # runs_alone SOLVER_ARGUMENT...: true of the commands that need no MPI, which all tasks but the first leave at once.
-runs_alone() { [[ ${1:-} =~ ^(fft|compare|explain)$ || (${1:-} == doctor && " $* " == *" --from"[\ =]*) ]]; }
+runs_alone() { [[ ${1:-} =~ ^(fft|compare|explain|help|manual)$ || (${1:-} == doctor && " $* " == *" --from"[\ =]*) ]]; }
 
 takes_launch_line() { [[ ${1:-} == watch || ${1:-} == attach || (${1:-} == doctor && " $* " == *" -- "*) ]]; }
 
@@ -18,6 +18,7 @@ choose_java_options() {
 }
 
 # exec_jar JAVA JAR SOLVER_ARGUMENT...: the class archive beside the jar is used, if there is one.
+# Help and fixes name the command in `started_as`, if that is set.
 exec_jar() {
   choose_java_options
   # A solve keeps its fields outside the heap. Unlike -Xmx, this yields to the user's own -Xmx.
@@ -33,5 +34,6 @@ exec_jar() {
     for package in "${hot[@]}"; do java_options+=("-XX:CompileCommand=CompileThresholdScaling,$package.*::*,0.1"); done
   fi
   [[ ! -f ${2%.jar}.jsa ]] || java_options+=("-XX:SharedArchiveFile=${2%.jar}.jsa")
+  [[ -z ${started_as:-} ]] || java_options+=("-Dgatun.command=$started_as")
   exec "$1" "${java_options[@]}" -jar "${@:2}"
 }

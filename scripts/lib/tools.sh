@@ -83,7 +83,7 @@ need_jar() {
 build_jar_if_stale() {
   need_jdk
   [[ -f $jar && -z $(find "$root"/{.,bindings,solver}/pom.xml "$root"/bindings/src/{main,generated} \
-    "$root/solver/src/main" "$root/docs/findings.md" -newer "$jar" -print -quit) ]] && return
+    "$root/solver/src/main" -newer "$jar" -print -quit) ]] && return
   say "building $jar"
   maven --quiet -DskipTests -Dmaven.javadoc.skip --projects solver --also-make package >&2 </dev/null
   touch "$jar"

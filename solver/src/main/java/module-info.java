@@ -7,6 +7,7 @@ module dev.gatun.solver {
     requires de.siegmar.fastcsv;
     requires dev.gatun;
     requires info.picocli;
+    requires info.picocli.codegen;
     requires java.desktop;
     requires java.xml;
     requires jelf;

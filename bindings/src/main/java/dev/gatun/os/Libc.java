@@ -3,6 +3,7 @@ package dev.gatun.os;
 import dev.gatun.generated.libc.LibcH;
 import dev.gatun.generated.libc.iovec;
 import dev.gatun.generated.libc.tcp_info;
+import dev.gatun.generated.libc.winsize;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -31,9 +32,21 @@ public final class Libc {
         }
     }
 
-    /** Whether standard error is a terminal. */
-    public static boolean isErrorStreamTerminal() {
-        return isSupported() && LibcH.isatty(LibcH.STDERR_FILENO()) == 1;
+    /** The columns of the terminal at a descriptor. 0 if it is none, or was given no size. */
+    public static int terminalWidth(int descriptor) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment size = winsize.allocate(arena);
+            return Control.CALL.apply(descriptor, LibcH.TIOCGWINSZ(), size.address()) == 0
+                    ? Short.toUnsignedInt(winsize.ws_col(size))
+                    : 0;
+        }
+    }
+
+    /** ioctl, linked at its first use. */
+    static final class Control {
+        static final LibcH.ioctl CALL = LibcH.ioctl.makeInvoker(ValueLayout.JAVA_LONG);
+
+        private Control() {}
     }
 
     /** Sends a signal, and says whether the process was there to take it. */

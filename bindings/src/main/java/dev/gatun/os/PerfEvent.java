@@ -112,7 +112,7 @@ final class PerfEvent implements AutoCloseable {
     }
 
     void control(long request, long argument) {
-        var _ = SYSCALL.apply(LibcH.SYS_ioctl(), (long) descriptor, request, argument, 0L, 0L);
+        var _ = Libc.Control.CALL.apply(descriptor, request, argument);
     }
 
     /** -1 if it cannot tell. */

@@ -221,15 +221,6 @@ public class LibcH extends LibcH$shared {
     public static int SIGUSR2() {
         return SIGUSR2;
     }
-    private static final int STDERR_FILENO = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define STDERR_FILENO 2
-     * }
-     */
-    public static int STDERR_FILENO() {
-        return STDERR_FILENO;
-    }
     private static final int POSIX_SPAWN_SETSIGMASK = (int)8L;
     /**
      * {@snippet lang=c :
@@ -256,6 +247,15 @@ public class LibcH extends LibcH$shared {
      */
     public static int EPOLL_CTL_ADD() {
         return EPOLL_CTL_ADD;
+    }
+    private static final int TIOCGWINSZ = (int)21523L;
+    /**
+     * {@snippet lang=c :
+     * #define TIOCGWINSZ 21523
+     * }
+     */
+    public static int TIOCGWINSZ() {
+        return TIOCGWINSZ;
     }
     private static final int PROT_READ = (int)1L;
     /**
@@ -1400,66 +1400,6 @@ public class LibcH extends LibcH$shared {
                 traceDowncall("getpid");
             }
             return (int)mh$.invokeExact();
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class isatty {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            LibcH.C_INT,
-            LibcH.C_INT
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("isatty");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern int isatty(int __fd)
-     * }
-     */
-    public static FunctionDescriptor isatty$descriptor() {
-        return isatty.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern int isatty(int __fd)
-     * }
-     */
-    public static MethodHandle isatty$handle() {
-        return isatty.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern int isatty(int __fd)
-     * }
-     */
-    public static MemorySegment isatty$address() {
-        return isatty.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern int isatty(int __fd)
-     * }
-     */
-    public static int isatty(int __fd) {
-        var mh$ = isatty.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("isatty", __fd);
-            }
-            return (int)mh$.invokeExact(__fd);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2716,6 +2656,79 @@ public class LibcH extends LibcH$shared {
         }
     }
 
+    /**
+     * Variadic invoker class for:
+     * {@snippet lang=c :
+     * extern int ioctl(int __fd, unsigned long __request, ...)
+     * }
+     */
+    public static class ioctl {
+        private static final FunctionDescriptor BASE_DESC = FunctionDescriptor.of(
+                LibcH.C_INT,
+                LibcH.C_INT,
+                LibcH.C_LONG
+            );
+        private static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("ioctl");
+
+        private final MethodHandle handle;
+        private final FunctionDescriptor descriptor;
+        private final MethodHandle spreader;
+
+        private ioctl(MethodHandle handle, FunctionDescriptor descriptor, MethodHandle spreader) {
+            this.handle = handle;
+            this.descriptor = descriptor;
+            this.spreader = spreader;
+        }
+
+        /**
+         * Variadic invoker factory for:
+         * {@snippet lang=c :
+         * extern int ioctl(int __fd, unsigned long __request, ...)
+         * }
+         */
+        public static ioctl makeInvoker(MemoryLayout... layouts) {
+            FunctionDescriptor desc$ = BASE_DESC.appendArgumentLayouts(layouts);
+            Linker.Option fva$ = Linker.Option.firstVariadicArg(BASE_DESC.argumentLayouts().size());
+            var mh$ = Linker.nativeLinker().downcallHandle(ADDR, desc$, fva$);
+            var spreader$ = mh$.asSpreader(Object[].class, layouts.length);
+            return new ioctl(mh$, desc$, spreader$);
+        }
+
+        /**
+         * {@return the address}
+         */
+        public static MemorySegment address() {
+            return ADDR;
+        }
+
+        /**
+         * {@return the specialized method handle}
+         */
+        public MethodHandle handle() {
+            return handle;
+        }
+
+        /**
+         * {@return the specialized descriptor}
+         */
+        public FunctionDescriptor descriptor() {
+            return descriptor;
+        }
+
+        public int apply(int __fd, long __request, Object... x2) {
+            try {
+                if (TRACE_DOWNCALLS) {
+                    traceDowncall("ioctl", __fd, __request, x2);
+                }
+                return (int) spreader.invokeExact(__fd, __request, x2);
+            } catch(IllegalArgumentException | ClassCastException ex$)  {
+                throw ex$; // rethrow IAE from passing wrong number/type of args
+            } catch (Throwable ex$) {
+               throw new AssertionError("should not reach here", ex$);
+            }
+        }
+    }
+
     private static class mmap {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             LibcH.C_POINTER,
@@ -3313,15 +3326,6 @@ public class LibcH extends LibcH$shared {
      */
     public static MemorySegment MAP_FAILED() {
         return MAP_FAILED;
-    }
-    private static final int SYS_ioctl = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * #define SYS_ioctl 16
-     * }
-     */
-    public static int SYS_ioctl() {
-        return SYS_ioctl;
     }
     private static final int SYS_perf_event_open = (int)298L;
     /**

@@ -26,8 +26,8 @@ import picocli.CommandLine.Option;
                 "It tests each node's cores, memory and files, each GPU, and the network. Start it by your launcher, or alone on one machine.",
         footer = {
             "Examples:",
-            "  srun java -jar solver.jar check && srun ./solver in.dat",
-            "  srun java -jar solver.jar check --time 30m --html nodes.html",
+            "  srun gatun check && srun ./solver in.dat",
+            "  srun gatun check --time 30m --html nodes.html",
             "",
             "The exit code is 0 only if there is no error and no warning."
         })

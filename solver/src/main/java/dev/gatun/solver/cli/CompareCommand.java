@@ -31,8 +31,8 @@ import picocli.CommandLine.Parameters;
         header = "Sets the reports of several runs side by side: the field, the speed, and only what differs.",
         footer = {
             "Example:",
-            "  java -jar solver.jar compare native.json container.json",
-            "  java -jar solver.jar compare base.json tonight.json --max-slowdown 10 --junit speed.xml",
+            "  gatun compare native.json container.json",
+            "  gatun compare base.json tonight.json --max-slowdown 10 --junit speed.xml",
             "",
             "Exit code 4 means that one problem gave two fields, that a run lacks a transport that another has, or that it is invalid or too slow."
         })
@@ -82,9 +82,9 @@ final class CompareCommand implements Subcommand {
                     new AtomicFile(file).write(text -> JunitFile.write(text, "gatun.compare", comparison.checks())));
             page.write(console, () -> ComparisonPage.of(runs, comparison));
             if (page.isStandardOutput()) {
-                console.log(PlainText.of(comparison.rows()));
+                console.log(new PlainText(comparison.rows()));
             } else {
-                console.result(PlainText.of(comparison.rows()));
+                console.result(new PlainText(comparison.rows()));
             }
             return comparison.foundFault() ? ExitCode.DIFFERENT : ExitCode.DONE;
         });

@@ -4,6 +4,7 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.launch.LineOptions;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.search.LineDoctor;
@@ -32,11 +33,11 @@ import picocli.CommandLine.Option;
                 "Given your launch line, it runs its own ranks in your program's place, and tries fixes. Started by a launcher, it measures that job.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar doctor -- srun -N2 apptainer exec --nv app.sif ./solver",
-            "  java -jar solver.jar doctor --run -- srun -N2 ./solver small.dat",
-            "  srun java -jar solver.jar doctor --report doctor.json",
-            "  srun java -jar solver.jar doctor --pairs all --output links.png",
-            "  java -jar solver.jar doctor --from doctor.json",
+            "  gatun doctor -- srun -N2 apptainer exec --nv app.sif ./solver",
+            "  gatun doctor --run -- srun -N2 ./solver small.dat",
+            "  srun gatun doctor --report doctor.json",
+            "  srun gatun doctor --pairs all --output links.png",
+            "  gatun doctor --from doctor.json",
             "",
             "Exit code 3 means that it found an error."
         })
@@ -84,12 +85,13 @@ final class DoctorCommand implements Subcommand {
         if (line.isGiven() && (links.wantsAllPairs() || links.hasFloor())) {
             throw Failure.badInput(
                     "--pairs all, --min-bandwidth and --max-latency are for a doctor that the launcher starts,"
-                            + " as in srun java -jar solver.jar doctor --pairs all");
+                            + " as in srun " + Invocation.COMMAND + " doctor --pairs all");
         }
         if (runsProgram ? !line.isGiven() : runLimit.isPresent()) {
             throw Failure.badInput(
                     runsProgram
-                            ? "--run needs a launch line, as in doctor --run -- srun ./program"
+                            ? "--run needs a launch line, as in " + Invocation.COMMAND
+                                    + " doctor --run -- srun ./program"
                             : "--run-limit needs --run, which lets doctor run your program");
         }
         outputs.validate();

@@ -22,14 +22,14 @@ import picocli.CommandLine.Option;
 /** The default command: the plate, by either method. */
 @CommandLine.Command(
         header = "Solves heat on a plate by Jacobi's method or multigrid, on a GPU or the CPU, alone or over MPI.",
-        customSynopsis = "java -jar solver.jar [solve] [FILE] [OPTIONS]",
+        description = "It also reports the transports that the job really got. The word solve may be left out.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar solver/examples/jacobian.in",
-            "  java -jar solver.jar --size 200 --steps 1e5 --output field.png",
-            "  java -jar solver.jar --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy",
-            "  mpirun -n 4 env java -jar solver.jar big.in --device gpu --report run.json",
-            "  srun java -jar solver.jar big.in --checkpoint saved --resume",
+            "  gatun jacobian.in",
+            "  gatun --size 200 --steps 1e5 --output field.png",
+            "  gatun --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy",
+            "  srun -n 4 gatun big.in --device gpu --report run.json",
+            "  srun gatun big.in --checkpoint saved --resume",
             "",
             "GATUN_LIBMPI names the MPI library, if the launcher's own is not found.",
             "Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint."
@@ -86,6 +86,15 @@ public final class SolveCommand extends FieldWorkload {
 
     @Override
     protected Simulation.Factory read(Team team, Consumer<String> warn) {
+        // Only the root reads the file, which other nodes may lack.
+        plate.file()
+                .map(Path::toString)
+                .filter(Verb::mayBeMeant)
+                .ifPresent(word -> team.onRoot(() -> {
+                    if (Verb.isMistyped(word)) {
+                        throw Verb.unknown(word);
+                    }
+                }));
         SolveInput input = plate.read(team, storage(), method == Method.JACOBI, warn);
         if (method == Method.JACOBI) {
             return (session, halos) ->

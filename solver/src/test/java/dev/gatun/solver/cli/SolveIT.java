@@ -85,7 +85,7 @@ class SolveIT {
                         .run()
                         .expect(0)
                         .out())
-                .containsOnlyOnce("Examples:");
+                .containsOnlyOnce("Are these nodes sound?");
         assertThat(Command.of(Solver.with("--version")).run().expect(0).out())
                 .matches("gatun \\d+\\.\\d+\\.\\d+ .*\\s");
     }

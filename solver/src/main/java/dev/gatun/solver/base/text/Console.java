@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Help.Ansi.Style;
 
 /**
  * Where the program speaks: results on standard output, the rest on standard error.
@@ -28,11 +29,35 @@ public record Console(boolean speaks) {
         }
     }
 
+    public void result(Printable lines) {
+        String text = speaks ? lines.on(Terminal.ofOutput()) : "";
+        if (!text.isEmpty()) {
+            result(text);
+        }
+    }
+
+    public void log(Printable lines) {
+        String text = speaks ? lines.on(Terminal.ofErrors()) : "";
+        if (!text.isEmpty()) {
+            System.err.println(text);
+        }
+    }
+
     public void warn(String text) {
-        log("gatun: warning: " + text);
+        complain("gatun: warning:", Style.fg_yellow, text);
     }
 
     public void error(String text) {
-        log("gatun: error: " + text);
+        complain("gatun: error:", Style.fg_red, text);
+    }
+
+    private void complain(String label, Style colour, String text) {
+        log(terminal -> terminal.paint(label, Style.bold, colour)
+                + (label + " " + text)
+                        .lines()
+                        .map(Text::printable)
+                        .map(line -> line.startsWith(" ") ? line : terminal.wrap(line, 0))
+                        .collect(Collectors.joining("\n"))
+                        .substring(label.length()));
     }
 }

@@ -1,6 +1,5 @@
 package dev.gatun.solver.base.text;
 
-import dev.gatun.os.Libc;
 import java.io.PrintStream;
 import java.util.function.BooleanSupplier;
 
@@ -24,7 +23,7 @@ public final class ProgressLine implements AutoCloseable {
     }
 
     public static ProgressLine onErrorStream() {
-        return new ProgressLine(System.err, Libc::isErrorStreamTerminal);
+        return new ProgressLine(System.err, () -> Terminal.ofErrors().exists());
     }
 
     public boolean isDue(double seconds) {

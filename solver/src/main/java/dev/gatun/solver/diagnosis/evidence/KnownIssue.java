@@ -1,5 +1,6 @@
 package dev.gatun.solver.diagnosis.evidence;
 
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.diagnosis.fix.Change;
 import dev.gatun.solver.diagnosis.fix.Fix;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public record KnownIssue(
                 weight.orElse(Symptom.Weight.CAUSE),
                 severity.orElse(Severity.ERROR),
                 fill.apply(cause),
-                new Fix(changes, fill.apply(advice) + " (explain --finding " + id + ")"),
+                new Fix(changes, fill.apply(advice) + " (" + Invocation.COMMAND + " explain --finding " + id + ")"),
                 texts,
                 Symptom.Scope.ANY_JOB,
                 Optional.of(finding.orElse(FINDING)));

@@ -4,12 +4,13 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
 import dev.gatun.solver.diagnosis.report.Report;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * One thing that can be wrong with a job. It may look at nothing but its arguments. A subclass is found by its
- * {@code @AutoService(Fault.class)}, and tested by its {@link Examples}.
+ * {@code @AutoService(Fault.class)}, described by its {@link About}, and tested by its {@link Examples}.
  */
 public abstract class Fault {
     /** How far a finding puts a failure down to the program itself. A change that only hides its bug is no cure. */
@@ -25,7 +26,7 @@ public abstract class Fault {
     final List<Need> needs;
 
     /**
-     * @param id fixed for good, and a heading in docs/findings.md
+     * @param id fixed for good
      * @param needs what a run must have for its absence to mean anything
      */
     protected Fault(String id, Need... needs) {
@@ -41,6 +42,10 @@ public abstract class Fault {
 
     public final String id() {
         return id;
+    }
+
+    public final About about() {
+        return Objects.requireNonNull(getClass().getAnnotation(About.class), id);
     }
 
     /** It runs on the evidence of every source, so it must conclude nothing from a part that is unknown. */

@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults;
 import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import static dev.gatun.solver.diagnosis.evidence.Severity.NOTE;
 
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.diagnosis.evidence.Accounting;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.FirstError;
@@ -78,7 +79,8 @@ final class LogFindings {
         Fix fix = Errno.meaningIn(error.text()).map(Fix.of()::noting).orElseGet(() -> {
             if (error.isEcho()) {
                 return Fix.of()
-                        .noting("see the other stream, or each rank's own log; or put watch -- before the launch line");
+                        .noting("see the other stream, or each rank's own log; or put " + Invocation.COMMAND
+                                + " watch -- before the launch line");
             }
             return error.speaker().isBeneathTheProgram()
                     ? Fix.byDoctor("tests the layers beneath the program")
@@ -102,7 +104,9 @@ final class LogFindings {
                 lastResort(),
                 ERROR,
                 "no error text was found, but the scheduler says that it " + job.describe(),
-                Fix.of().noting("put set -x in the script to see its last command, or watch -- before the launch line"),
+                Fix.of()
+                        .noting("put set -x in the script to see its last command, or " + Invocation.COMMAND
+                                + " watch -- before the launch line"),
                 List.of(),
                 List.of(),
                 Optional.empty(),

@@ -1,5 +1,6 @@
 package dev.gatun.solver.diagnosis.fix;
 
+import dev.gatun.solver.base.text.Invocation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public record Fix(List<Change> changes, String comment) {
 
     /** Where only trials can tell. */
     public static Fix byDoctor(String comment) {
-        return manual("java -jar solver.jar doctor -- LINE", comment);
+        return manual(Invocation.COMMAND + " doctor -- LINE", comment);
     }
 
     public static Fix withoutNode(String host, String comment) {

@@ -163,7 +163,9 @@ public final class CheckRows {
                 .filter(CheckedNode::excluded)
                 .map(CheckedNode::host)
                 .collect(Collectors.joining(","));
-        return hosts.isEmpty() ? List.of() : List.of(Row.sentence("--exclude=" + hosts));
+        return hosts.isEmpty()
+                ? List.of()
+                : List.of(Row.sentence("--exclude=" + hosts).as(Row.Tone.COMMAND));
     }
 
     /** One for each reading. */

@@ -33,7 +33,7 @@ public final class FindingRows {
                 rows.add(Row.of("", "(more " + finding.id() + ": see --report)"));
             }
         }
-        verdict.combinedFix().ifPresent(fix -> rows.add(Row.of("all fixes", fix)));
+        verdict.combinedFix().ifPresent(fix -> rows.add(Row.of("all fixes", fix).as(Row.Tone.COMMAND)));
         return rows;
     }
 
@@ -51,7 +51,7 @@ public final class FindingRows {
     }
 
     public static Row fix(Finding finding) {
-        return Row.detail("fix", finding.fix());
+        return Row.detail("fix", finding.fix()).as(Row.Tone.COMMAND);
     }
 
     public static Row headline(Finding finding, String more) {
@@ -62,7 +62,13 @@ public final class FindingRows {
         String where = !finding.ranks().isEmpty()
                 ? ", " + Folded.ranks(finding.ranks())
                 : hosts.isEmpty() ? "" : ", on " + named;
-        return Row.of(Text.name(finding.severity()), finding.id() + where + more);
+        return Row.of(Text.name(finding.severity()), finding.id() + where + more)
+                .as(
+                        switch (finding.severity()) {
+                            case ERROR -> Row.Tone.ERROR;
+                            case WARNING -> Row.Tone.WARNING;
+                            case NOTE -> Row.Tone.NOTE;
+                        });
     }
 
     /** As in "1 error, 0 warnings, 2 notes". */

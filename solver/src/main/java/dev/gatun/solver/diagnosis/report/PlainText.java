@@ -1,45 +1,62 @@
 package dev.gatun.solver.diagnosis.report;
 
+import dev.gatun.solver.base.text.Printable;
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.base.text.Text;
 import java.util.List;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Help.Ansi.Style;
 
-/** Renders rows for a terminal or a log. Their text may come from a saved report or the environment, so it is escaped. */
-public final class PlainText {
+/** Rows as text for a terminal or a log. Their text may come from a saved report or the environment, so it is escaped. */
+public record PlainText(List<Row> rows) implements Printable {
     private static final int LABEL_WIDTH = 13;
 
-    private PlainText() {}
-
     /** The labels say enough, so the titles are left out. */
-    public static String ofSections(List<Section> sections) {
-        return of(sections.stream().flatMap(section -> section.rows().stream()).toList());
+    public static PlainText ofSections(List<Section> sections) {
+        return new PlainText(
+                sections.stream().flatMap(section -> section.rows().stream()).toList());
     }
 
+    public static PlainText line(String label, String text) {
+        return new PlainText(List.of(Row.of(label, text)));
+    }
+
+    /** As a file gets them. */
     public static String of(List<Row> rows) {
+        return new PlainText(rows).on(Terminal.NONE);
+    }
+
+    @Override
+    public String on(Terminal terminal) {
         int column = rows.stream()
                         .flatMap(row -> row.cells().stream().limit(row.cells().size() - 1L))
                         .mapToInt(String::length)
                         .max()
                         .orElse(0)
                 + 2;
-        return rows.stream().map(row -> line(row, column)).collect(Collectors.joining("\n"));
+        return rows.stream().map(row -> line(row, column, terminal)).collect(Collectors.joining("\n"));
     }
 
-    public static String line(String label, String text) {
-        return line(Row.of(label, text), 0);
-    }
-
-    private static String line(Row row, int column) {
-        StringBuilder line =
-                new StringBuilder((row.kind() == Row.Kind.DETAIL ? "  " : "") + Text.printable(row.label()));
-        if (row.cells().size() > 1 && line.length() >= LABEL_WIDTH) {
-            line.append('\n').repeat(' ', LABEL_WIDTH);
-        } else if (row.kind() != Row.Kind.SENTENCE) {
-            line.repeat(' ', Math.max(1, LABEL_WIDTH - line.length()));
+    private static String line(Row row, int column, Terminal terminal) {
+        String label = (row.kind() == Row.Kind.DETAIL ? "  " : "") + Text.printable(row.label());
+        String gap = row.kind() == Row.Kind.SENTENCE ? "" : " ".repeat(Math.max(1, LABEL_WIDTH - label.length()));
+        String last = Text.printable(row.cells().getLast());
+        if (row.cells().size() > 1) {
+            return label
+                    + (label.length() >= LABEL_WIDTH ? "\n" + " ".repeat(LABEL_WIDTH) : gap)
+                    + row.cells().stream()
+                            .limit(row.cells().size() - 1L)
+                            .map(cell -> Text.printable(cell) + " ".repeat(column - cell.length()))
+                            .collect(Collectors.joining())
+                    + last;
         }
-        row.cells().stream()
-                .limit(row.cells().size() - 1L)
-                .forEach(cell -> line.append(Text.printable(cell)).repeat(' ', column - cell.length()));
-        return line + Text.printable(row.cells().getLast());
+        String wrapped = terminal.wrap(last, label.length() + gap.length());
+        return switch (row.tone()) {
+            case PLAIN -> label + gap + wrapped;
+            case COMMAND -> label + gap + terminal.paint(last, Style.fg_green);
+            case ERROR -> terminal.paint(label + gap + wrapped, Style.bold, Style.fg_red);
+            case WARNING -> terminal.paint(label + gap + wrapped, Style.bold, Style.fg_yellow);
+            case NOTE -> terminal.paint(label + gap + wrapped, Style.bold, Style.fg_cyan);
+        };
     }
 }

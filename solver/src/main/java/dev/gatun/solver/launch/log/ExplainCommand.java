@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,9 +45,9 @@ import picocli.CommandLine.Parameters;
         description = "It needs no cluster, and runs nothing that it reads.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar explain slurm-1234.out job.sh",
-            "  java -jar solver.jar explain --job 1234",
-            "  java -jar solver.jar explain --finding gpu-isolated",
+            "  gatun explain slurm-1234.out job.sh",
+            "  gatun explain --job 1234",
+            "  gatun explain --finding gpu-isolated",
             "",
             "Exit code 3 means that it found an error."
         })
@@ -62,7 +63,11 @@ public final class ExplainCommand implements Subcommand {
             description = "Fetch this job's script, logs and state from Slurm, and judge them together.")
     private Optional<String> job = Optional.empty();
 
-    @Option(names = "--finding", paramLabel = "ID", description = "Print the page of a finding or a known issue.")
+    @Option(
+            names = "--finding",
+            paramLabel = "ID",
+            completionCandidates = FindingIds.class,
+            description = "Print the page of a finding or a known issue.")
     private Optional<String> finding = Optional.empty();
 
     @Option(
@@ -76,6 +81,14 @@ public final class ExplainCommand implements Subcommand {
 
     @Mixin
     private FindingOptions options = new FindingOptions();
+
+    /** For the shell's completion. */
+    static final class FindingIds implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Diagnosis.ids().iterator();
+        }
+    }
 
     private final List<Row> read = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
@@ -125,7 +138,7 @@ public final class ExplainCommand implements Subcommand {
             target.deliver(
                     console,
                     found,
-                    PlainText.of(read) + "\n" + PlainText.ofSections(Section.of(found)),
+                    List.of(new PlainText(read), PlainText.ofSections(Section.of(found))),
                     new Section("What was read", read));
             return options.exitCode(verdict.findings());
         });

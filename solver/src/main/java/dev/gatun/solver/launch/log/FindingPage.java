@@ -4,31 +4,50 @@ import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.platform.FixText;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Row;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What explain --finding prints: a finding's part of docs/findings.md, or a known issue. */
+/** What explain --finding prints: a finding's entry, or a known issue. */
 final class FindingPage {
     private static final int MOST_SUGGESTED = 8;
 
     private FindingPage() {}
 
-    static String of(String id, List<KnownIssue> issues) {
-        if (Diagnosis.ids().contains(id)) {
-            String text = KnownIssues.resource("findings.md")
-                    .lines()
-                    .dropWhile(line -> !line.equals("### " + id))
-                    .skip(1)
-                    .takeWhile(line -> !line.startsWith("#"))
-                    .collect(Collectors.joining("\n"));
-            return id + "\n" + text.replaceAll("\\[([^]]*)]\\([^)]*\\)", "$1").stripTrailing();
-        }
+    static PlainText of(String id, List<KnownIssue> issues) {
+        return Diagnosis.FAULTS.stream()
+                .filter(fault -> fault.id().equals(id))
+                .findFirst()
+                .map(FindingPage::of)
+                .orElseGet(() -> ofIssue(id, issues));
+    }
+
+    private static PlainText of(Fault fault) {
+        About about = fault.about();
+        List<Row> rows = new ArrayList<>(List.of(
+                Row.of("finding", fault.id()).as(Row.Tone.NOTE),
+                Row.of("what", about.text().strip().replace('\n', ' ').replaceAll("\\[([^]]*)]\\([^)]*\\)", "$1"))));
+        fault.symptoms().stream()
+                .filter(symptom -> symptom.weight() != Symptom.Weight.HINT)
+                .forEach(symptom -> rows.addAll(texts(symptom.texts())));
+        rows.add(Row.of("tested on", about.tested()));
+        return new PlainText(rows);
+    }
+
+    private static List<Row> texts(List<String> texts) {
+        return texts.stream()
+                .filter(text -> !text.startsWith("!"))
+                .map(text -> Row.of("text", text))
+                .toList();
+    }
+
+    private static PlainText ofIssue(String id, List<KnownIssue> issues) {
         return issues.stream()
                 .filter(issue -> issue.id().equals(id))
                 .findFirst()
@@ -44,10 +63,10 @@ final class FindingPage {
                 });
     }
 
-    private static String of(KnownIssue issue) {
+    private static PlainText of(KnownIssue issue) {
         Symptom symptom = issue.symptom(List.of());
         List<Row> rows = new ArrayList<>(List.of(Row.of("known issue", issue.id() + ", of " + issue.layer())));
-        issue.texts().stream().filter(text -> !text.startsWith("!")).forEach(text -> rows.add(Row.of("text", text)));
+        rows.addAll(texts(issue.texts()));
         issue.with().forEach(text -> rows.add(Row.of("beside", text)));
         rows.add(Row.of("cause", symptom.cause()));
         rows.add(Row.of(
@@ -55,6 +74,6 @@ final class FindingPage {
                 (FixText.of(symptom.fix().changes()) + "  # " + issue.advice().replaceAll("\\{\\d}", "...")).strip()));
         rows.add(Row.of("versions", issue.versions()));
         rows.add(Row.of("source", issue.source()));
-        return PlainText.of(rows);
+        return new PlainText(rows);
     }
 }

@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 
 import dev.gatun.solver.base.text.Console;
 import dev.gatun.solver.base.text.Failure;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
@@ -14,6 +15,7 @@ import dev.gatun.solver.diagnosis.faults.script.WorkRepeated;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Report;
+import dev.gatun.solver.diagnosis.report.Row;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import dev.gatun.solver.launch.LineOptions;
 import dev.gatun.solver.launch.Roles;
@@ -48,7 +50,7 @@ public final class LineDoctor {
         requireHarmless(line, permitted);
         LaunchLine opened = opened(line);
         StandIns cluster = new StandIns(opened, permitted, options, library);
-        console.log(PlainText.line("running", cluster.shown(opened)));
+        console.log(running(cluster.shown(opened)));
         return diagnose(console, cluster, opened, options);
     }
 
@@ -65,7 +67,7 @@ public final class LineDoctor {
             // The program's own runs must do.
         }
         OwnProgram cluster = new OwnProgram(line, options, limit, standIns, typed -> opened(given.withImage(typed)));
-        console.log(PlainText.line("running", ShownLine.of(line)));
+        console.log(running(ShownLine.of(line)));
         return diagnose(console, cluster, line, options);
     }
 
@@ -166,8 +168,8 @@ public final class LineDoctor {
                 .map(words -> ", " + words)
                 .distinct()
                 .collect(Collectors.joining());
-        return "the program's own code, stack, memory and threads" + imports
-                + ": Gatun's ranks stood in for it. doctor --run tries the program itself";
+        return "the program's own code, stack, memory and threads" + imports + ": Gatun's ranks stood in for it. "
+                + Invocation.COMMAND + " doctor --run tries the program itself";
     }
 
     private static Optional<String> remark(LaunchLine line) {
@@ -183,5 +185,9 @@ public final class LineDoctor {
         return "MPI, since " + program
                 + " shows none that Gatun can stand in for, and no torch.distributed. If it starts an MPI program, give doctor"
                 + " that program, with its modules loaded; if it loads MPI as it runs, name the library with --libmpi FILE; --run tries the program itself";
+    }
+
+    private static PlainText running(String line) {
+        return new PlainText(List.of(Row.of("running", line).as(Row.Tone.COMMAND)));
     }
 }

@@ -3,6 +3,7 @@ package dev.gatun.solver.launch.search;
 import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
@@ -54,7 +55,8 @@ record Repair(Trials trials, Consumer<Finding> findings) {
         if (again.filter(Outcome::runs).isPresent()) {
             failed(
                     "the line " + first.outcome().describe() + " in one trial, and runs in another",
-                    "java -jar solver.jar doctor --watchdog 300 --verbose -- LINE  # a cold file system can make a first start slow",
+                    Invocation.COMMAND
+                            + " doctor --watchdog 300 --verbose -- LINE  # a cold file system can make a first start slow",
                     first.outcome().firstError());
             first.found().stream()
                     .filter(_ -> first.outcome().program().isPresent())
@@ -93,7 +95,8 @@ record Repair(Trials trials, Consumer<Finding> findings) {
                 && outcome.exitCode().equals(OptionalInt.of(0))) {
             failed(
                     "the line ended well, but none of Gatun's ranks was heard: something on it hides their output, or does not start them",
-                    "java -jar solver.jar doctor --verbose --program WORD -- LINE  # without what redirects the ranks' output",
+                    Invocation.COMMAND
+                            + " doctor --verbose --program WORD -- LINE  # without what redirects the ranks' output",
                     Optional.empty());
         } else if (settled.isPresent()) {
             findings.accept(job.finding(settled.get())
@@ -201,7 +204,7 @@ record Repair(Trials trials, Consumer<Finding> findings) {
                             + ", and no change that was tried on its line, environment or limits cures that"
                             + (ruledOut.isEmpty() ? "" : ". Ruled out by trial: " + String.join(", ", ruledOut))
                             + trials.whySpent().map(why -> ". " + why).orElse(""),
-                    "java -jar solver.jar doctor" + (trials.runProgram() ? " --run" : "")
+                    Invocation.COMMAND + " doctor" + (trials.runProgram() ? " --run" : "")
                             + " --verbose --report doctor.json -- LINE  # shows all that the job prints; send both to the site's administrators",
                     outcome.firstError());
         }

@@ -37,8 +37,8 @@ import picocli.CommandLine.Parameters;
                 "Says where a running job's ranks are, where their time goes, and whether it has stalled. The job goes on.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar attach 1234",
-            "  java -jar solver.jar attach --pid 5678 --for 1m",
+            "  gatun attach 1234",
+            "  gatun attach --pid 5678 --for 1m",
             "",
             "Exit code 3 means that it found an error."
         })
@@ -136,7 +136,7 @@ public final class AttachCommand implements Subcommand {
                                                                     .isEmpty()
                                                             ? "it has ended"
                                                             : "no stall lasted that long")))));
-            report.target().deliver(console, found, PlainText.ofSections(Section.of(found)));
+            report.target().deliver(console, found, List.of(PlainText.ofSections(Section.of(found))));
             return options.exitCode(found.findings());
         });
     }

@@ -67,7 +67,8 @@ final class Follower {
                         && !followed.contains((long) process.id())) {
                     sruns.add((long) process.id());
                 } else if (status.name().matches(REMOTE_SHELLS)) {
-                    // It has its name a moment before its arguments, and a wrapper loses them as it starts the real one.
+                    // It has its name a moment before its arguments, and a wrapper loses them as it starts the real
+                    // one.
                     List<String> words = process.words();
                     if (!words.isEmpty() && followed.add((long) process.id())) {
                         overSsh(words);

@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
         header =
                 "Runs your own program, and says where its time went, which transports it got, and the rank, function and line of a hang or a crash.",
         description = "Its input, output, signals and exit code pass through. The report goes to standard error.",
-        footer = {"Example:", "  java -jar solver.jar watch --report watch.json -- srun -N2 ./solver in.dat"})
+        footer = {"Example:", "  gatun watch --report watch.json -- srun -N2 ./solver in.dat"})
 public final class WatchCommand implements Subcommand {
 
     @Option(
@@ -153,7 +153,7 @@ public final class WatchCommand implements Subcommand {
             agents.close();
             Report found = job.report(words, code);
             console.log(PlainText.ofSections(Section.of(found)));
-            report.target().deliver(console, found, "");
+            report.target().deliver(console, found, List.of());
             return code == 0 && options.strict()
                     ? options.exitCode(found.findings()).number()
                     : code;

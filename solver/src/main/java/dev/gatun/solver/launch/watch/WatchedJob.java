@@ -193,11 +193,12 @@ final class WatchedJob {
                 .flatMap(found -> FindingRows.of(diagnosis.finding(found)).stream())
                 .toList();
         if (!rows.isEmpty()) {
-            console.log("gatun: at " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + ":\n"
-                    + PlainText.of(Stream.concat(
-                                    rows.stream(),
-                                    StackRows.of(job.activity().orElseThrow().stacks()).stream())
-                            .toList()));
+            console.log(new PlainText(Stream.of(
+                            List.of(Row.sentence("gatun: at " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + ":")),
+                            rows,
+                            StackRows.of(job.activity().orElseThrow().stacks()))
+                    .flatMap(List::stream)
+                    .toList()));
         }
     }
 

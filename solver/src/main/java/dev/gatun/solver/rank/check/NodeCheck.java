@@ -2,6 +2,7 @@ package dev.gatun.solver.rank.check;
 
 import dev.gatun.solver.base.host.Host;
 import dev.gatun.solver.base.text.ExitCode;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.CheckedNode;
 import dev.gatun.solver.diagnosis.evidence.Curve;
@@ -149,7 +150,7 @@ public final class NodeCheck {
         Evidence job = Soundness.judged(report.evidence().withChecked(nodes), ignored, Guard::run);
         Verdict verdict = new Diagnosis(job, Guard::run).verdict(ignored);
         if (job.world() == 1) {
-            gaps.add("the network: that takes a launcher, as in srun -N2 java -jar solver.jar check");
+            gaps.add("the network: that takes a launcher, as in srun -N2 " + Invocation.COMMAND + " check");
         }
         if (job.nodes().stream().anyMatch(node -> Cards.share(node).size() > node.size())) {
             gaps.add("the copies between all of a node's GPUs: start one rank for each GPU");

@@ -4,6 +4,7 @@ import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.text.Console;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Json;
+import dev.gatun.solver.base.text.Printable;
 import dev.gatun.solver.diagnosis.page.ReportPage;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.diagnosis.report.Section;
@@ -32,12 +33,12 @@ public record ReportTarget(Destination json, Destination page, Optional<String> 
         FileNames.requireDistinct(files(), List.of());
     }
 
-    /** A line of the results. A report or a page on standard output has it to itself. */
-    public void show(Console console, String line) {
+    /** Part of the results. A report or a page on standard output has it to itself. */
+    public void show(Console console, Printable lines) {
         if (json.isStandardOutput() || page.isStandardOutput()) {
-            console.log(line);
+            console.log(lines);
         } else {
-            console.result(line);
+            console.result(lines);
         }
     }
 
@@ -46,10 +47,10 @@ public record ReportTarget(Destination json, Destination page, Optional<String> 
      *
      * @param own what the text says that the report does not, for the page
      */
-    public void deliver(Console console, Report unlabelled, String text, Section... own) {
+    public void deliver(Console console, Report unlabelled, List<Printable> text, Section... own) {
         Report report = labelled(unlabelled);
         try {
-            text.lines().forEach(line -> show(console, line));
+            text.forEach(lines -> show(console, lines));
         } finally {
             try {
                 json.stream(console, out -> Json.writeIndented(report, out));

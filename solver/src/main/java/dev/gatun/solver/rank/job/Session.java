@@ -111,10 +111,10 @@ public record Session(
         List<Finding> findings = urgent.stream().map(diagnosis::finding).toList();
         for (Finding finding : findings) {
             if (launch.rank() == 0) {
-                new Console(true).log(PlainText.of(FindingRows.of(finding)));
+                new Console(true).log(new PlainText(FindingRows.of(finding)));
             } else if (launch.localRank().orElse(1) == 0 && finding.severity() == ERROR) {
                 new Console(true)
-                        .log(PlainText.of(List.of(
+                        .log(new PlainText(List.of(
                                 FindingRows.headline(finding, " on " + early.host() + ": " + finding.evidence()))));
             }
         }

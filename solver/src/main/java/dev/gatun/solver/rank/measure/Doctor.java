@@ -98,7 +98,7 @@ public record Doctor(JobOptions options, LinkOptions links, DoctorOutputs output
 
     public ExitCode conclude(Console console, Report report) {
         try {
-            options.report().deliver(console, report, PlainText.ofSections(Section.of(report)));
+            options.report().deliver(console, report, List.of(PlainText.ofSections(Section.of(report))));
         } finally {
             outputs.write(console, report);
         }

@@ -5,6 +5,7 @@ import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.host.Host;
 import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
+import dev.gatun.solver.base.text.Printable;
 import dev.gatun.solver.base.text.Values;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.report.FindingRows;
@@ -99,13 +100,10 @@ final class Driver {
         team.onRoot(() -> {
             Report report = diagnosed.orElseThrow().with(solved).withWorkload(workload.name(), Optional.of(merit));
             List<Row> rows = Summary.of(report, origin.description(), own.rows());
-            List<String> summary = new ArrayList<>(own.closing());
-            summary.addFirst(PlainText.of(rows));
+            List<Printable> summary = new ArrayList<>(List.of(new PlainText(rows)));
+            own.closing().forEach(line -> summary.add(Printable.line(line)));
             target.deliver(
-                    team.console(),
-                    report,
-                    workload.isQuiet() ? "" : String.join("\n", summary),
-                    new Section("Result", rows));
+                    team.console(), report, workload.isQuiet() ? List.of() : summary, new Section("Result", rows));
         });
         own.failure().ifPresent(team.console()::error);
         if (!loop.failures().isEmpty() || own.failure().isPresent()) {
@@ -124,16 +122,14 @@ final class Driver {
         Optional<Report> report = JobDiagnosis.run(session, halos.peers(), halos.summary(), List.of());
         team.onRoot(() -> {
             Report found = report.orElseThrow();
-            team.console().log(Guard.or("", () -> PlainText.of(SelfReport.of(found))));
-            PlainText.of(FindingRows.of(found.verdict(), session.announced(), false))
-                    .lines()
-                    .forEach(team.console()::log);
+            team.console().log(new PlainText(Guard.or(List.of(), () -> SelfReport.of(found))));
+            team.console().log(new PlainText(FindingRows.of(found.verdict(), session.announced(), false)));
             List<String> faults = new ArrayList<>(JobDiagnosis.atLeast(Severity.WARNING, found));
             if (inputWarned) {
                 faults.add("the warning about the input file");
             }
             if (refusal.isPresent() || (session.options().strict() && !faults.isEmpty())) {
-                target.deliver(team.console(), found.withWorkload(workload.name(), Optional.empty()), "");
+                target.deliver(team.console(), found.withWorkload(workload.name(), Optional.empty()), List.of());
                 throw new Failure(
                         ExitCode.DEPLOYMENT_FAULT, refusal.orElse("--strict stops at " + String.join(", ", faults)));
             }

@@ -69,10 +69,10 @@ record FftCheck(int size, Optional<Integer> threads, Optional<Path> output, Repo
         Report report = Report.of(seen, Report.Halo.NONE, new Diagnosis(seen).verdict(Set.of()))
                 .with(measured)
                 .withWorkload("fft", Optional.of(measured.merit()));
-        PlainText.of(FindingRows.of(report.verdict(), List.of(), false)).lines().forEach(console::log);
+        console.log(new PlainText(FindingRows.of(report.verdict(), List.of(), false)));
         try {
             List<Row> rows = summary(measured, me.node().cpus());
-            target.deliver(console, report, PlainText.of(rows), new Section("Result", rows));
+            target.deliver(console, report, List.of(new PlainText(rows)), new Section("Result", rows));
         } finally {
             output.ifPresent(file -> new AtomicFile(file).write(text -> list(spectrum, text)));
         }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         header = "Times an FFT, with no MPI and no GPU.",
         description =
                 "The signal is sin(2 pi 5 t) + 0.5 sin(2 pi 10 t). If this is slow in a job, the fault lies with its container or its CPU binding.",
-        footer = {"Example:", "  srun -c 8 apptainer exec gatun.sif java -jar solver.jar fft 4194304"})
+        footer = {"Example:", "  srun -c 8 gatun fft 4194304"})
 public final class FftCommand implements Subcommand {
     static final class Size implements ITypeConverter<Integer> {
         @Override

@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
         header = "Runs the Himeno benchmark, on a GPU or the CPU, alone or over MPI.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar himeno S --steps 100 --output p.npy",
-            "  srun java -jar solver.jar himeno XL --time 10 --report run.json"
+            "  gatun himeno S --steps 100 --output p.npy",
+            "  srun gatun himeno XL --time 10 --report run.json"
         })
 public final class HimenoWorkload extends FieldWorkload {
     @Parameters(

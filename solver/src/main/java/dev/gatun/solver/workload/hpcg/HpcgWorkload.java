@@ -25,9 +25,9 @@ import picocli.CommandLine.Parameters;
         header = "Runs an independent implementation of HPCG 3.1, on a GPU or the CPU, alone or over MPI.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar hpcg --nx=64 --ny=64 --nz=64 --rt=0",
-            "  java -jar solver.jar hpcg 32 24 16 60",
-            "  srun java -jar solver.jar hpcg hpcg.dat --report run.json"
+            "  gatun hpcg --nx=64 --ny=64 --nz=64 --rt=0",
+            "  gatun hpcg 32 24 16 60",
+            "  srun gatun hpcg hpcg.dat --report run.json"
         })
 public final class HpcgWorkload extends Workload {
     static final class Count extends Converters.Count {

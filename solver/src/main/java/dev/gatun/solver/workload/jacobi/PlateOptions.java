@@ -62,6 +62,10 @@ public final class PlateOptions {
         return team.fromRoot(SolveInput.class, () -> read(storage, needsSteps, warn));
     }
 
+    public Optional<Path> file() {
+        return input;
+    }
+
     public Optional<Path> initial() {
         return initial;
     }

@@ -1,6 +1,7 @@
 package dev.gatun.solver.workload.lulesh;
 
 import dev.gatun.solver.base.text.Failure;
+import dev.gatun.solver.base.text.Printable;
 import dev.gatun.solver.base.text.Values;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.rank.grid.Decomposition;
@@ -43,7 +44,7 @@ final class LuleshSimulation implements Simulation {
     LuleshSimulation(Session session, Halos halos, Settings settings, Decomposition parts) {
         this.settings = settings;
         team = session.team();
-        lines = line -> session.options().report().show(team.console(), line);
+        lines = line -> session.options().report().show(team.console(), Printable.line(line));
         ranks = parts.ranks();
         edge = parts.field().whole().columns().count();
         long slots = parts.withGhosts(team.rank(), 1).cells();

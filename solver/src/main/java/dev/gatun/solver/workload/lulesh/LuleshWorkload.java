@@ -21,8 +21,8 @@ import picocli.CommandLine.Option;
         header = "Runs an independent implementation of LULESH 2.0, on a GPU or the CPU, alone or over MPI.",
         footer = {
             "Examples:",
-            "  java -jar solver.jar lulesh -s 30 --output blast.vts",
-            "  srun -n 6 java -jar solver.jar lulesh --edge 300 -i 200 --report run.json"
+            "  gatun lulesh -s 30 --output blast.vts",
+            "  srun -n 6 gatun lulesh --edge 300 -i 200 --report run.json"
         })
 public final class LuleshWorkload extends FieldWorkload {
     private static final int USUAL_SIZE = 30;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.Solver;
 import dev.gatun.solver.base.text.Failure;
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.diagnosis.compare.Comparison;
 import dev.gatun.solver.diagnosis.compare.Run;
 import dev.gatun.solver.diagnosis.report.Finding;
@@ -80,7 +81,8 @@ class RecordedReportsTest {
                                                 List.of(new Run("a", sound), new Run("b", report)), Optional.empty())
                                         .rows())
                                 + PlainText.ofSections(Section.of(report.with(
-                                        report.evidence(), new Diagnosis(report.evidence()).verdict(Set.of())))))
+                                                report.evidence(), new Diagnosis(report.evidence()).verdict(Set.of()))))
+                                        .on(Terminal.NONE))
                         .contains("mpi");
             } catch (Failure failure) {
                 assertThat(failure).hasMessageContaining("a.json: ");

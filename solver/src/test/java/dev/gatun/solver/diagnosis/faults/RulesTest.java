@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.base.text.Json;
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.report.Finding;
@@ -10,9 +11,6 @@ import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.diagnosis.report.Section;
 import dev.gatun.solver.diagnosis.report.Verdict;
-import dev.gatun.testing.Project;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -78,7 +76,7 @@ class RulesTest {
 
     /** One that only a trial can show has a recorded case instead. */
     @Test
-    void everyFaultHasExamplesBothWaysAndIsDocumented() throws IOException {
+    void everyFaultHasExamplesBothWays() {
         List<String> ids = Diagnosis.ids();
         assertThat(ids).doesNotHaveDuplicates();
         List<Fault> seen = Diagnosis.FAULTS.stream()
@@ -89,8 +87,6 @@ class RulesTest {
         assertThat(seen).hasSizeGreaterThan(40);
         assertThat(Example.FIRING.stream().map(Example::fault)).containsAll(seen);
         assertThat(Example.QUIET.stream().map(Example::fault)).containsAll(seen);
-        assertThat(Files.readAllLines(Project.ROOT.resolve("docs/findings.md")))
-                .containsAll(ids.stream().map(id -> "### " + id).toList());
     }
 
     @Test
@@ -149,6 +145,7 @@ class RulesTest {
         return PlainText.ofSections(Section.of(report.with(
                         report.evidence().withMeasurements(List.of()),
                         new Diagnosis(scenario.evidence()).verdict(Set.of()))))
+                .on(Terminal.NONE)
                 .lines()
                 .toList();
     }

@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.links;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Section;
 import java.util.Collections;
@@ -92,7 +93,7 @@ class LinkVerdictsTest {
                 .speed((from, to) -> from == 1234 || (from == 7 && to == 8) ? 0.05 : from / 500 == to / 500 ? 1 : 0.4);
 
         assertThat(cluster.verdicts()).containsExactlyInAnyOrder("slow-node n1234", "slow-link n7 n8");
-        assertThat(PlainText.ofSections(Section.of(cluster.report())))
+        assertThat(PlainText.ofSections(Section.of(cluster.report())).on(Terminal.NONE))
                 .containsPattern("a sample of \\d+ of the 1999000 pairs of 2000 nodes");
     }
 
@@ -102,7 +103,7 @@ class LinkVerdictsTest {
                 new Cluster(8, 1, 1).speed((from, to) -> from == 1 && to == 6 ? 0.05 : from / 4 == to / 4 ? 1 : 0.4);
 
         assertThat(cluster.verdicts()).containsExactly("slow-link n1 n6");
-        assertThat(PlainText.ofSections(Section.of(cluster.report())))
+        assertThat(PlainText.ofSections(Section.of(cluster.report())).on(Terminal.NONE))
                 .contains("every pair of 8 nodes", "15 links of 28 are slower");
     }
 

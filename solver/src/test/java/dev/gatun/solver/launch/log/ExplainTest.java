@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.FirstError;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
@@ -309,9 +310,9 @@ class ExplainTest {
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.evidence()).isEqualTo("no seat of $0 is free");
-                    assertThat(finding.fix()).isEqualTo("export SEATS='1 $(x)'  # wait (explain --finding ours)");
+                    assertThat(finding.fix()).isEqualTo("export SEATS='1 $(x)'  # wait (gatun explain --finding ours)");
                 });
-        assertThat(FindingPage.of("ours", issues)).contains("our wiki");
+        assertThat(FindingPage.of("ours", issues).on(Terminal.NONE)).contains("our wiki");
         Path bad = Files.writeString(folder.resolve("bad.json"), text.replace("licence for *", "l*"));
         assertThatThrownBy(() -> KnownIssues.load(List.of(bad)))
                 .hasMessageContainingAll("bad.json", "ours", "four characters");
@@ -320,9 +321,9 @@ class ExplainTest {
     @Test
     void everyFindingHasAPage() {
         assertThat(Diagnosis.ids())
-                .allSatisfy(id -> assertThat(FindingPage.of(id, ISSUES))
+                .allSatisfy(id -> assertThat(FindingPage.of(id, ISSUES).on(Terminal.NONE))
                         .hasSizeGreaterThan(id.length() + 30)
-                        .doesNotContain("###"));
+                        .doesNotContain("]("));
         assertThatThrownBy(() -> FindingPage.of("gpu-iso", ISSUES)).hasMessageContaining("there are gpu-isolated");
     }
 }

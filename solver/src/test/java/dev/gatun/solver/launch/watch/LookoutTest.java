@@ -3,6 +3,7 @@ package dev.gatun.solver.launch.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.base.text.Json;
+import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.diagnosis.evidence.Profile;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Section;
@@ -18,7 +19,7 @@ class LookoutTest {
 
     private String screenOfTenThousandRanks(double quietSeconds) {
         IntStream.range(0, 100).forEach(node -> job.hear(node, 100, quietSeconds));
-        String text = PlainText.ofSections(Section.of(job.report()));
+        String text = PlainText.ofSections(Section.of(job.report())).on(Terminal.NONE);
         assertThat(text.lines().mapToInt(line -> 1 + line.length() / 160).sum())
                 .as(text)
                 .isLessThan(40);

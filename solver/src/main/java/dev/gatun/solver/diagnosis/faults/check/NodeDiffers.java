@@ -5,6 +5,7 @@ import dev.gatun.solver.diagnosis.evidence.CheckedNode;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Reading;
 import dev.gatun.solver.diagnosis.evidence.Severity;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -23,6 +24,9 @@ import java.util.stream.Collectors;
 
 /** A node is made or set up otherwise than most of the job's. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CHECK, tested = "real hardware (the kernel's version)", text = """
+        A node is made or set up otherwise than most of the job's. If no value is on most of them, it is a note.
+        """)
 @Examples("""
         checked inventory like 9 9 9 9; nodes.1.inventory.kernel='5' -> warning | n1 has kernel 5, where 3 of 4 nodes have 6 | --exclude=n1
         checked inventory like 9 9 9 9; nodes.1.inventory.kernel= -> warning | n1 has no kernel | --exclude=n1

@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Reading;
 import dev.gatun.solver.diagnosis.evidence.Severity;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -12,6 +13,9 @@ import dev.gatun.solver.diagnosis.faults.Shortfalls;
 
 /** A node's cores, memory, GPU or file system are slower than their like, or than their design allows. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CHECK, tested = "real hardware (a node starved of CPU)", text = """
+        A node's cores, memory, GPU or file system were slow in three tries.
+        """)
 @Examples("""
         checked speed like 10 10 4 11 -> warning | on n2, figure is 4 GB/s, against a typical 10 GB/s | --exclude=n2
         checked speed least 1 1 1 1 -> warning | should be at least 5 GB/s | every node

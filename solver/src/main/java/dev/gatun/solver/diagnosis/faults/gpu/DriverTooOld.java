@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.KernelText;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,11 @@ import java.util.Optional;
 
 /** The NVIDIA driver is older than Gatun's kernels, or than the CUDA runtime. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only", text = """
+        The driver is older than CUDA 12.0 (`the provided PTX was compiled with an unsupported toolchain`), or, as a
+        warning, older than the runtime on the library path (`CUDA driver version is insufficient for CUDA runtime
+        version`). Ask for a newer driver, or load an older runtime.
+        """)
 @Examples("""
         no-gpu; cuda.driver='11.8' -> error | supports CUDA 11.8 | 525
         cuda.runtime='13.0' -> warning | is 13.0 | cuda/12

@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,13 @@ import java.util.Optional;
 
 /** The scheduler or a container keeps each task from its neighbours' GPUs. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only", text = """
+        A rank may not open its neighbour's GPU, as under `--gpus-per-task` or `--gpu-bind` where Slurm confines
+        devices: `cuIpcOpenMemHandle failed: invalid argument`. It goes by the device files, since
+        `CUDA_VISIBLE_DEVICES` alone does not stop CUDA IPC. `--halo auto` then tries no direct path. In a script,
+        where nothing shows that it hurts, it is a note. Use `--gpu-bind=none` or, from Slurm 23.11,
+        `--gres-flags=allow-task-sharing`.
+        """)
 @Examples("""
         own-gpu-only; cuda.permitted=['$L']; env.SLURM_TRES_BIND='gres/gpu:per_task:1' -> warning | hides | allow-task-sharing
         own-gpu-only; no-slurm; cuda.permitted=['$L'] -> warning | container has only its own GPU | --gpus all

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.KernelText;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -28,6 +29,11 @@ import java.util.stream.Collectors;
 
 /** A rank's GPU is far from its network card or its cores. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only", text = """
+        All of a node's ranks send through one of several cards, or a rank's card or cores are on another NUMA node
+        than its GPU. There is no error text. Unset `UCX_NET_DEVICES`, or set it for each local rank. Cores are blamed
+        only where another binding would help, so not when all GPUs are on one NUMA node.
+        """)
 @Examples("""
         devices mlx5_0:1; remote=['rc_mlx5/mlx5_0:1'] -> warning | all of a node's ranks send through mlx5_0:1 | UCX_NET_DEVICES
         devices mlx5_$O:1; remote=['rc_mlx5/mlx5_$O:1'] -> warning | on another NUMA node than its GPU | UCX_NET_DEVICES

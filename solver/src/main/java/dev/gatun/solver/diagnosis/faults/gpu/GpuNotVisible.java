@@ -11,6 +11,7 @@ import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Request;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -30,6 +31,12 @@ import java.util.stream.Stream;
 
 /** A rank that should have a GPU can use none. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "real hardware (`--device gpu` with no GPU)", text = """
+        The job has a GPU that the process cannot use, so all ranks run on the CPU: `libcuda.so.1: cannot open shared
+        object file`, `no CUDA-capable device is detected`. Use `apptainer exec --nv` or `docker run --gpus all`. A
+        node with no NVIDIA driver has this only under `--device gpu`. In a script that does not show whose GPUs they
+        are, it is a note.
+        """)
 @Examples("""
         no-gpu; cuda.driver= -> error | the scheduler gave the job a GPU | --nv
         no-gpu; no-slurm -> error | driver lists 2 GPUs | CUDA_VISIBLE_DEVICES

@@ -8,6 +8,7 @@ import static dev.gatun.solver.diagnosis.faults.gpu.GpuNotVisible.VISIBLE;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
@@ -24,6 +25,12 @@ import java.util.stream.Collectors;
 
 /** Several ranks take turns on one GPU. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "real hardware (the note)", text = """
+        Several ranks use one GPU, told by its UUID. It is a warning if others of the job's are idle, and otherwise a
+        note. In a script, `CUDA_VISIBLE_DEVICES` or its AMD twin names one GPU for all ranks. Other programs may run
+        `out of memory`. Start one rank for each GPU, and let each see them all; under MIG, give each its own
+        instance. With NCCL it is an error, `Duplicate GPU detected`: see [PyTorch](pytorch.md#the-rules).
+        """)
 @Examples("""
         batch -N2 --ntasks-per-node=8 --gres=gpu:8~export ROCR_VISIBLE_DEVICES=0~srun ./app -> warning | one of its 8 GPUs | unset ROCR_VISIBLE_DEVICES
         batch -N1 -n 2 --gres=gpu:2~CUDA_VISIBLE_DEVICES=0 ./a &~CUDA_VISIBLE_DEVICES=1 ./b &~wait -> quiet

@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,12 @@ import java.util.regex.Pattern;
 
 /** The process has the GPU and its driver, but cannot compute on it. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only, and a stand-in for libcuda", text = """
+        The job has the GPU, but cannot compute on it: it is older than sm_70, its fabric manager is not running
+        (`cuInit` error 802), libcuda is not the kernel driver's (803), or it refuses the process, as it does in
+        exclusive mode or when out of order. In a log, also `no kernel image is available`, `invalid device ordinal`
+        and full memory.
+        """)
 @Examples("""
         log CUDA out of memory. Tried to allocate 1024.00 GiB. GPU 0 has a total capacity of 79.18 GiB of which 70.00 GiB is free. -> error | one allocation of 1.1 TB | size
         log CUDA out of memory. Tried to allocate 20.00 MiB (GPU 0, 15.90 GiB total capacity, 1.00 GiB already allocated, 9.00 MiB free -> error | other processes hold | nvidia-smi

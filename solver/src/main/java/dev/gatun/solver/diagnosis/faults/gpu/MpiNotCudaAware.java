@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,11 @@ import java.util.Optional;
 
 /** MPI does not take device pointers. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "real hardware (H100)", text = """
+        MPI was built without CUDA or has it switched off, and a device pointer gives `Signal: Segmentation fault
+        (11)` with `Invalid permissions`. Load a CUDA build, and set `OMPI_MCA_opal_cuda_support=1`; that setting
+        aborts any other build, so the fix tests for one first.
+        """)
 @Examples("""
         cray; mpi.claims_cuda=false -> error | switched off | export MPICH_GPU_SUPPORT_ENABLED=1
         mpi.claims_cuda=false -> error | MPIX_Query_cuda_support | opal_cuda_support=1

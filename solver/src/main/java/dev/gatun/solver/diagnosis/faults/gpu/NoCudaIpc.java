@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Transports;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,10 @@ import java.util.stream.Collectors;
 
 /** GPUs of one node could reach each other, but their data goes through the host. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only", text = """
+        GPUs of one node can reach each other, but no lane is `cuda_ipc`, so data goes through the host. There is no
+        error text. Add `cuda_ipc` to `UCX_TLS`.
+        """)
 @Examples("""
         local=['sysv/memory']; mpi.ucx.tls='^cuda_ipc' -> warning | through the host | export UCX_TLS=all
         script export UCX_TLS=self,sm,rc,cuda_copy~srun ./app -> warning | leaves out cuda_ipc | UCX_TLS=self,sm,rc,cuda_copy,cuda_ipc

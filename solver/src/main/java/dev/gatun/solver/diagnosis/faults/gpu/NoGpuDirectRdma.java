@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,11 @@ import java.util.Optional;
 
 /** The network card cannot read GPU memory. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "written facts only", text = """
+        The card cannot read GPU memory: `ibv_reg_mr ... failed: Bad address`, or silent staging. It needs
+        `nvidia_peermem` (on EFA, `efa_nv_peermem`), or else dma-buf in the GPU's driver, in the card and in UCX
+        (1.14). The site must load the module.
+        """)
 @Examples("""
         dma-buf; mpi.ucx.version='1.13.1' -> warning | UCX before 1.14 | modprobe nvidia_peermem
         dma-buf; mpi.verbs={'installed': true, 'cards': ['mlx5_0', 'mlx5_1'], 'cards_without_dma_buf': ['mlx5_0', 'mlx5_1']} \

@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,11 @@ import java.util.List;
 
 /** MPI's UCX takes GPU memory for host memory. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.GPU, tested = "real hardware (H100)", text = """
+        MPI may say that it is CUDA-aware, but its UCX takes GPU memory for host memory: `Caught signal 11
+        (Segmentation fault: invalid permissions for mapped object`. Either `UCX_TLS` leaves out `cuda_copy`, and the
+        fix is the whole corrected value, or UCX's CUDA module did not load.
+        """)
 @Examples("""
         mpi.ucx.knows_cuda=false; mpi.ucx.tls='self,sm,rc' -> error | from ucx.conf | export UCX_TLS=self,sm,rc,cuda_copy,cuda_ipc
         mpi.ucx.knows_cuda=false; mpi.ucx.tls='^cuda,tcp' -> error | leaves out | export UCX_TLS=^tcp

@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults.launch;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
@@ -16,6 +17,10 @@ import java.util.List;
 
 /** The ranks cannot be bound as the line or the environment asks. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The binding does not fit the job's cores: `CPU binding outside of job step allocation`. Drop it, or use
+        `--bind-to none`.
+        """)
 @Examples("""
         log srun: error: CPU binding outside of job step allocation, allocated CPUs are: 0x3. -> error | cannot be bound | --cpu-bind=none
         log [node1:77] MCW rank 0 bound to socket 0[core 0[hwt 0]]: [B/.] -> quiet

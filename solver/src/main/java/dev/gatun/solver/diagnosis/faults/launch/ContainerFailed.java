@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults.launch;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
@@ -14,6 +15,9 @@ import java.util.List;
 
 /** The container does not start. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CONTAINER, isOutside = true, tested = "real hardware (a bind)", text = """
+        Apptainer cannot start: a missing image or bind, or no user namespaces.
+        """)
 @Examples("""
         log FATAL:   could not open image /work/a.sif: failed to retrieve path -> error | image is not there | ls -l
         log INFO:    Using cached SIF image -> quiet

@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Head;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
@@ -19,6 +20,9 @@ import java.util.List;
 
 /** The launcher cannot start its daemon on another node, or the daemon cannot call back. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        `mpirun` cannot start its daemon on a node (ssh, `PATH`, the host file), or the daemon cannot call back.
+        """)
 @Examples("""
         log bash: line 1: orted: command not found -> error | not on the other node's PATH | command -v mpirun
         log Warning: Permanently added 'node2' (ED25519) to the list of known hosts. -> quiet

@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Conditions.Defect;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,10 @@ import java.util.Optional;
 
 /** A node's own name does not lead to it. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        A node's own name does not resolve, resolves slowly, or is a loopback address that the launcher hands to other
+        nodes. Set `HYDRA_IFACE`, or have `/etc/hosts` corrected.
+        """)
 @Examples("""
         defect name-slow -> warning | name-slow | /etc/hosts
         failed; defect name-is-loopback -> quiet

@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -14,6 +15,9 @@ import java.util.List;
 
 /** The line waits in the scheduler's queue. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The line waits in Slurm's queue, as each trial would. Run `doctor` inside an allocation.
+        """)
 @Examples("""
         log srun: job 7 queued and waiting for resources; ending='hung' -> error | queue | salloc
         log srun: job 7 queued and waiting for resources -> quiet

@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,10 @@ import java.util.List;
 
 /** The launcher or the scheduler will not start the line as it stands. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware (the last)", text = """
+        The launcher will not start the line: run as root, an unknown option or partition, a job that is over, or
+        another step that holds the CPUs (`srun --overlap`).
+        """)
 @Examples("""
         line srun ./app; head.allocated=true; ending='hung' -> warning | another step | srun --overlap
         line mpirun ./app; head.allocated=true; ending='hung' -> quiet

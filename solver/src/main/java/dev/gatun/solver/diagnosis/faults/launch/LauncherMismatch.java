@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -23,6 +24,10 @@ import java.util.Optional;
 
 /** The program's MPI cannot speak to the launcher. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The program links one MPI, and the launcher or `srun`'s plug-in is another's: N singletons, or `No PMIx server
+        was reachable`. Use the `mpiexec` that came with the library, or the other `--mpi=`.
+        """)
 @Examples("""
         failed; program; program.family='hydra' -> error | srun offers it PMIx | --mpi=pmi2
         failed; program; start.launcher='hydra' -> error | the launcher is MPICH's | mpiexec

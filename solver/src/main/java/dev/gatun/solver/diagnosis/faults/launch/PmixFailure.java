@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Conditions.Defect;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,11 @@ import java.util.List;
 
 /** The ranks' PMIx or PMI and the launcher's do not work together. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The ranks cannot work with the launcher's process manager: `PMIX ERROR`, `MPIR_pmi_init`. Across PMIx
+        versions, try `PMIX_MCA_gds=hash` and `PMIX_MCA_psec=native`; if a wrapper closes `PMI_FD`, Hydra's
+        `-pmi-port`.
+        """)
 @Examples("""
         failed; defect pmi-socket-closed -> warning | pmi-socket-closed | close_fds
         defect pmi-socket-closed -> quiet

@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Rendezvous;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -25,6 +26,12 @@ import java.util.Optional;
 
 /** PyTorch's processes cannot all meet. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "real hardware", text = """
+        In a job of several nodes, `MASTER_ADDR` or torchrun's endpoint is `localhost` or is missing; torchrun's
+        `--nnodes` or `WORLD_SIZE` differs from what is started; every node has the same `--node-rank`; or torchrun
+        has no launcher. `doctor` also finds an address that no rank listens at, a port in use, and ranks that never
+        start.
+        """)
 @Examples("""
     batch -N2 --ntasks-per-node=4~export MASTER_ADDR=127.0.0.1~srun python a.py -> error | own node | scontrol show hostnames
     batch -N2~srun torchrun --nnodes=2 --rdzv_backend=c10d --rdzv_endpoint=localhost:29500 a.py -> error | own node | scontrol

@@ -9,6 +9,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Request;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -28,6 +29,12 @@ import java.util.stream.Stream;
 
 /** The launcher has not made one MPI job of its tasks. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, tested = "real hardware", text = """
+        Each task is rank 0 of 1, or the world's size is not `--expect-ranks`. The solve is refused, even with
+        `--ignore`. Other programs print their output N times, or abort with `The application appears to have been
+        direct launched using "srun"`. Use `srun --mpi=pmix` for Open MPI and `--mpi=pmi2` for MPICH, the `mpirun`
+        that belongs to the library, and no `--cleanenv`.
+        """)
 @Examples("""
         one-task -> error | the launcher started 4 tasks | srun --mpi=pmix
         asked.expect_ranks=8 -> error | --expect-ranks says 8 | srun --ntasks=8

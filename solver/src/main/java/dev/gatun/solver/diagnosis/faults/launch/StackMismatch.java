@@ -12,6 +12,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -35,6 +36,12 @@ import java.util.stream.Stream;
 
 /** Not all ranks run one software stack. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, tested = "real hardware (settings)", text = """
+        Ranks differ in MPI, UCX, driver, jar or `UCX_*` settings (`UCX_NET_DEVICES` may differ); or the launcher or
+        `OPAL_PREFIX` belongs to another install than the library; or one process has loaded two MPIs. Typical texts
+        are `symbol lookup error` and `Sorry! You were supposed to get help about`. Load one set of modules
+        everywhere.
+        """)
 @Examples("""
         facts.2.mpi.ucx.version='1.9.0' -> warning | UCX is 1.9.0 here, but 1.15.0 on rank 0 | module
         nccl IB; transports.2.collectives.version='2.18.1' -> warning | NCCL is 2.18.1 here, but 2.28.9 on rank 0 | module

@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults.launch;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -19,6 +20,11 @@ import java.util.Optional;
 
 /** The line asks for more ranks than the launcher believes there is room for. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        `There are not enough slots available`, `More processors requested than permitted`. Give each host its count,
+        or `--oversubscribe`. In a script, a launch line takes more nodes, tasks, cores or GPUs than the directives
+        ask for.
+        """)
 @Examples("""
         batch -N2 --ntasks-per-node=4~mpirun -np 16 ./app -> warning | 16 tasks, but the job asks for 8 | ask for more
         batch -N2~srun -N4 ./app -> warning | 4 nodes | ask for more

@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.faults.network;
 
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -11,6 +12,9 @@ import java.util.List;
 
 /** The RDMA fabric lost a connection. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, isOutside = true, tested = "written facts only", text = """
+        An RDMA connection broke: `Transport retry count exceeded`.
+        """)
 @Examples("""
         log ib_mlx5_log.c:177  Transport retry count exceeded on mlx5_0:1/IB (synd 0x15) -> error | connection broke | ibstat
         log UCX_RC_RETRY_COUNT=7 -> quiet

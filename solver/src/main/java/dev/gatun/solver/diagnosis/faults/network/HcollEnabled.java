@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -16,6 +17,10 @@ import java.util.List;
 
 /** libhcoll may hang a collective. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "written facts only", text = """
+        libhcoll is loaded, a known cause of collectives that hang with no message. Set
+        `OMPI_MCA_coll_hcoll_enable=0`.
+        """)
 @Examples("""
         mpi.libraries=['libuct_cuda', 'libuct_ib', 'libhcoll'] -> note | libhcoll | coll_hcoll_enable=0
         mpi.libraries=['libhcoll']; env.OMPI_MCA_coll_hcoll_enable='0' -> quiet

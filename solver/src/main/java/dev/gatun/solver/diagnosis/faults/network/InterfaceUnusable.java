@@ -13,6 +13,7 @@ import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
 import dev.gatun.solver.diagnosis.evidence.Reach;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -37,6 +38,11 @@ import java.util.stream.Collectors;
 
 /** MPI, NCCL or Gloo takes a network interface that is up, but does not lead to the other nodes. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware", text = """
+        MPI takes an interface that is up but does not lead to the other nodes, such as `docker0`, or a firewall is in
+        the way. Name the right one in `UCX_NET_DEVICES`, `OMPI_MCA_btl_tcp_if_include`, `NCCL_SOCKET_IFNAME` or
+        `GLOO_SOCKET_IFNAME`. The last two may also name one that a node lacks.
+        """)
 @Examples("""
         ethernet; bridge; early -> warning | bridge docker0 | UCX_NET_DEVICES=eth0
         failed; reach no-connection -> error | no other interface leads there | iptables

@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -24,6 +25,10 @@ import java.util.Optional;
 
 /** The layer that MPI or NCCL was told to use, or chose, does not work here. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, isOutside = true, tested = "real hardware", text = """
+        An MCA setting names a component that is missing or finds no hardware: `A requested component was not found`,
+        `PML ucx cannot be selected`. Likewise `NCCL_NET`: `Failed to initialize any NET plugin`.
+        """)
 @Examples("""
         log [node1:42] PML ucx cannot be selected -> error | finds nothing to run on | pml_ucx_tls=any
         ethernet; nccl IB; failed; env.NCCL_NET='IB' -> error | no active RDMA port | unset NCCL_NET

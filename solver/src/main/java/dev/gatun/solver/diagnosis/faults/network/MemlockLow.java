@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -25,6 +26,11 @@ import java.util.Optional;
 
 /** Too little memory may be locked for RDMA. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "software RoCE", text = """
+        Under 1 GiB may be locked where there is an RDMA card: `ibv_reg_mr ... failed: Cannot allocate memory`,
+        `Please set max locked memory (ulimit -l) to 'unlimited'`. On one node it is a note. `CAP_IPC_LOCK` lifts the
+        limit, and Slingshot does not charge it.
+        """)
 @Examples("""
         node.memlock_bytes=65536 -> error | 65.5 kB | ulimit -l unlimited
         node.memlock_bytes=65536; node.ipc_lock=true -> quiet

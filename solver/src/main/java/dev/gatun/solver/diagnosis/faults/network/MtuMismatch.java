@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Shell;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Reach;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,10 @@ import java.util.stream.Stream;
 
 /** The nodes send larger frames than the network between them carries. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, isOutside = true, tested = "real hardware", text = """
+        Small messages pass and large ones hang, with no error text: the nodes' MTU is larger than the switch's. An
+        administrator must change one.
+        """)
 @Examples("""
         failed; reach large-message-lost -> error | its MTU is 9000 | ip link set dev eth0 mtu
         failed; reach works -> quiet

@@ -6,6 +6,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,10 @@ import java.util.Optional;
 
 /** NCCL may take the wrong one of a RoCE port's addresses. What to do about it turns round at release 2.21. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "written facts only", text = """
+        NCCL may take the wrong address of a RoCE port. Before 2.21 it takes the first, so set `NCCL_IB_GID_INDEX`.
+        Later releases pick one themselves, so unset it.
+        """)
 @Examples("""
         fabric mlx5_0:1 roce; nccl IB; failed; env.NCCL_IB_GID_INDEX='3' -> warning | picks | unset NCCL_IB_GID_INDEX
         fabric mlx5_0:1 roce; nccl IB; env.NCCL_IB_GID_INDEX='3' -> note | picks | unset NCCL_IB_GID_INDEX

@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -16,6 +17,9 @@ import java.util.List;
 
 /** No rule or text says what is wrong, but the job runs once NCCL is kept off one of its paths. The least costly is tried first. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TRIAL, isOutside = true, tested = "written facts only", text = """
+        Nothing shows a cause, but NCCL works once it is kept off one of its paths. The fix says what that costs.
+        """)
 public final class NcclPathBroken extends Fault {
     private static final int MOST_CARDS = 8;
 

@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -26,6 +27,12 @@ import java.util.stream.Stream;
 
 /** UCX_NET_DEVICES names a device that cannot serve. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware, and software RoCE", text = """
+        `UCX_NET_DEVICES` names a device that a node lacks or that is down, or only `lo` in a job of several nodes:
+        `network device 'mlx5_0:1' is not available`, `Destination is unreachable`. It is an error if none is left and
+        the job spans nodes. The fix lists those that exist. The value is read as the job's UCX reads it: a card with
+        no port and a `^` list from 1.21, a range such as `mlx5_[0-3]` from 1.22, and never `*`.
+        """)
 @Examples("""
         devices mlx5_$L -> error | UCX 1.15.0 is too old | :1
         devices mlx5_0 -> error | UCX 1.15.0 is too old | =mlx5_0:1,mlx5_1:1

@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -30,6 +31,10 @@ import java.util.stream.Stream;
 
 /** The transports that the user allows do not reach the other ranks. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware", text = """
+        `UCX_TLS` or Open MPI's `btl` leaves nothing that reaches the other ranks: `no active messages transport`, `At
+        least one pair of MPI processes are unable to reach each other`. The fix is the whole corrected value.
+        """)
 @Examples("""
         ethernet; env.OMPI_MCA_pml='ucx'; env.UCX_TLS='self,sm,rc'; early -> error | has no RDMA port | UCX_TLS=self,sm,rc,tcp
         ethernet; env.OMPI_MCA_btl='^tcp,uct'; early -> error | reaches another node | OMPI_MCA_btl=^uct

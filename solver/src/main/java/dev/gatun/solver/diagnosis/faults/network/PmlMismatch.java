@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -21,6 +22,10 @@ import java.util.List;
 
 /** Open MPI's ranks chose different message layers. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, isOutside = true, tested = "real hardware", text = """
+        Open MPI took UCX on some nodes and ob1 on others: `selected pml ob1, but peer ... selected pml ucx`. Set
+        `OMPI_MCA_pml`.
+        """)
 @Examples("""
         failed; facts.3.start.environment.OMPI_MCA_pml='ucx' -> warning | differ in their pml settings | OMPI_MCA_pml=ob1
         facts.3.start.environment.OMPI_MCA_pml='ucx' -> quiet

@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -27,6 +28,9 @@ import java.util.stream.Stream;
 
 /** libfabric has no provider that suits the settings. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware", text = """
+        `FI_PROVIDER` names a fabric that the node lacks: `OFI fi_getinfo() failed`. Unset it.
+        """)
 @Examples("""
         ethernet; env.FI_PROVIDER='verbs'; early -> warning | the node has none | FI_PROVIDER=tcp
         env.FI_PROVIDER='verbs'; early -> quiet

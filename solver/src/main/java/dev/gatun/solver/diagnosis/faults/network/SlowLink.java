@@ -4,9 +4,11 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.NOTE;
 import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 
 import com.google.auto.service.AutoService;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +22,10 @@ import java.util.List;
 
 /** The link between two ranks is slow though each is sound with others, or no link is sound. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.MEASURED, tested = "real hardware (throttled by `tc`)", text = """
+        Two nodes, or two GPUs of one, are slow with each other and sound with the rest. Or there are only two nodes,
+        or all links are slow, and they fall far short of the ports' speed; or they miss a floor that you set.
+        """)
 @Examples("""
         slow-link -> warning | the link from n3 to n2 carries 0.1 GB/s | --exclude=n3
         slow-link; measurements.3.alone.0.gigabytes_per_second=20 -> quiet
@@ -43,7 +49,7 @@ public final class SlowLink extends Fault {
                             + " could not be measured again in the time allowed; the worst has "
                             + SuspectText.figure(unconfirmed.getFirst()) + SuspectText.against(unconfirmed.getFirst()),
                     Fix.manual(
-                            "srun --nodelist=SOME java -jar solver.jar doctor --pairs all",
+                            "srun --nodelist=SOME " + Invocation.COMMAND + " doctor --pairs all",
                             "on fewer nodes, with these among them"));
         }
         for (Suspect suspect : found.linkVerdicts().slowLinks()) {

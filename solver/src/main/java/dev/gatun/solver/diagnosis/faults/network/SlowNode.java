@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,11 @@ import java.util.function.ToDoubleFunction;
 
 /** A node's links are slow with nearly all its peers. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.MEASURED, tested = "real hardware (throttled by `tc`)", text = """
+        A node's links are slow with its peers, in either direction, and theirs are sound. [Links](links.md#verdicts)
+        has the limits. `hosts` is that node alone, and `ranks` the rank whose card or GPU it is. Leave it out with
+        `--exclude`.
+        """)
 @Examples("""
         slow-node -> warning | n1 is slow with 3 of 3 peers | --exclude=n1
         sound-pairs -> quiet

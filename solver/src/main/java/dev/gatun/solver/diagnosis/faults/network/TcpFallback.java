@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.RankFacts.Port;
 import dev.gatun.solver.diagnosis.evidence.Transports;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -34,6 +35,13 @@ import java.util.stream.Stream;
 
 /** Nodes talk over TCP beside a faster network. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "software RoCE; for NCCL, written facts only", text = """
+        Nodes talk over TCP beside an active port of a fabric. The evidence gives every cause that the facts prove:
+        `UCX_TLS`, `UCX_NET_DEVICES`, `UCX_IB_GID_INDEX`, MPI's choice of layer or provider, a missing
+        `/dev/infiniband`, libibverbs or provider for it (`No IB devices found`), or one node whose port is down. If
+        InfiniBand is down on all nodes, it is a note. For NCCL, the causes are `NCCL_NET`, `NCCL_IB_DISABLE`,
+        `NCCL_IB_HCA`, and on EFA or Slingshot a missing plug-in.
+        """)
 @Examples("""
         fabric mlx5_0:1 roce; tcp-between; mpi.ucx.tls='self,sm,tcp,cuda' -> warning | active RoCE port | export UCX_TLS=self,sm,tcp,cuda,rc
         fabric efa0:1 efa; tcp-between; env.UCX_TLS='tcp,sm,cuda'; mpi.ucx.tls='tcp,sm,cuda' -> warning | active EFA port | FI_PROVIDER=efa; unset UCX_TLS

@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Transports;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -29,6 +30,10 @@ import java.util.Optional;
 
 /** Ranks of one node talk over TCP. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware", text = """
+        Ranks of one node have a TCP lane and no shared memory. There is no error text. Add `sm` to `UCX_TLS`, `vader`
+        to `btl` or `shm` to `I_MPI_FABRICS`, or let the containers share their IPC and PID namespaces.
+        """)
 @Examples("""
         cpu-job; ethernet; measured; env.OMPI_MCA_btl='^vader'; local=['tcp/lo'] -> warning | ^vader leaves it out | OMPI_MCA_btl=''
         cpu-job; node.namespaces.ipc='i$R'; local=['tcp/eth0'] -> warning | namespaces | --ipc=host

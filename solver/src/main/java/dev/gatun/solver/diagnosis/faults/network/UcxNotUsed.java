@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Shell;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -25,6 +26,12 @@ import java.util.Optional;
 
 /** UCX is tuned, but MPI does not use it. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.NETWORK, tested = "real hardware", text = """
+        UCX settings are given, but MPI took ob1 or libfabric and ignores them. `UCX_NET_DEVICES` alone, in a CPU job
+        on one node, is a note. Forcing it may give `No components were able to be opened in the pml framework`: with
+        no InfiniBand card, Open MPI needs `OMPI_MCA_pml_ucx_tls=any` and `OMPI_MCA_pml_ucx_devices=any` besides. The
+        fix has `OMPI_MCA_pml=^cm`, which lets it take UCX, and does not abort a build that has none.
+        """)
 @Examples("""
         cray; env.UCX_TLS='rc' -> note | on Slingshot, libfabric is the fast path | unset UCX_TLS
         mpi.libraries=['libibverbs']; ob1 -> warning | pml ob1 | OMPI_MCA_pml=^cm

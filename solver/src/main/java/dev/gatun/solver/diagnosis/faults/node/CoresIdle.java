@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -23,6 +24,11 @@ import java.util.OptionalLong;
 
 /** A job on CPUs is bound to few of the cores that it may use, or keeps few busy. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, tested = "written facts only", text = """
+        A CPU run is bound to under half of the cores that Slurm gave it; `mpirun -n 2` binds each rank to one.
+        Outside Slurm it is a note. Use `--bind-to none`, `--map-by slot:PE=n` or `srun --cpus-per-task`. Under
+        `watch` and `attach` it goes by the threads that were busy instead.
+        """)
 @Examples("""
         cpu-job; node.cpus='$L' -> warning | 2 cores of the 16 | --cpus-per-task=8
         cpu-job; no-slurm; cuda.installed=0; node.cpus='$L'; start.launcher_cpus=16 -> note | of the 16 | --bind-to none

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.KernelText;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -26,6 +27,10 @@ import java.util.stream.Stream;
 
 /** Ranks have less than a core each. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, tested = "real hardware (affinity)", text = """
+        A node's ranks are confined to fewer cores than there are ranks, by affinity or by a cgroup quota. The job is
+        just slow. Use `srun --cpus-per-task` or `mpirun --bind-to none`, or start fewer ranks.
+        """)
 @Examples("""
         node.cpus='3' -> warning | 2 ranks of a node are confined to 1 core | --cpus-per-task
         node.cpu_quotas=[{'id': '5', 'name': '/', 'amount': 0.5}] -> warning | quota of 0.5 | --cpus=2

@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.faults.node;
 
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -11,6 +12,10 @@ import java.util.List;
 
 /** hwloc, by which every MPI learns the node's layout, hangs or crashes in a plug-in that looks for GPUs. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The start hangs or crashes in an hwloc plug-in, as when a server on port 6006 is taken for a display. Set
+        `HWLOC_COMPONENTS=-gl`.
+        """)
 public final class HwlocFailure extends Fault {
 
     public HwlocFailure() {

@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Head;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -26,6 +27,10 @@ import java.util.stream.Stream;
 
 /** A resource limit is too low for MPI. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware (open files)", text = """
+        A limit on open files, processes, file size or memory is too low for MPI: `Too many open files`. Raise it, or
+        use `srun --propagate=NONE`.
+        """)
 @Examples("""
         failed; conditions.limits=[{'name': 'nofile', 'soft': 20, 'hard': 20}] -> warning | (ulimit -n) is 20 | ulimit -n 4096
         conditions.limits=[{'name': 'nofile', 'soft': 20, 'hard': 20}] -> quiet

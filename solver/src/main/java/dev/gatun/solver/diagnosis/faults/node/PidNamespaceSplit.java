@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -19,6 +20,10 @@ import java.util.List;
 
 /** Each rank is in a PID namespace of its own, so the process ids that shared memory goes by mean nothing to its neighbours. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CONTAINER, tested = "real hardware (with `unshare`)", text = """
+        Each rank has a PID namespace of its own, and shared memory crashes with SIGSEGV. Drop `--pid` or
+        `--containall`, or start the launcher inside one namespace.
+        """)
 @Examples("""
         node.namespaces.own-pid='seen'; early -> warning | PID namespace | no --pid
         script srun apptainer exec --nv --pid a.sif app -> warning | PID namespace | with no --pid

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -26,6 +27,10 @@ import java.util.List;
 
 /** /dev/shm has too little room for the ranks of a node. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CONTAINER, tested = "real hardware (with a small tmpfs)", text = """
+        `/dev/shm` has 32 MiB a rank or less, as in Docker's default of 64 MB: `Bus error`, SIGBUS. Use `--shm-size`.
+        From outside, also other shared memory that cannot be had, such as a full System V table.
+        """)
 @Examples("""
         node.shm_free_bytes=67108864 -> warning | 67.1 MB | --shm-size
         node.shm_free_bytes=100000 -> error | SIGBUS | --shm-size

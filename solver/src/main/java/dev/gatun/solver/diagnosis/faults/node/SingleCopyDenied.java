@@ -7,6 +7,7 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -23,6 +24,10 @@ import java.util.Optional;
 
 /** The kernel will not let one rank read another's memory, which is how large messages cross a node. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CONTAINER, tested = "real hardware", text = """
+        A seccomp profile forbids `process_vm_readv`: `Read -1, expected 1048576, errno = 1`. Set
+        `OMPI_MCA_btl_vader_single_copy_mechanism=none`, or in Open MPI 5 `OMPI_MCA_smsc=^cma`.
+        """)
 @Examples("""
         ethernet; ob1; node.single_copy=false -> warning | seccomp | mechanism=none
         node.single_copy=false -> quiet

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Measurement;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -23,6 +24,12 @@ import java.util.Set;
 
 /** One rank computes far more slowly than those like it. A sweep is brief, so this is only ever a note. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.MEASURED, tested = "real hardware", text = """
+        A rank's sweep ran at under 60% of the median of those like it: on the same model of GPU and sharing it as
+        much, or with as many threads and as many ranks on its node. It is first timed up to four more times, and
+        keeps its best. Binding is blamed only if its cores have more threads than they can run; where all ranks'
+        have, nothing is said. It is a note.
+        """)
 @Examples("""
         cpu-job; measurements.*.threads=8; facts.2.node.cpus='0-3'; measurements.2.sweep_glups=400 \
             -> note | more threads than they can run | --cpus-per-task=8

@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Conditions;
 import dev.gatun.solver.diagnosis.evidence.Conditions.Defect;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -22,6 +23,10 @@ import java.util.stream.Stream;
 
 /** MPI cannot keep its session's files and sockets in the temporary folder. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        `TMPDIR` is missing, read-only, full or too long, as in a container that does not mount it: `A call to mkdir
+        was unable to create the desired directory`. Set `TMPDIR=/tmp`.
+        """)
 @Examples("""
         failed; defect temporary-folder -> warning | keeps its files in | TMPDIR=/tmp
         defect temporary-folder -> quiet

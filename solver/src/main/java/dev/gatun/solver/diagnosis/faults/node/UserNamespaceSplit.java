@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,11 @@ import java.util.List;
 
 /** A node's ranks are in separate user namespaces. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.CONTAINER, tested = "real hardware (with `unshare`)", text = """
+        Each rank has a user namespace of its own, as unprivileged Apptainer gives: `open(file_name=/proc/.../fd/...)
+        failed: Permission denied`, `process_vm_readv ... Operation not permitted`, or a hang. Use `apptainer exec
+        --sharens`.
+        """)
 @Examples("""
         node.namespaces.user='u$R' -> warning | separate user namespaces | --sharens
         node.namespaces.other-user='seen'; before-mpi -> warning | separate | --sharens

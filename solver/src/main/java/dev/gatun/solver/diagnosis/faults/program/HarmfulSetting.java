@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.faults.program;
 
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -10,6 +11,9 @@ import java.util.List;
 
 /** Something that the user set breaks or slows the job, and only dropping it shows which. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TRIAL, isOutside = true, tested = "real hardware", text = """
+        The job runs, or runs much faster, without one of your variables, options or wrappers, and no rule knows why.
+        """)
 @Examples("""
         log parser.c:2036 UCX  WARN  unused environment variable: UCX_TSL -> note | misspelt | unset NAME
         healthy; log parser.c:2036 UCX  WARN  unused environment variable: UCX_PROTO_INFO -> quiet

@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.faults.program;
 
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -10,6 +11,9 @@ import java.util.List;
 
 /** The job failed, and nothing says why. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TRIAL, isOutside = true, tested = "real hardware", text = """
+        The job fails and no trial cures it, or a log shows only that it ended badly. It lists what was ruled out.
+        """)
 @Examples("""
         log bash: line 1: 42 Segmentation fault -> error | a rank crashed | doctor -- LINE
         activity={'was_cancelled': true}; log =   BAD TERMINATION OF ONE OF YOUR APPLICATION PROCESSES -> quiet

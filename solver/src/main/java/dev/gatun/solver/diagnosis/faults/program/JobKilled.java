@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Accounting;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Signal;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -19,6 +20,9 @@ import java.util.Optional;
 
 /** The scheduler, the kernel or somebody else ended the job or one of its ranks. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware (the first)", text = """
+        A rank was killed from outside, or the job met its time or memory limit, or lost a node.
+        """)
 @Examples("""
         log slurmstepd: error: *** JOB 7 ON node1 CANCELLED AT 2026-01-05T10:00:00 DUE TO TIME LIMIT *** -> error | time limit | --time
         died 1; activity.lives.0.signal=9 -> error | rank 1 on n0, the first that was seen to end, was killed from outside, by SIGKILL | dmesg

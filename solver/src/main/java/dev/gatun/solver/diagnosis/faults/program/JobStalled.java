@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.NOTE;
 import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 
 import com.google.auto.service.AutoService;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Activity;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
@@ -12,6 +13,7 @@ import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Stack;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
@@ -32,6 +34,10 @@ import java.util.stream.Stream;
 
 /** No rank makes progress. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.PROGRAM, isOutside = true, tested = "real hardware", text = """
+        No rank makes progress. It names the ranks that the others wait for, or a deadlock, with each one's call and
+        line. It is a warning if work may be going on unseen, and a note if the job then went on.
+        """)
 @Examples("""
         stalled; stack 0,1,2 communication MPI_Allreduce; stack 3 waiting sleep -> error | rank 3 on n1 is in sleep, called from main (a.c:9), and 3 ranks wait | a.c:9
         stalled; stack 0,1,2,3 communication MPI_Send -> error | deadlock: all 4 ranks wait in MPI_Send | MPI_Sendrecv
@@ -266,7 +272,8 @@ public final class JobStalled extends Fault {
         if (COLLECTIVE.matcher(stack.call()).matches() && (!deadlock || apart)) {
             return "every rank of a communicator must make the same collective calls, in the same order";
         }
-        return "check that each message has a send and a receive with the same peer and tag; if so, test the network by putting doctor -- before the launch line";
+        return "check that each message has a send and a receive with the same peer and tag; if so, test the network by putting "
+                + Invocation.COMMAND + " doctor -- before the launch line";
     }
 
     /** If all ranks are in one collective call, they have done their part. */

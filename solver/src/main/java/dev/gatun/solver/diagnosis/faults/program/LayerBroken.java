@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.faults.program;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.Need;
@@ -18,6 +19,10 @@ import java.util.stream.Stream;
 
 /** No rule or text says what is wrong, but the job runs on another of MPI's layers. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TRIAL, isOutside = true, tested = "real hardware, as the way round `shm-small`", text = """
+        Nothing shows a cause, but the job runs on another of MPI's layers, or with another of Open MPI's components
+        for windows or files.
+        """)
 public final class LayerBroken extends Fault {
 
     private static final String CAUSE = "the message layer that MPI takes by itself does not work here";

@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Activity;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Thrown;
 import dev.gatun.solver.diagnosis.evidence.Signal;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,10 @@ import java.util.Optional;
 
 /** A rank took more memory than it, its job or its node could have. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.PROGRAM, isOutside = true, tested = "real hardware", text = """
+        A rank met its `ulimit -v`, or was killed as its cgroup or node ran out. It gives the rank's growth and the
+        limit.
+        """)
 @Examples("""
         died 1; activity.lives.0.signal=9; activity.memory={'host': 'n0', 'what': 'its cgroup', 'limit': 4e9, 'room': 1e7, 'kills': 1} \
             -> error | grown from 100 MB to 3 GB | --mem=6G

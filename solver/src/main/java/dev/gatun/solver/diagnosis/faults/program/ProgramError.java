@@ -6,6 +6,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Death;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Thrown;
 import dev.gatun.solver.diagnosis.evidence.Stack;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,10 @@ import java.util.Optional;
 
 /** The program ended itself: by an abort, an exception, a failed check, or a call that MPI refused. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.PROGRAM, isOutside = true, tested = "real hardware", text = """
+        The program ended itself: by `MPI_Abort`, an early exit, an exception, a failed check, or a call that MPI
+        refused.
+        """)
 @Examples("""
         log ERROR: no mesh~MPI_ABORT was invoked on rank 1 in communicator MPI_COMM_WORLD -> error | rank 1 called MPI_Abort, after: ERROR: no mesh | nothing points to the cluster
         log Traceback (most recent call last):~  File "train.py", line 4, in <module>~KeyError: 1 -> error | in <module> (train.py:4): KeyError: 1 | train.py:4

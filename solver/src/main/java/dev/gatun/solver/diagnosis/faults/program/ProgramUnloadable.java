@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -24,6 +25,10 @@ import java.util.Optional;
 
 /** The program cannot be started on some node: it, or a library that it needs, is not there. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.LAUNCH, isOutside = true, tested = "real hardware", text = """
+        The program, or a library that it needs, is missing on a node or is another version: `error while loading
+        shared libraries`, `symbol lookup error`. Load the modules that it was built with.
+        """)
 @Examples("""
         failed; program; program.missing=['libhdf5.so.310'] -> error | finds no libhdf5.so.310 | ldd
         program -> quiet

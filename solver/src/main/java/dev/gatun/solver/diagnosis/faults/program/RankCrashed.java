@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Thrown;
 import dev.gatun.solver.diagnosis.evidence.Signal;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -11,6 +12,9 @@ import dev.gatun.solver.diagnosis.faults.Need;
 
 /** A rank died of a signal that its own code brought on. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.PROGRAM, isOutside = true, tested = "real hardware", text = """
+        A rank died of SIGSEGV, SIGBUS, SIGFPE, SIGILL or a damaged heap.
+        """)
 @Examples("""
         died 1; activity.lives.0.handles_faults=true; line srun ./a; log srun: error: n0: task 1: Segmentation fault~srun: error: n0: task 0: Terminated -> error | SIGSEGV | -g
         log prterun noticed that process rank 1 with PID 7 on node n0 exited on signal 8 (Floating point exception). -> error | rank 1 on n0 died of SIGFPE | -g

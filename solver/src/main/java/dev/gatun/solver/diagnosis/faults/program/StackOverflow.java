@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Death;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.Signal;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -24,6 +25,10 @@ import java.util.Optional;
 
 /** A rank needed more stack than its limit allows, as for a large local array. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.PROGRAM, isOutside = true, tested = "real hardware", text = """
+        A rank reached past the end of its stack, as for a large local array. Raise `ulimit -s`, or `OMP_STACKSIZE`
+        for OpenMP's threads.
+        """)
 @Examples("""
         log [n0:7:0:7] Caught signal 11 (Segmentation fault: address not mapped to object at address 0x7ffc1b7ff0a8) -> error | overflowed its stack | ulimit -s unlimited
         died 1; activity.lives.0.handles_faults=true; activity.lives.0.signal=11 -> error | (ulimit -s) is 8.39 MB | ulimit -s unlimited

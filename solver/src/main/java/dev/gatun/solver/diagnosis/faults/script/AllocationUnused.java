@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
 import dev.gatun.solver.diagnosis.evidence.Script.Launcher;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,11 @@ import java.util.Optional;
 
 /** No launch line uses much of what the job asks for. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        Every launch line leaves nodes idle, or uses at most half of the tasks; or torchrun starts fewer processes
+        than a node has GPUs. Ranks with threads, a mapping of their own or a GPU each are taken as meant, and so are
+        steps in a loop or in the background.
+        """)
 @Examples("""
     batch -N4 --ntasks-per-node=32~mpirun -np 8 ./app -> warning | 8 of the job's 128 tasks | take the count off
     batch -N4~srun -n 1 ./app -> warning | 1 of the job's 4 nodes | take the count off

@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Launcher;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -14,6 +15,10 @@ import java.util.List;
 
 /** The shell or the launcher reads a line otherwise than it was meant. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        `srun -np`, an option of `srun` given to `mpirun`, a space beside an assignment's `=`, or a line that starts
+        with an option because the one above lacks its backslash.
+        """)
 @Examples("""
     batch -n 4~srun -np 4 ./app -> error | no -np | -n
     batch -n 4~mpirun --ntasks=4 ./app -> error | srun's | -n

@@ -5,6 +5,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -13,6 +14,10 @@ import java.util.regex.Pattern;
 
 /** A setting for finding bugs slows every run. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        `CUDA_LAUNCH_BLOCKING=1`, `AMD_SERIALIZE_KERNEL`, `TORCH_DISTRIBUTED_DEBUG=DETAIL`, or a library's trace log
+        is on, and no debugger is on the line. `NCCL_DEBUG=INFO` costs little, and passes.
+        """)
 @Examples("""
     batch -G1~export CUDA_LAUNCH_BLOCKING=1~srun ./app -> warning | each kernel | unset CUDA_LAUNCH_BLOCKING
     batch -G1~AMD_SERIALIZE_KERNEL=3 srun ./app -> warning | each kernel | unset AMD_SERIALIZE_KERNEL

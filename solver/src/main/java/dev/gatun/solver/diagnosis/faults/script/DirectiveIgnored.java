@@ -6,6 +6,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -13,6 +14,11 @@ import dev.gatun.solver.diagnosis.fix.Fix;
 
 /** The scheduler takes a directive for a comment. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        A directive stands after the first command, is indented (for Slurm, LSF and Flux), or has a mistyped prefix
+        such as `#SBTACH`. `# SBATCH` is a note beside directives that are heeded, since people put lines aside so;
+        `##SBATCH` and here-documents are passed over.
+        """)
 @Examples("""
     batch #!/bin/bash~set -e~#SBATCH -N4~srun ./app -> warning | first command | above
     batch #!/bin/bash~cd run~#PBS -l select=4~mpiexec ./app -> warning | first command | above

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Spelling;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive.Standing;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,11 @@ import java.util.Optional;
 
 /** sbatch refuses a directive, or reads it otherwise than it was meant. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        An `#SBATCH` line has a near miss of an option, a long option with one dash, a space beside `=`, a shell
+        variable in a size or a path, or a value such as `--mem=1.5G`, `--mem=16` or `--time=2h`. An option that is
+        like no known one is taken for the site's own.
+        """)
 @Examples("""
     batch --ntask-per-node=4~srun ./app -> error | no option --ntask-per-node | --ntasks-per-node
     batch --gpu=1~srun ./app -> error | no option --gpu | --gpus

@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive.Standing;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -20,6 +21,10 @@ import java.util.stream.Stream;
 
 /** Two directives cannot both be met. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        `--ntasks` is more than `--nodes` and `--ntasks-per-node` hold, or less than `--nodes`; or memory is asked for
+        in two ways. An option with two values is a note.
+        """)
 @Examples("""
     batch -N2 --ntasks=16 --ntasks-per-node=4~srun ./app -> error | hold 8 | --ntasks=8
     batch -N4 --ntasks=1~srun ./app -> warning | 4 nodes | --ntasks-per-node

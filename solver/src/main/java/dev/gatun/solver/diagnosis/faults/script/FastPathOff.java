@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,11 @@ import java.util.stream.Stream;
 
 /** A setting keeps a collective library or MPI off the fast links. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        Between nodes: `NCCL_IB_DISABLE=1` with no sign of libfabric, `NCCL_NET=Socket`, `NCCL_NET_GDR_LEVEL=0`,
+        `NCCL_SOCKET_IFNAME=lo` or `I_MPI_FABRICS=shm:tcp`. Between a node's GPUs: `NCCL_P2P_DISABLE=1` or
+        `NCCL_SHM_DISABLE=1`. If the hardware needs the setting, name this finding in `--ignore`.
+        """)
 @Examples("""
     batch -N2 --gres=gpu:4~export NCCL_IB_DISABLE=1~srun ./app -> warning | InfiniBand | unset NCCL_IB_DISABLE
     batch -N1 --gres=gpu:4~export NCCL_P2P_DISABLE=1~srun ./app -> warning | NVLink | unset NCCL_P2P_DISABLE

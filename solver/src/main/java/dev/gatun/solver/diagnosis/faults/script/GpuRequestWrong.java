@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,11 @@ import java.util.stream.Stream;
 
 /** The script uses other GPUs than those that it asks for. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        A job in a GPU partition uses GPUs and asks for none; torchrun or `CUDA_VISIBLE_DEVICES` counts on more than
+        it asks for; or a container has `--nv` where the directives name an AMD GPU, or `--rocm` where they name
+        NVIDIA's.
+        """)
 @Examples("""
     batch -p gpu~srun apptainer exec --nv a.sif app -> warning | asks for none | --gpus-per-node=
     batch -N1 --gres=gpu:2~torchrun --nproc-per-node 4 a.py -> error | 4 processes | --nproc-per-node=2

@@ -6,6 +6,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.NOTE;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Flaw;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -14,6 +15,10 @@ import java.util.List;
 
 /** The script does not start with #!, as sbatch demands. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        The `#!` line of a Slurm script is mistyped, or is not at the very start. It is a note if there is none, since
+        the file may be a fragment.
+        """)
 @Examples("""
     batch ~#!/bin/bash~#SBATCH -N2~srun ./app -> error | very start | move
     batch #/bin/bash~#SBATCH -N2~srun ./app -> error | mistyped | #!/bin/bash

@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Spelling;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -16,6 +17,10 @@ import java.util.stream.Stream;
 
 /** The script uses a scheduler's variable that this job does not get. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        The script uses another scheduler's variable, or a misspelt one of Slurm's. `$SLURM_CPUS_PER_TASK` or
+        `$SLURM_ARRAY_TASK_ID` without its directive is a note, since the option may be given to `sbatch`.
+        """)
 @Examples("""
     batch -N1~cd $PBS_O_WORKDIR~srun ./app -> warning | another scheduler | SLURM_SUBMIT_DIR
     batch -c 4~export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASKS~srun ./app -> warning | sets no | SLURM_CPUS_PER_TASK

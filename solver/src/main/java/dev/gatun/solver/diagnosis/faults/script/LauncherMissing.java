@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -17,6 +18,10 @@ import java.util.regex.Pattern;
 
 /** The job asks for many tasks or nodes, and starts one process. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        A well-known MPI program, such as `gmx_mpi mdrun` or `vasp_std`, has no launcher; or a job of several nodes
+        has none at all. It is a note where the program may start its own tasks, or use the cores by threads.
+        """)
 @Examples("""
     batch -N1 --ntasks=32~lmp_mpi -in in.lj -> warning | one rank | srun
     batch #PBS -l select=2:mpiprocs=8~vasp_std -> warning | one rank | mpiexec

@@ -6,12 +6,16 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 
 /** A launcher in a while-read loop swallows the rest of the lines. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        `srun` or `mpirun` in a `while read` loop takes the rest of the loop's input. Give it `< /dev/null`.
+        """)
 @Examples("""
     batch -n 4~while read -r f; do~srun ./app $f~done < list -> warning | only once | /dev/null
     batch -n 4~while read -r f; do srun ./app $f < /dev/null; done < list~srun ./sum -> quiet

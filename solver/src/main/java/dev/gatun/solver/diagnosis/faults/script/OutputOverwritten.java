@@ -6,12 +6,16 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive.Standing;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 
 /** An array's jobs all write one file. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        An array's `--output` or `--error` has neither `%a` nor `%j`, so all of its jobs write one file.
+        """)
 @Examples("""
     batch --array=1-9 --output=run.out~srun ./app -> warning | same file | %A_%a
     batch --array=1-9 -e run_%A.err~srun ./app -> warning | same file | %A_%a

@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -15,6 +16,10 @@ import java.util.regex.Pattern;
 
 /** The batch script's own shell fills in a task's number, so every task gets the same. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        `$SLURM_PROCID`, `$SLURM_LOCALID`, `$SLURM_NODEID` or the like is expanded by the batch script's shell, so
+        every task gets the same rank or GPU. Put it in single quotes after `bash -c`, or in a wrapper.
+        """)
 @Examples("""
     batch -N1 --ntasks-per-node=4 --gres=gpu:4~export CUDA_VISIBLE_DEVICES=$SLURM_LOCALID~srun ./app -> error | $SLURM_LOCALID | bash -c
     batch -N2~R=$SLURM_NODEID~srun torchrun --nnodes 2 --node_rank $R --master_addr $H a.py -> error | $SLURM_NODEID | bash -c

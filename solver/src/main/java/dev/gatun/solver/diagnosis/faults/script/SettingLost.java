@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
 import dev.gatun.solver.diagnosis.evidence.Script.Setting;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,10 @@ import java.util.regex.Pattern;
 
 /** A variable is set where the program never sees it. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "real hardware (the last)", text = """
+        A variable such as `OMP_NUM_THREADS` is not exported, is set after the last program, or is misspelt by one
+        letter. Or the launcher does not pass its environment on, as after `sbatch --export=NONE`.
+        """)
 @Examples("""
     batch -c 8~OMP_NUM_THREADS=8~srun ./app -> warning | not exported | export OMP_NUM_THREADS
     batch -c 8~srun ./app~export OMP_NUM_THREADS=8 -> warning | after the last | above

@@ -7,6 +7,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -16,6 +17,10 @@ import java.util.Optional;
 
 /** The script ends, and so the job, while its work is still in the background. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        The script ends with work in the background, which the scheduler then kills. Add `wait`. A server that a later
+        command uses is left alone.
+        """)
 @Examples("""
     batch -n 2~srun -n 1 ./a &~srun -n 1 ./b &~echo done -> error | ends | wait
     batch -n 4~for i in 1 2 3 4; do~./app $i | tee $i.log &~sleep 1~done -> error | ends | wait

@@ -7,6 +7,7 @@ import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
 import dev.gatun.solver.diagnosis.evidence.Script.Launcher;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -15,6 +16,9 @@ import dev.gatun.solver.diagnosis.fix.Want;
 
 /** Steps that are meant to run side by side each ask for the whole job. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        Several `srun ... &` each take all of the job's tasks, so they run one after another. Give each its share.
+        """)
 @Examples("""
     batch -n 8~srun ./a &~srun ./b &~wait -> warning | all 8 | --ntasks=
     batch -n 8~for i in 1 2; do srun ./a $i & done~wait -> warning | all 8 | --ntasks=

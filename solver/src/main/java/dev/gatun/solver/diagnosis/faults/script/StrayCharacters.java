@@ -6,6 +6,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Flaw;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -13,6 +14,11 @@ import dev.gatun.solver.diagnosis.fix.Fix;
 
 /** The script was saved or pasted with characters that the shell or the scheduler does not take. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        Windows line ends, a byte-order mark, a long dash or curly quotes from a web page, a no-break space, or a
+        space after a line's backslash. The rest of the script is read as it was meant. A byte-order mark is not seen
+        on standard input.
+        """)
 @Examples("""
     batch #!/bin/bash^M~#SBATCH -N2^M~srun ./app -> error | Windows | sed -i
     batch \uFEFF#!/bin/bash~srun ./app -> error | byte-order mark | sed -i

@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -22,6 +23,10 @@ import java.util.stream.Collectors;
 
 /** A launcher starts many copies of a command that does not share its work out. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.SCRIPT, isOutside = true, tested = "written facts only", text = """
+        A launcher starts several copies of torchrun on a node, or of a serial command such as `blockMesh`, `gmx` or
+        an OpenFOAM solver without `-parallel`. For `srun mpirun`, see [singleton-ranks](#singleton-ranks).
+        """)
 @Examples("""
     batch -N2 --ntasks-per-node=4 --gres=gpu:4~srun torchrun --nnodes=2 --nproc_per_node=4 --rdzv_endpoint=$H --rdzv_backend=c10d a.py -> error | 4 copies of torchrun | --ntasks-per-node=1
     batch -N2 --ntasks-per-node=8~srun gmx mdrun -> warning | 16 copies of gmx | MPI build

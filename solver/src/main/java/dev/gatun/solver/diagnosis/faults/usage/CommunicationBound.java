@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Transports;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -24,6 +25,10 @@ import java.util.List;
 
 /** Even the ranks that are waited for spend much of their time in communication. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "real hardware", text = """
+        Even the ranks that are waited for communicate for 30% of the time, or for a warning 60%. `MPI_Init` does not
+        count. Ranks that are the slow one by turns look the same.
+        """)
 @Examples("""
         timed; time 0,1,2,3 0.2 0.8 0 -> warning | every rank communicates for 80% of the time or so, most of it in MPI_Allreduce from main (a.c:9) | fewer ranks
         timed; time 0,1,2,3 0.6 0.4 0 -> note | 40% | fewer ranks

@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Profile;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -26,6 +27,10 @@ import java.util.stream.Collectors;
 
 /** The job has GPUs that it does not use, or does not keep busy. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "a stand-in for NVML only", text = """
+        The GPUs are busy for under 60% of the time, or for a warning 30%; or the scheduler gave the job a GPU that
+        did no work.
+        """)
 @Examples("""
         timed; gpus 0.1 1 -> warning | busy for 10% of the time, while the ranks spend 95% on compute, most of it in sweep | to the GPU
         timed; gpus 0.95 1; profile.gpus.1.ranks=[]; profile.gpus.1.use=0 -> warning | 1 GPU that the job was given | fewer

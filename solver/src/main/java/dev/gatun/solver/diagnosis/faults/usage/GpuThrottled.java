@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Profile;
 import dev.gatun.solver.diagnosis.evidence.Reading;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -22,6 +23,10 @@ import java.util.stream.Collectors;
 
 /** Something holds a busy GPU's clock well down. A sound card at its usual power limit loses a little too, and is not named. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "a stand-in for NVML only", text = """
+        A busy GPU is held under 85% of its highest clock, by heat, its hardware, a lowered power limit or a set
+        clock. At its usual power limit a sound card slows too, so there it takes 55%. [check](check.md) names it too.
+        """)
 @Examples("""
         timed; gpus 0.95 0.4; profile.gpus.*.limit_watts=200 -> warning | its power limit is lowered from 700 W to 200 W | administrators
         timed; gpus 0.95 1; profile.gpus.3.clock=0.5; profile.gpus.3.throttled=1; profile.gpus.3.reasons=['heat'] -> warning | too hot | --exclude=n1

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -19,6 +20,10 @@ import java.util.function.ToLongFunction;
 
 /** The ranks spend much of their time reading and writing files. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "real hardware", text = """
+        File I/O takes 15% of the time, or for a warning 35%. It says whether the writes are synchronous, and how
+        small the calls are.
+        """)
 @Examples("""
         timed; time 0,1,2,3 0.3 0 0.7; usage.*.io.synchronous=true -> warning | wait for the disk | O_SYNC
         timed; time 0,1,2,3 0.3 0 0.7; usage.*.io.writes=1000000; usage.*.io.written_bytes=64000000 -> warning | 4000000 writes of 64 B | buffer

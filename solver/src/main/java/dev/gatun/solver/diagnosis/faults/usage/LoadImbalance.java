@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -27,6 +28,11 @@ import java.util.stream.Collectors;
 
 /** Some ranks take longer between communications than the others, which wait for them. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "real hardware for uneven work", text = """
+        Some ranks are busy for longer than the rest, which wait for them: a note from 10% of the job's time, and a
+        warning from 25%. It names the function that makes the difference. It blames the node if other processes take
+        those ranks' cores, and suspects it if all its ranks are slower alike.
+        """)
 @Examples("""
         timed; time 0,1,2 0.3 0.7 0 -> warning | rank 3 on n1 is busy for 95% of the time, and the other ranks for 30%. It spends the difference in sweep | spread the work
         timed; time 0,1 0.3 0.7 0; usage.2.core_wait=0.6; usage.3.core_wait=0.6 -> warning | other processes take its cores | --exclude=n1

@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -18,6 +19,9 @@ import java.util.List;
 
 /** The job came close to running out of memory. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "written facts only", text = """
+        Under a tenth of a cgroup's or a node's memory was left, and the job's ranks had most of it.
+        """)
 @Examples("""
         timed; usage.*.peak_resident_bytes=1900000000; profile.memory={'host': 'n0', 'what': 'its cgroup', 'limit': 4e9, 'room': 1e8, 'kills': 0} \
         -> warning | only 100 MB was left of the 4 GB | --mem=5G

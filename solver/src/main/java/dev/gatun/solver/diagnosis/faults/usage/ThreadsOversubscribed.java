@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Usage;
+import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
@@ -31,6 +32,11 @@ import java.util.stream.Stream;
 
 /** A node's ranks run more threads than they have cores, or their threads are piled on a few. */
 @AutoService(Fault.class)
+@About(topic = About.Topic.TIME, isOutside = true, tested = "real hardware", text = """
+        A node's busy threads outnumber their cores, or are pinned on a few, and wait for a core for over a fifth of
+        the time. Imbalance and communication are then not judged, since they follow from it. In a script,
+        `OMP_NUM_THREADS` is more than a task has cores.
+        """)
 @Examples("""
         batch -N2 --ntasks-per-node=8 -c 2~export OMP_NUM_THREADS=16~srun ./app -> warning | 16 threads on 2 cores | export OMP_NUM_THREADS=2
         batch -n 8~export OMP_NUM_THREADS=$SLURM_NTASKS~srun ./app -> warning | 8 threads on 1 core | export OMP_NUM_THREADS=1
