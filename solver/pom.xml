@@ -15,7 +15,7 @@
     <auto-service.version>1.1.1</auto-service.version>
     <picocli.version>4.7.7</picocli.version>
     <main.class>dev.gatun.solver.boot.Boot</main.class>
-    <excludedGroups>routes,faults,rdma</excludedGroups>
+    <excludedGroups>routes,faults,rdma,arm</excludedGroups>
   </properties>
 
   <dependencies>

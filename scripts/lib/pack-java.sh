@@ -1,20 +1,33 @@
 # shellcheck shell=bash
 # The Java half of a bundle: a trimmed runtime, and an archive of the classes that start-up loads.
-# shellcheck source=scripts/lib/java.sh
-. "$(dirname "${BASH_SOURCE[0]}")/java.sh"
+# shellcheck source=scripts/lib/pack-binaries.sh
+. "$(dirname "${BASH_SOURCE[0]}")/pack-binaries.sh"
 
 # java.desktop writes images, jdk.unsupported takes signals, and JMH and JUnit need the last three.
 runtime_modules=java.base,jdk.incubator.vector,java.desktop,jdk.unsupported,java.logging,java.management,jdk.management
 
-# pack_jre FOLDER
+# pack_jre FOLDER [JMODS]
 pack_jre() {
-  local said
-  said=$("$JAVA_HOME/bin/jlink" "${java_options[@]/#/-J}" --add-modules "$runtime_modules" \
-    --strip-java-debug-attributes --no-header-files --no-man-pages --output "$1" 2>&1) ||
-    die "jlink failed: $said"$'\n'"Set JAVA_HOME to a JDK 25 that can link a runtime, such as Eclipse Temurin; conda-forge's cannot."
+  local said library needed
+  if [[ -z ${2:-} && ! -d $JAVA_HOME/jmods && -d $JAVA_HOME/../../conda-meta ]]; then
+    # conda-forge's JDK cannot link a runtime, so it is copied whole.
+    mkdir -p "$1/bin"
+    cp "$JAVA_HOME/bin/java" "$1/bin"
+    cp -RL "$JAVA_HOME"/{conf,legal,lib,release} "$1"
+    rm -rf "$1"/lib/{src.zip,ct.sym,fonts,server/classes_*.jsa}
+  else
+    said=$("$JAVA_HOME/bin/jlink" "${java_options[@]/#/-J}" ${2:+--module-path "$2"} --add-modules "$runtime_modules" \
+      --strip-java-debug-attributes --no-header-files --no-man-pages --output "$1" 2>&1) ||
+      die "jlink failed: $said"$'\n'"Install this JDK's jmods, or set JAVA_HOME to a JDK 25 that can link a runtime, such as Eclipse Temurin."
+  fi
   # Windows, fonts and sound; and the certificates of the machine that packed it.
   rm -f "$1"/lib/lib{awt_xawt,jawt,splashscreen,fontmanager,freetype,jsound}.so "$1/lib/security/cacerts"
+  [[ -z ${2:-} ]] || return 0
   strip --strip-unneeded "$1/lib/server/libjvm.so"
+  [[ -d $JAVA_HOME/../../conda-meta ]] || return 0
+  for library in "$1"/lib/{*,server/libjvm}.so; do
+    for needed in $(needed_libraries "$library"); do copy_binary "$JAVA_HOME/../.." "$1" "lib/$needed"; done
+  done
 }
 
 # An archive of linked classes, not an AOT cache: that holds machine code for the CPU that made it, and gains little more.

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Cuts one of conda-forge's MPIs down to what a job loads, a tenth of its install.
-# shellcheck source=scripts/lib/tools.sh
-. "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
+# shellcheck source=scripts/lib/pack-binaries.sh
+. "$(dirname "${BASH_SOURCE[0]}")/pack-binaries.sh"
 
 # conda_mpi NAME: installs it in $tools/runtime-NAME.
 conda_mpi() {
@@ -15,27 +15,6 @@ conda_mpi() {
     # It carries a UCX of its own, with no CUDA modules.
     mvapich) conda_env runtime-mvapich mvapich=4.1 ;;
   esac
-}
-
-needed_libraries() { readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]$/\1/p'; }
-
-# copy_binary FROM TO FILE: with the libraries that it needs, where FROM has them. The host has libc and the driver.
-copy_binary() {
-  local library
-  [[ -f $1/$3 && ! -e $2/$3 ]] || return 0
-  mkdir -p "$(dirname "$2/$3")"
-  strip --strip-unneeded -o "$2/$3" "$1/$3"
-  for library in $(needed_libraries "$1/$3"); do
-    copy_binary "$1" "$2" "lib/$library"
-  done
-}
-
-# copy_licences FROM TO
-copy_licences() {
-  local package
-  sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$1"/conda-meta/*.json | while read -r package; do
-    [[ ! -d $package/info/licenses ]] || cp -RL "$package/info/licenses" "$2/${package##*/}"
-  done
 }
 
 # pack_mpi NAME FOLDER

@@ -4,14 +4,20 @@
 # shellcheck source=scripts/lib/test-stacks.sh
 . "$(dirname "${BASH_SOURCE[0]}")/test-stacks.sh"
 
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
+debian_mirror() {
+  # shellcheck disable=SC2016
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $(debian_release)" "Component: main" | sed -n 1p | grep . ||
+    die "apt knows no mirror for $(debian_release)"
+}
+
 # A minimal root of the host's own release, from the host's own mirror. It has no Java and no MPI.
 need_bare_root() {
   local release mirror
   [[ -d $tools/bare-root ]] && return
-  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-  # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" "Component: main" | sed -n 1p)
-  [[ -n $mirror ]] || die "apt knows no mirror for $release"
+  release=$(debian_release)
+  mirror=$(debian_mirror)
   say "installing a minimal $release in $tools/bare-root"
   rm -rf "$tools/bare-root.new"
   unshare --mount mmdebstrap --variant=apt "$release" "$tools/bare-root.new" "$mirror" >"$tools/bare-root.log" 2>&1 ||
@@ -60,11 +66,14 @@ need_route_stacks() {
   need_jdk
   have mvn || debian_packages maven || true
   debian_packages openmpi-bin openssh-client mpich slurm-wlm munge libpmix-dev libpmi2-0 iproute2 environment-modules \
-    binutils buildah mmdebstrap ca-certificates || die "the route tests need Debian's packages"
+    gcc libc6-dev libopenmpi-dev libmpich-dev zsh man-db binutils buildah mmdebstrap ca-certificates || die "the route tests need Debian's packages"
   conda_env openmpi5 openmpi=5.0.11 ucx=1.22.0
   need_intel_mpi
   conda_env apptainer apptainer=1.4.5
   conda_env micromamba micromamba
+  conda_env rattler rattler-build
+  # Debian's Lmod and Environment Modules cannot both be installed.
+  conda_env lmod lmod
   # Debian's package would start a server on the host.
   conda_env ssh openssh
   # It has no package of its own, but Nsight Compute's carries nsys.

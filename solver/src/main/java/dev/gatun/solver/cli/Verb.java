@@ -1,6 +1,4 @@
 package dev.gatun.solver.cli;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
 
 import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.text.Durations;
@@ -22,6 +20,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import picocli.CommandLine;

@@ -113,6 +113,21 @@ class BundleIT {
     }
 
     @Test
+    void itHasAManualAndAModuleThatLeavesTheUsersMpiFirst() {
+        String script =
+                ". /usr/share/modules/init/bash; module use $0/share/modulefiles; module load gatun; type -P gatun mpirun";
+        Path bundle = unpacked.resolve("gatun");
+
+        assertThat(bundle.resolve("share/man/man1/gatun.1")).isNotEmptyFile();
+        assertThat(Command.of("bash", "-c", script, bundle.toString())
+                        .run()
+                        .expect(0)
+                        .out()
+                        .lines())
+                .containsExactly(bundle + "/bin/gatun", "/usr/bin/mpirun");
+    }
+
+    @Test
     void itLeavesIcuOut() {
         assertThat(unpacked.resolve("gatun/mpi/lib"))
                 .isDirectoryContaining("glob:**/libxml2*")

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** This node, as this process sees it. */
@@ -27,9 +29,18 @@ public final class Host {
         return name.isEmpty() ? "localhost" : name;
     }
 
+    /** Arm's kernel gives no name, but the numbers of the maker and the model. */
     public static String processorName() {
-        return field(Path.of("/proc/cpuinfo"), "model name")
-                .map(line -> line.substring(1).strip())
+        return processorName(Path.of("/proc/cpuinfo"));
+    }
+
+    static String processorName(Path cpuinfo) {
+        Function<String, Optional<String>> value =
+                label -> field(cpuinfo, label).map(line -> line.substring(1).strip());
+        return value.apply("model name")
+                .or(() -> value.apply("CPU implementer")
+                        .flatMap(maker ->
+                                value.apply("CPU part").map(part -> "Arm part " + part + " of implementer " + maker)))
                 .orElse(System.getProperty("os.arch", "unknown"));
     }
 

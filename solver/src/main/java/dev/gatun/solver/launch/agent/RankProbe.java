@@ -40,7 +40,7 @@ final class RankProbe {
     private final Map<String, String> environment;
     private final Map<Locality, Set<String>> lanes = new EnumMap<>(Locality.class);
     private final Map<String, String> libraries = new HashMap<>();
-    private final Set<Integer> cpus = new TreeSet<>();
+    private final RankCpus cpus = new RankCpus();
     private List<Proc.Mapping> mappings = List.of();
     private OpenFiles files = new OpenFiles(List.of(), "", "", "");
     private Optional<RankFacts.Node> node = Optional.empty();
@@ -70,16 +70,16 @@ final class RankProbe {
         String sockets = routes.isEmpty() ? "" : net.apply(process, "tcp") + "\n" + net.apply(process, "tcp6");
         files = new OpenFiles(process.targets(), maps, sockets, routes);
         List<Proc> threads = process.threads();
-        // OpenMP binds each thread to a part of what the launcher gave. hwloc moves the first one about as MPI starts.
-        Set<Integer> allowed = new TreeSet<>();
-        threads.forEach(thread -> allowed.addAll(Host.allowedCpusOf(process.id() + "/task/" + thread.id())));
-        boolean rebound = cpus.addAll(allowed);
+        boolean rebound = cpus.update(
+                Host.allowedCpusOf(Integer.toString(process.id())),
+                threads.stream()
+                        .filter(thread -> thread.id() != process.id())
+                        .flatMap(thread -> Host.allowedCpusOf(process.id() + "/task/" + thread.id()).stream())
+                        .toList(),
+                maps.contains("/libmpi"));
         if ((node.isEmpty() || rebound) && process.status().isAlive()) {
             node = Optional.of(NodeProbe.of(
-                    Long.toString(process.id()),
-                    List.copyOf(cpus),
-                    environment.getOrDefault(UcxLayer.GID_INDEX, ""),
-                    ports));
+                    Long.toString(process.id()), cpus.all(), environment.getOrDefault(UcxLayer.GID_INDEX, ""), ports));
         }
         // Open MPI tries UCX as it starts, and may then drop it.
         if (maps.contains("/libucp.") && !mappings.isEmpty() && lanes.isEmpty()) {

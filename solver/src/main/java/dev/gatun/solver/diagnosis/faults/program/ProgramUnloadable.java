@@ -94,7 +94,9 @@ public final class ProgramUnloadable extends Fault {
                         "Exec format error"),
                 Symptom.error(
                         "the program was compiled for a newer processor than this node has",
-                        Fix.manual("gcc -march=x86-64-v3 ...", "or build it on the node"),
+                        Fix.manual(
+                                "gcc -march=OLDEST ...",
+                                "that of the oldest node, such as x86-64-v3 or armv8.2-a; or build it on the node"),
                         "Illegal instruction"));
     }
 

@@ -33,15 +33,18 @@ import java.util.Optional;
         log [n0:7:0:7] Caught signal 11 (Segmentation fault: address not mapped to object at address 0x7ffc1b7ff0a8) -> error | overflowed its stack | ulimit -s unlimited
         died 1; activity.lives.0.handles_faults=true; activity.lives.0.signal=11 -> error | (ulimit -s) is 8.39 MB | ulimit -s unlimited
         died 1; activity.lives.0.handles_faults=true; line srun ./a; log srun: error: n0: task 1: Segmentation fault -> error | printed nothing | ulimit -s unlimited
+        log [n0:7:0:7] Caught signal 11 (Segmentation fault: address not mapped to object at address 0xffffd37ff0a8) -> error | overflowed its stack | ulimit -s unlimited
         healthy; log [n0:7] Failing at address: 0x7ffc1b7ff0a8 -> quiet
         """)
 public final class StackOverflow extends Fault {
 
-    /** Linux on x86-64 keeps the first thread's stack above this, and all else far below it. */
-    private static final long STACKS = 0x7ffcL << 32;
+    /** Linux starts the first thread's stack above {@code lowest}, and maps all else below that by more than the stack's limit. */
+    private record Stacks(long lowest, long top) {
+        static final Stacks X86_64 = new Stacks(0x7ffcL << 32, 1L << 47);
+        static final Stacks AARCH64 = new Stacks(0xffffcL << 28, 1L << 48);
+    }
 
     private static final String THREAD_STACK = "OMP_STACKSIZE";
-    private static final long TOP = 1L << 47;
     private static final long GUARD_BYTES = 1 << 20;
     /** What a trial gives, in place of no limit. */
     private static final long AMPLE_BYTES = 1L << 30;
@@ -77,11 +80,11 @@ public final class StackOverflow extends Fault {
         }
         if (death.words().address().isPresent()) {
             long address = death.words().address().get();
-            long end = life.map(own -> own.stackTop() - own.stackLimit().orElseThrow() + GUARD_BYTES)
-                    .orElse(TOP);
-            return address < end && address > life.map(_ -> end - (1L << 32)).orElse(STACKS)
-                    ? Optional.of("it reached past the stack's end")
-                    : Optional.empty();
+            Stacks stacks = address < Stacks.X86_64.top ? Stacks.X86_64 : Stacks.AARCH64;
+            long limit = life.flatMap(Activity.Life::stackLimit).orElse(0L);
+            long end = life.map(own -> own.stackTop() - limit + GUARD_BYTES).orElse(stacks.top);
+            long start = life.isPresent() && stacks.equals(Stacks.X86_64) ? end - (1L << 32) : stacks.lowest - limit;
+            return address < end && address > start ? Optional.of("it reached past the stack's end") : Optional.empty();
         }
         // Open MPI always has a handler, which needs room on the stack.
         boolean handles = life.map(Activity.Life::handlesFaults)
