@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gatun.solver.Reference;
 import dev.gatun.solver.Solver;
 import dev.gatun.testing.Command;
-import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,14 +50,23 @@ class ManualIT {
     }
 
     private String typed(List<Step> steps, Command shell) {
-        String out = shell.env("HOME", home.toString()).within(Duration.ofMinutes(10)).run().expect(0).out();
+        String out = shell.env("HOME", home.toString())
+                .within(Duration.ofMinutes(10))
+                .run()
+                .expect(0)
+                .out();
         String[] parts = out.split(NEXT, -1);
         assertThat(parts).as(out).hasSize(steps.size() + 1);
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
-            assertThat(parts[i + 1]).as("%s%n%s", step, out).startsWith(step.command().contains("--end-on-stall") ? "3\n" : "0\n");
-            List<String> shown = step.shown().stream().map(ManualIT::withoutTimes).toList();
-            assertThat(parts[i].lines().map(ManualIT::withoutTimes).toList().containsAll(shown)).as("%s%n%s", step, out).isTrue();
+            assertThat(parts[i + 1])
+                    .as("%s%n%s", step, out)
+                    .startsWith(step.command().contains("--end-on-stall") ? "3\n" : "0\n");
+            List<String> shown =
+                    step.shown().stream().map(ManualIT::withoutTimes).toList();
+            assertThat(parts[i].lines().map(ManualIT::withoutTimes).toList().containsAll(shown))
+                    .as("%s%n%s", step, out)
+                    .isTrue();
         }
         return out;
     }
@@ -71,12 +78,17 @@ class ManualIT {
     @Test
     void theReadmesJobs() throws IOException {
         Files.copy(Path.of(Solver.JAR), home.resolve("solver.jar"));
-        Command.of("mpicc", "-g", Project.ROOT + "/solver/examples/swap.c", "-o", "swap").in(home).run().expect(0);
+        Command.of("mpicc", "-g", Project.ROOT + "/solver/examples/swap.c", "-o", "swap")
+                .in(home)
+                .run()
+                .expect(0);
         List<Step> steps = steps("README.md", "console");
         List<String> words = new ArrayList<>(List.of("salloc", "--nodes=2", "--time=5"));
         words.addAll(shell(steps));
 
-        typed(steps, Routes.onCluster(home, words)
+        typed(
+                steps,
+                Routes.onCluster(home, words)
                         .env("SLURM_MPI_TYPE", "pmix")
                         .env("PATH", Path.of(Project.JAVA).getParent() + ":" + Routes.PATH));
     }
@@ -97,6 +109,8 @@ class ManualIT {
         Path bin = Files.createDirectory(home.resolve("bin"));
         Files.createSymbolicLink(bin.resolve("mpicc"), Path.of("/usr/bin/mpicc.mpich"));
         Files.createSymbolicLink(bin.resolve("mpirun"), Path.of("/usr/bin/mpirun.mpich"));
+        // Hydra looks for it beside the launcher.
+        Files.createSymbolicLink(bin.resolve("hydra_pmi_proxy"), Path.of("/usr/bin/hydra_pmi_proxy"));
         List<Step> steps = steps("docs/first-lesson.md", "sh|console");
 
         assertThat(typed(steps, Command.of(shell(steps)).in(Project.ROOT).env("PATH", bin + ":" + Routes.PATH)))
