@@ -30,7 +30,7 @@ public final class ErrorGrammar {
     /** In any layer's error, these say that a peer has gone first. */
     public static final Pattern FOLLOWS = Pattern.compile(
             "(?i)connection (reset|closed) by (remote )?peer|remote process exited|ChildFailedError|ProcessExitedException|SignalException|KeyboardInterrupt"
-                    + "|BrokenPipeError|CalledProcessError|SIGTERM|communicator was aborted|EOFError|application called MPI_Abort|assert \\(!closed\\)"
+                    + "|has told this process to end|BrokenPipeError|CalledProcessError|SIGTERM|communicator was aborted|EOFError|application called MPI_Abort|assert \\(!closed\\)"
                     + "|returned error( status)?$|error waiting for (event|completion)|Flux job .* signal");
 
     /** Open MPI and PRRTE frame a message in such lines, however they wrap it. */
@@ -239,6 +239,10 @@ public final class ErrorGrammar {
     /** So does such a line anywhere in an excerpt of a few lines. */
     public static final Pattern IN_AN_EXCERPT = Pattern.compile("\\b(?i:error|fatal)(\\(S\\))?(:| FOUND)");
 
+    /** And so does such a complaint in plain words, which may be all that was copied of a longer message. */
+    public static final Pattern PLAIN_IN_AN_EXCERPT =
+            Pattern.compile("\\b(failed|was unable) to (start|launch|initiali[sz]e|allocate|connect|bind)\\b");
+
     /** A complaint in plain words shows a failure only if it is the very last line, and starts so. */
     public static final Pattern PARTING_COMPLAINT = Pattern.compile(
             "(Could not|Couldn't|Cannot|Can't|Unable to|Failed to) |(No such file or directory|Permission denied): ");
@@ -246,6 +250,10 @@ public final class ErrorGrammar {
     /** An error's reason is on the line after one of these. */
     public static final Pattern REASON_FOLLOWS =
             Pattern.compile("Caused by:|.*Last error:|.*printing (contents of|enroot) log file.*");
+
+    /** PETSc gives an error's kind first, and its particulars on the next line. */
+    public static final Pattern PETSC_PARTICULARS =
+            Pattern.compile("PETSC ERROR: (?!See |Try |-{5}|Petsc |WARNING|#\\d)(\\S.*)");
 
     /** A program's own word that all went well, after which no doubtful line counts. */
     public static final Pattern SUCCESS = Pattern.compile(

@@ -44,7 +44,7 @@ final class ErrorReader {
     private static final Pattern RANK = Pattern.compile(
             "^\\s*(?:Proc |Rank )?(\\d{1,7}): |\\[[rR]ank ?(\\d{1,7})]|,(\\d{1,7})]<std|\\(rank (\\d{1,7}) in comm|on (?:proc|rank) (\\d{1,7})\\b|\\[(?:cli|PE|mpi_rank)_(\\d{1,7})]|^\\[(\\d{1,7})] ");
     private static final Pattern HOST = Pattern.compile(
-            "\\[([A-Za-z][\\w.-]*+):\\d+(?: *:[\\d: ]+)?]|([A-Za-z][\\w.-]*+):\\d+:\\d+ \\[\\d|(?:[lL]ocal host|Host(?:name)?|Node): +([A-Za-z][\\w.-]*+)|\\[(?:proxy[\\d:]*|mpiexec)@([\\w.-]++)]|] \\[([a-z][\\w.-]*+)] - Abort");
+            "\\[([A-Za-z][\\w.-]*+):\\d+(?: *:[\\d: ]+)?]|\\b(\\w[\\w.-]*+):\\d+:\\d+ \\[\\d|(?:[lL]ocal host|Host(?:name)?|Node): +([A-Za-z][\\w.-]*+)|\\[(?:proxy[\\d:]*|mpiexec)@([\\w.-]++)]|] \\[([a-z][\\w.-]*+)] - Abort");
     private static final Pattern HEADING = Pattern.compile("(:|(?i:error|called)|ERROR in \\S+( \\S+)?)[\\s*!#=-]*+$");
 
     private static final int MAX_LINE = 2000;
@@ -166,8 +166,14 @@ final class ErrorReader {
     /** The reason for some errors follows on lines of its own. */
     private void readMore(String text) {
         Matcher frame = ErrorGrammar.STACK_FRAME.matcher(text);
+        Matcher petsc = ErrorGrammar.PETSC_PARTICULARS.matcher(text);
         if (ErrorGrammar.REASON_FOLLOWS.matcher(text).matches()) {
             awaitsReason = true;
+        } else if (petsc.matches()
+                && !error.orElseThrow().text().endsWith(text)
+                && error.orElseThrow().text().contains("PETSC ERROR")) {
+            more = petsc.group(1);
+            moreUntil = 0;
         } else if (awaitsReason && !text.isEmpty()) {
             more = text;
             moreUntil = 0;
@@ -241,8 +247,7 @@ final class ErrorReader {
         List<Doubt> grave = doubts.stream()
                 .filter(doubt -> doubt.mayEndALog()
                         || (place <= EXCERPT
-                                && !doubt.isFaint()
-                                && ErrorGrammar.IN_AN_EXCERPT
+                                && (doubt.isFaint() ? ErrorGrammar.PLAIN_IN_AN_EXCERPT : ErrorGrammar.IN_AN_EXCERPT)
                                         .matcher(doubt.error().text())
                                         .find())
                         || (doubt.place() == place

@@ -193,14 +193,15 @@ public final class ExplainCommand implements Subcommand {
             read.add(Row.of("log", own.describe()));
         }
         if (log.isPresent() || known.accounting().isPresent()) {
-            verdicts.add(new Diagnosis(log.map(known::with).orElse(known))
+            Verdict ofLog = new Diagnosis(log.map(known::with).orElse(known))
                     .verdict(
                             options.ignored(),
                             (found, finding) -> finding.quoting(found.sighting()
                                     .map(seen -> own.placeOf(seen.number()) + ": " + seen.line()
                                             + (seen.count() > 1
                                                     ? " (and " + (seen.count() - 1) + " more like it)"
-                                                    : "")))));
+                                                    : ""))));
+            verdicts.add(own.earlier.addedTo(ofLog, options.ignored(), own::placeOf));
         }
         if (log.isPresent()
                 && known.accounting().isEmpty()

@@ -41,6 +41,7 @@ final class JobFiles {
             Pattern.compile("\\s*#.*|(.*[\\s;&|({])?(echo|printf|grep|die|print)[\\s(].*|\\s*\\w+=.*");
 
     final List<String> skipped = new ArrayList<>();
+    final EarlierReport earlier = new EarlierReport();
     private final LogReader log;
     private final Consumer<List<Path>> listed;
     private final BiConsumer<String, String> scripts;
@@ -133,6 +134,7 @@ final class JobFiles {
             Lines.forEach(new SequenceReader(new StringReader(start), in), (line, number) -> {
                 lastLine = before + number;
                 lastWords = line.chars().anyMatch(Character::isLetter) ? line : lastWords;
+                earlier.read(LogReader.plain(line), lastLine);
                 log.read(startsAsScript && SOURCE.matcher(line).matches() ? "" : line, lastLine);
             });
             log.end(startsAsScript);

@@ -31,6 +31,7 @@ public final class KnownIssues {
             "cuda",
             "efa",
             "libfabric",
+            "libraries",
             "mpich",
             "nccl",
             "openmpi",

@@ -9,10 +9,15 @@ import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.FirstError;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
+import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Speaker;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.layer.Errno;
+import dev.gatun.solver.diagnosis.report.Finding;
+import dev.gatun.solver.diagnosis.report.FindingRows;
+import dev.gatun.solver.diagnosis.report.PlainText;
+import dev.gatun.solver.diagnosis.report.Verdict;
 import dev.gatun.testing.Project;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -111,6 +117,9 @@ class ExplainTest {
             frob_run error: no such option~bye | PROGRAM | no such option | |
             sbatch.bin: error: no frobs | SLURM | no frobs | |
             FrobException('no frobs') | PYTHON | no frobs | |
+            [0]PETSC ERROR: No support for this~[1]PETSC ERROR: No support for this~[0]PETSC ERROR: no frobs left~[0]PETSC ERROR: See the FAQ | PROGRAM | no frobs left | |
+            The frob starter failed to start the daemons on~the nodes | PROGRAM | frob starter | |
+            76c25d:4:4 [0] shm.h:28 NCCL WARN frobbing failed | NCCL | frobbing | | 76c25d
             ABORT: too many frobs | PROGRAM | too many frobs | |
             cannot frob~Aborted (core dumped) | PROGRAM | cannot frob | |
             FrobException:~no frobs left | PYTHON | no frobs left | |
@@ -214,6 +223,39 @@ class ExplainTest {
                 .doesNotContain("hunter22");
     }
 
+    private List<Finding> withReports(String log, Finding... printed) throws IOException {
+        JobFiles files = new JobFiles(ISSUES, _ -> {}, (_, _) -> {});
+        String rows = new PlainText(Stream.of(printed)
+                        .flatMap(one -> FindingRows.of(one).stream())
+                        .toList())
+                .on(Terminal.NONE);
+        files.read(Files.writeString(folder.resolve("job.out"), log + "\n" + rows));
+        Verdict ofLog = new Diagnosis(Evidence.NONE.with(files.log().orElseThrow())).verdict(Set.of());
+        return files.earlier.addedTo(ofLog, Set.of(), files::placeOf).findings();
+    }
+
+    @Test
+    void whatWatchPrintedIntoALogTakesThePlaceOfTheLogsOwnGuess() throws IOException {
+        Finding crash = Finding.of("rank-crashed", ERROR, "rank 1 died in fill (heat.c:7)", "# look at heat.c:7");
+
+        assertThat(withReports("[n0:7] Signal: Segmentation fault (11)", crash))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.evidence()).endsWith(crash.evidence());
+                    assertThat(finding.fix()).isEqualTo(crash.fix());
+                    assertThat(finding.quote().orElseThrow()).endsWith("job.out:2: error rank-crashed");
+                });
+    }
+
+    @Test
+    void aStallThatWatchReportedCountsUnlessTheJobWentOn() throws IOException {
+        Finding stall = Finding.of("job-stalled", ERROR, "no rank made progress", "# look at a.c:9");
+
+        assertThat(withReports("step 1", stall, stall)).extracting(Finding::id).containsExactly("job-stalled");
+        assertThat(withReports("step 1", stall, Finding.of("job-stalled", Severity.NOTE, "it went on", "# nothing")))
+                .isEmpty();
+    }
+
     @Test
     void aProgramsOwnLineOfDashesStartsNoBox() throws IOException {
         assertThat(errors(read("-".repeat(73) + "~these cannot be compared" + "~step".repeat(50), ISSUES)))
@@ -286,6 +328,15 @@ class ExplainTest {
         assertThat(ISSUES.stream().map(KnownIssue::source)).allMatch(source -> source.startsWith("http"));
         assertThat(ISSUES.stream().filter(issue -> !isNamedInItsExample(issue)).map(KnownIssue::id))
                 .isEmpty();
+    }
+
+    @Test
+    void noShippedIssueHidesAnother() {
+        assertThat(KnownIssues.SHIPPED.stream()
+                        .flatMap(name ->
+                                KnownIssues.resource("issues/" + name + ".json").lines())
+                        .filter(line -> line.contains("{\"id\": ")))
+                .hasSameSizeAs(ISSUES);
     }
 
     private static boolean isNamedInItsExample(KnownIssue issue) {
