@@ -65,7 +65,7 @@ maven() {
     mvn=$tools/maven/bin/mvn
   fi
   (cd "$root" && choose_java_options &&
-    MAVEN_OPTS="${java_options[*]} ${MAVEN_OPTS:-}" "$mvn" --batch-mode --no-transfer-progress "$@")
+    MAVEN_OPTS="${java_options[*]} -Djansi.noreset=true ${MAVEN_OPTS:-}" "$mvn" --batch-mode --no-transfer-progress "$@")
 }
 
 jar=$root/solver/target/solver.jar

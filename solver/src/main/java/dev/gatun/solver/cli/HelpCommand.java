@@ -64,7 +64,8 @@ final class HelpCommand implements Subcommand {
                     + terminal.paint(example(verb), Style.fg_green));
         }
         lines.add("");
-        lines.add(terminal.wrap("With no command, or with an input file alone, it solves.", 0));
+        lines.add(
+                terminal.wrap("With no command, or with an input file alone, it runs solve: the Jacobi benchmark.", 0));
         return String.join("\n", lines);
     }
 

@@ -31,7 +31,7 @@ public final class LineOptions {
             names = "--program",
             paramLabel = "WORD",
             description =
-                    "The word of the launch line that is your program. Under doctor, all that stands before it may be run.")
+                    "The word of the launch line that is your program. Give it if Gatun cannot tell. doctor then runs the words before it in its trials.")
     private Optional<String> program = Optional.empty();
 
     @Parameters(paramLabel = "-- LAUNCH LINE", hideParamSyntax = true, description = "As you would type it.")

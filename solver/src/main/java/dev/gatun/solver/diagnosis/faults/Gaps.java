@@ -29,11 +29,15 @@ public final class Gaps {
             return gaps;
         }
         if (job.world() > job.ranks().size()) {
-            gaps.add(job.world() - job.ranks().size() + " of the " + job.world() + " ranks: they were not seen");
+            gaps.add("the settings and transports of "
+                    + (job.world() - job.ranks().size()) + " of the " + job.world() + " ranks: "
+                    + (job.fails() ? "the job failed before they were read" : "those ranks were not seen"));
         }
         if (job.communicates() && job.transports().stream().noneMatch(Transports::hasPaths)) {
             gaps.add("the transports: "
-                    + (job.fails() ? "the job failed before they showed" : "no lane between ranks was seen"));
+                    + (job.fails()
+                            ? "the job failed before they showed"
+                            : "none was seen, as is usual in a short run"));
         }
         if (job.activity().isPresent() && job.uses(Linking.Use.NCCL) && job.sharesNodes()) {
             gaps.add(

@@ -44,8 +44,8 @@ final class Lead {
         }
         return Optional.of(
                 new JobTime(job.usage()).seconds() < JobTime.LEAST_SECONDS
-                        ? "The run was too short to judge where its time went: that takes "
-                                + Text.duration(JobTime.LEAST_SECONDS) + " of its ranks' time."
+                        ? "The run was too short to judge where its time went: its ranks must run for "
+                                + Text.duration(JobTime.LEAST_SECONDS) + "."
                         : "There were too few samples to judge where the run's time went.");
     }
 

@@ -3,6 +3,7 @@ package dev.gatun.solver.diagnosis.report;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.JobTime;
 import dev.gatun.solver.diagnosis.evidence.Profile;
+import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Usage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +22,9 @@ final class UsageRows {
 
     static List<Row> of(Report report) {
         JobTime all = new JobTime(report.usage());
-        if (all.seconds() < 1) {
+        // After an early failure the shares show only the other ranks' wait.
+        boolean failed = report.findings().stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+        if (all.seconds() < (failed ? JobTime.LEAST_SECONDS : 1)) {
             return List.of();
         }
         JobTime time = JobTime.of(report.usage());
@@ -39,7 +42,7 @@ final class UsageRows {
                         + MeasurementRows.range(
                                 all.ranks(),
                                 rank -> Math.round(10 * rank.cpuSeconds() / Math.max(0.1, rank.seconds())) / 10.0)
-                        + " of the cores, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
+                        + " of a core's time, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
                         + " of the time"));
         Usage largest = Collections.max(all.ranks(), Comparator.comparingLong(Usage::peakResidentBytes));
         rows.add(Row.of(

@@ -211,7 +211,7 @@ final class RankProbe {
         return new Transports(
                         launch.rank(),
                         Transports.Source.WATCHED,
-                        lanes.isEmpty() ? "no link to another rank was seen" : "",
+                        lanes.isEmpty() ? "none showed there" : "",
                         lanes.entrySet().stream()
                                 .map(entry -> new Transports.Link(
                                         entry.getKey(), List.copyOf(entry.getValue()), Optional.empty()))

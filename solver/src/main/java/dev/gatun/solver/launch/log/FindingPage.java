@@ -36,7 +36,7 @@ final class FindingPage {
         fault.symptoms().stream()
                 .filter(symptom -> symptom.weight() != Symptom.Weight.HINT)
                 .forEach(symptom -> rows.addAll(texts(symptom.texts())));
-        rows.add(Row.of("tested on", about.tested()));
+        rows.add(Row.of("tests", "this rule has been tested on " + about.tested()));
         return new PlainText(rows);
     }
 

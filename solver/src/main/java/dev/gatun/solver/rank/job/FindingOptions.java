@@ -25,7 +25,9 @@ public final class FindingOptions {
         }
     }
 
-    @Option(names = "--strict", description = "End with exit code 3 on a warning too; a workload then does not start.")
+    @Option(
+            names = "--strict",
+            description = "End with exit code 3 on a warning too. A workload that has a warning is not started.")
     private boolean strict;
 
     @Option(

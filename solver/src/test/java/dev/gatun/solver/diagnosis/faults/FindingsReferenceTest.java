@@ -47,7 +47,8 @@ class FindingsReferenceTest {
                         .findFirst()
                         .map(example -> shown(example.job().findings().getFirst()))
                         .orElse("")
-                + "\n*Tested on: " + about.tested() + "." + (about.isOutside() ? " Outside." : "") + "*";
+                + "\n*Tested on: " + about.tested() + "."
+                + (about.isOutside() ? " Found by doctor, watch, attach or explain, and not by a workload." : "") + "*";
     }
 
     private static String shown(Finding finding) {

@@ -52,7 +52,8 @@ public final class TooFewSlots extends Fault {
                 Symptom.error(
                         CAUSE + "; a host that is named with no count has one slot",
                         Fix.manual(
-                                "mpirun --host node1:4,node2:4 ...", "or --oversubscribe; in Slurm, ask for --ntasks"),
+                                "mpirun --oversubscribe ...",
+                                "if ranks may share cores; otherwise start fewer, give each host its count as in --host HOST:4, or in Slurm ask for more --ntasks"),
                         "There are not enough slots available in the system",
                         "All nodes which are allocated for this job are already filled",
                         "has requested more processes than the ppr for"),

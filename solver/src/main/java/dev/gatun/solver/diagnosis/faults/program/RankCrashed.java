@@ -1,6 +1,7 @@
 package dev.gatun.solver.diagnosis.faults.program;
 
 import com.google.auto.service.AutoService;
+import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.LastWords.Thrown;
 import dev.gatun.solver.diagnosis.evidence.Signal;
@@ -50,8 +51,11 @@ public final class RankCrashed extends Fault {
                     death.report(
                             found,
                             " died of " + death.signalName() + address + death.where() + heap,
-                            death.lookAtTheCode(
-                                    "build with -g for the line, and with -fsanitize=address or -fcheck=all to stop at the first bad access"));
+                            death.lookAtTheCode((job.activity().isPresent()
+                                            ? "for the line, build with -g"
+                                            : "for the line, build with -g and put " + Invocation.COMMAND
+                                                    + " watch -- before the launch line")
+                                    + "; -fsanitize=address or -fcheck=all stops at the first bad access"));
                 });
     }
 

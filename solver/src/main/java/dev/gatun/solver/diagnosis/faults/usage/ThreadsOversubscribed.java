@@ -28,6 +28,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A node's ranks run more threads than they have cores, or their threads are piled on a few. */
@@ -52,6 +54,7 @@ import java.util.stream.Stream;
         -> warning | ran on only 2 of their 16 cores | unset OMP_PROC_BIND
         timed; usage.*.threads=16; usage.*.core_wait=0.05 -> quiet
         timed; usage.*.threads=8 -> quiet
+        timed; usage.*.core_wait=0.5; usage.3.host='n0'; node.cpus='$L' -> quiet
         """)
 public final class ThreadsOversubscribed extends Fault {
     /** OpenMP's first: the libraries of linear algebra obey it unless their own is set. */
@@ -81,7 +84,11 @@ public final class ThreadsOversubscribed extends Fault {
         Map<Cause, List<Usage>> ranksByCause = new LinkedHashMap<>();
         // It needs no stacks.
         for (List<RankFacts> ranks : job.nodes()) {
-            JobTime node = new JobTime(job.usageOn(ranks.getFirst().host()));
+            // A rank that died before its cores were read must not count as another's thread.
+            Set<Integer> known = ranks.stream().map(RankFacts::rank).collect(Collectors.toSet());
+            JobTime node = new JobTime(job.usageOn(ranks.getFirst().host()).stream()
+                    .filter(rank -> known.contains(rank.rank()))
+                    .toList());
             if (node.seconds() >= LEAST_SECONDS && !job.isStalled()) {
                 cause(ranks, node)
                         .ifPresent(cause -> ranksByCause
