@@ -45,6 +45,15 @@ public final class ErrorGrammar {
             "(?i)unable to|\\bfail(ed|ure)\\b|could ?n[o']t|cannot|not enough|no available|will (now )?abort|not (found|supported|recognized)|was lost|has lost|unknown option"
                     + "|invalid|No components|an? (\\w+ )?error|run as root|request was made|requested more|direct launched|are already filled");
 
+    /** Weaker words, after the help files of Open MPI 4 and 5. Their warnings have them too, and then say that the job goes on. */
+    private static final Pattern BOX_COMPLAINT = Pattern.compile(
+            "^(ERROR|Error):|^No(ne)? .{0,100}\\b(was|were|could)\\b|Please (check|correct|specify|provide|revise|review|re-?check|re-?run|update|verify|remove)|[Oo]nly one"
+                    + "|\\b([Uu]nrecognized|[Uu]nsupported|[Cc]onflicting|malformed|insufficient|mismatch|erroneous|improperly|timed out|exceed(s|ed)|bad parameter|is missing"
+                    + "|too (many|long|large|low|old)|does not (support|know|recognize)|be aborted|non-zero exit|not (available|present|included))\\b");
+
+    private static final Pattern BOX_GOES_ON = Pattern.compile(
+            "(?i)\\b(will (try to |attempt to )?continue|ignor(ed|ing)|performance|limiting to|use default|instead|equidistant|warning|will map|adjusting|\\w*net_private_ipv4|In parsing)\\b");
+
     /** The frames of MPICH's error stack, of which the last says most. */
     public static final Pattern STACK_FRAME =
             Pattern.compile("\\w+ ?\\(\\d+\\)\\.*: *(\\S.*)|\\(unknown\\)\\(\\): (\\S.*)");
@@ -270,7 +279,10 @@ public final class ErrorGrammar {
         if (BOX_ECHO.matcher(text).find()) {
             return Grade.ECHO;
         }
-        return !BOX_HARMLESS.matcher(text).find() && BOX_ERROR.matcher(text).find() ? Grade.ERROR : Grade.HARMLESS;
+        boolean complains = BOX_ERROR.matcher(text).find()
+                || (BOX_COMPLAINT.matcher(text).find()
+                        && !BOX_GOES_ON.matcher(text).find());
+        return complains && !BOX_HARMLESS.matcher(text).find() ? Grade.ERROR : Grade.HARMLESS;
     }
 
     /** An exception may only pass on a library's error. */

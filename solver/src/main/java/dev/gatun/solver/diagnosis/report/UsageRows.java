@@ -42,7 +42,7 @@ final class UsageRows {
                         + MeasurementRows.range(
                                 all.ranks(),
                                 rank -> Math.round(10 * rank.cpuSeconds() / Math.max(0.1, rank.seconds())) / 10.0)
-                        + " of a core's time, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
+                        + " cores, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
                         + " of the time"));
         Usage largest = Collections.max(all.ranks(), Comparator.comparingLong(Usage::peakResidentBytes));
         rows.add(Row.of(

@@ -256,6 +256,23 @@ class ExplainTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"openmpi5-bad-qualifier, launch-refused", "hydra-launcher-missing, daemon-unreachable"})
+    void aLaunchersOwnRefusalIsNotThePrograms(String name, String id) {
+        assertThat(errors(read(LOGS.resolve(name + ".log"), ISSUES)))
+                .extracting(found -> found.fault().id())
+                .containsExactly(id);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"The frob has a malformed value., true", "The frob has a malformed value. It will be ignored., false"})
+    void aBoxThatComplainsIsAnErrorUnlessTheJobGoesOn(String text, boolean isError) throws IOException {
+        String edge = "-".repeat(74);
+
+        assertThat(read(edge + "~" + text + "~" + edge, List.of()).firstError().isPresent())
+                .isEqualTo(isError);
+    }
+
     @Test
     void aProgramsOwnLineOfDashesStartsNoBox() throws IOException {
         assertThat(errors(read("-".repeat(73) + "~these cannot be compared" + "~step".repeat(50), ISSUES)))

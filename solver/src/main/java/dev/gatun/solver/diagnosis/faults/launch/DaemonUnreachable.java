@@ -81,6 +81,7 @@ public final class DaemonUnreachable extends Fault {
                         "execvp error on file srun ",
                         "execvp error on file ssh ",
                         "execvp error on file /usr/bin/ssh ",
+                        "[mpiexec@*execvp error on file",
                         "The value of the MCA parameter \"plm_*_agent\" was set to a path"),
                 Symptom.error(
                         "ssh to the other node fails, or asks a question",

@@ -86,6 +86,8 @@ public final class ProgramUnloadable extends Fault {
                         "execve(): *No such file or directory",
                         "execve(): *Permission denied",
                         "execvp error on file",
+                        // What mpiexec itself starts is its launcher; only a proxy starts the program.
+                        "![mpiexec@",
                         "!execvp error on file srun ",
                         "!execvp error on file ssh ",
                         "!execvp error on file /usr/bin/ssh ",
