@@ -26,6 +26,9 @@ public final class Errno {
             Map.entry(
                     "No such file or directory",
                     "the path that it names is missing on that node, or is relative to another folder"),
+            Map.entry(
+                    "File exists",
+                    "several ranks may have made the same file or folder at once: let one do it, or allow that it exists"),
             Map.entry("Address already in use", "another process on that node has the port"),
             Map.entry(
                     "Connection refused",

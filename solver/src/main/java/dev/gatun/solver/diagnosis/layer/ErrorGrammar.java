@@ -99,7 +99,7 @@ public final class ErrorGrammar {
                     Speaker.CONTAINER,
                     Grade.ERROR,
                     "FATAL|pyxis: |Error response from daemon|OCI runtime|nvidia-container-cli",
-                    "^FATAL *:  |error: pyxis: |Error response from daemon|OCI runtime .*(failed|error)|nvidia-container-cli: .*error"),
+                    "^FATAL *:( {2}| container creation failed| While )|error: pyxis: |Error response from daemon|OCI runtime .*(failed|error)|nvidia-container-cli: .*error"),
             form(Speaker.SLURM, Grade.DOUBTFUL, "slurmstepd", "(error|fatal): "),
             form(
                     Speaker.UCX,
@@ -129,8 +129,8 @@ public final class ErrorGrammar {
             form(
                     Speaker.MPICH,
                     Grade.ERROR,
-                    "Fatal error in |MPICH ERROR|Assertion failed in file|GTL DEBUG|Attempting to use an MPI|application called MPI_Abort",
-                    "Fatal error in (P?MPI|internal_)|MPICH ERROR|Assertion failed in file|GTL DEBUG|Attempting to use|application called"),
+                    "Fatal error in |, error stack:|MPICH ERROR|Assertion failed in file|GTL DEBUG|Attempting to use an MPI|application called MPI_Abort",
+                    "Fatal error in (P?MPI|internal_)|, error stack:|MPICH ERROR|Assertion failed in file|GTL DEBUG|Attempting to use|application called"),
             form(
                     Speaker.MPICH,
                     Grade.ERROR,
@@ -198,6 +198,7 @@ public final class ErrorGrammar {
                     Grade.ERROR,
                     "Caught signal|Signal: |Program received signal|Caught error",
                     "Caught (signal|error)|] Signal: |Program received signal"),
+            form(Speaker.PROGRAM, Grade.DOUBTFUL, "NetCDF: ", "^(?!.*(?i:warning)).*NetCDF: [A-Z]\\w* [a-z]"),
             // The program said why before it aborted.
             form(Speaker.SHELL, Grade.ECHO, "Aborted", ": line \\d+: +\\d+ Aborted|^Aborted( \\(core dumped\\))?$"),
             form(
@@ -249,8 +250,8 @@ public final class ErrorGrammar {
     public static final Pattern IN_AN_EXCERPT = Pattern.compile("\\b(?i:error|fatal)(\\(S\\))?(:| FOUND)");
 
     /** And so does such a complaint in plain words, which may be all that was copied of a longer message. */
-    public static final Pattern PLAIN_IN_AN_EXCERPT =
-            Pattern.compile("\\b(failed|was unable) to (start|launch|initiali[sz]e|allocate|connect|bind)\\b");
+    public static final Pattern PLAIN_IN_AN_EXCERPT = Pattern.compile(
+            "\\b(failed|was unable) to (start|launch|initiali[sz]e|allocate|connect|bind)\\b|\\b(insufficient|not enough|out of) memory\\b");
 
     /** A complaint in plain words shows a failure only if it is the very last line, and starts so. */
     public static final Pattern PARTING_COMPLAINT = Pattern.compile(

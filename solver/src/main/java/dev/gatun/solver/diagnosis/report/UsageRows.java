@@ -41,8 +41,8 @@ final class UsageRows {
                         + (all.mean(Usage::threads) > 1 ? "threads" : "thread") + ", used "
                         + MeasurementRows.range(
                                 all.ranks(),
-                                rank -> Math.round(10 * rank.cpuSeconds() / Math.max(0.1, rank.seconds())) / 10.0)
-                        + " cores, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
+                                rank -> 10 * Math.round(10 * rank.cpuSeconds() / Math.max(0.1, rank.seconds())))
+                        + "% of one core, and waited for a core " + Text.percent(all.mean(Usage::coreWait))
                         + " of the time"));
         Usage largest = Collections.max(all.ranks(), Comparator.comparingLong(Usage::peakResidentBytes));
         rows.add(Row.of(

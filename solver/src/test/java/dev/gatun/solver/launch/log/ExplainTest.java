@@ -120,6 +120,10 @@ class ExplainTest {
             [0]PETSC ERROR: No support for this~[1]PETSC ERROR: No support for this~[0]PETSC ERROR: no frobs left~[0]PETSC ERROR: See the FAQ | PROGRAM | no frobs left | |
             The frob starter failed to start the daemons on~the nodes | PROGRAM | frob starter | |
             76c25d:4:4 [0] shm.h:28 NCCL WARN frobbing failed | NCCL | frobbing | | 76c25d
+            FATAL: container creation failed: no frobs | CONTAINER | no frobs | |
+            0: Other MPI error, error stack:~frob(9)....: no frobs left | MPICH | no frobs left | 0 |
+            NetCDF: Frob has no name~srun: error: n1: task 0: Exited with exit code 2 | PROGRAM | Frob has no name | |
+            gpu 0 has insufficient memory for the frobs | PROGRAM | the frobs | |
             ABORT: too many frobs | PROGRAM | too many frobs | |
             cannot frob~Aborted (core dumped) | PROGRAM | cannot frob | |
             FrobException:~no frobs left | PYTHON | no frobs left | |
@@ -271,6 +275,16 @@ class ExplainTest {
 
         assertThat(read(edge + "~" + text + "~" + edge, List.of()).firstError().isPresent())
                 .isEqualTo(isError);
+    }
+
+    @Test
+    void theFootOfALongErrorStackGivesTheCause() throws IOException {
+        String log = "Fatal error in PMPI_Gather: Invalid count, error stack:" + "~MPIR_Gather(7)...: ".repeat(6)
+                + "~MPIC_Send(3)...: Negative count, value is -2147483648";
+
+        assertThat(errors(read(log, ISSUES)))
+                .singleElement()
+                .matches(found -> found.fix().comment().contains("mpich-negative-count"));
     }
 
     @Test

@@ -74,11 +74,13 @@ record FirstDeath(
     /** By an error before this line, other than a death's own words or the kernel's for want of memory. */
     private static boolean isExplained(Evidence job, long line) {
         // An exception's text may go on for some lines, and a misuse of MPI is the program's though MPI says it.
-        long end = line == Long.MAX_VALUE ? line : line + 4;
         boolean misuse = job.log()
                 .flatMap(log -> log.lastWords().thrown())
                 .filter(thrown -> thrown.kind() == Thrown.Kind.MISUSE_OF_MPI)
                 .isPresent();
+        long end = line == Long.MAX_VALUE ? line : line + 4;
+        // MPICH gives the reason at the foot of its error stack, but an agent knows the line.
+        long foot = misuse && job.activity().isEmpty() ? end + 8 : end;
         if (job.firstError()
                 .filter(error -> !error.isEcho()
                         && !(misuse && error.number() >= line - 4)
@@ -98,7 +100,7 @@ record FirstDeath(
                             && (sighting.symptom().finding().isPresent()
                                     || !(fault instanceof JobFailed || fault instanceof JobKilled))
                             && (sighting.number()
-                                            <= (sighting.symptom().finding().isPresent() ? end : line)
+                                            <= (sighting.symptom().finding().isPresent() ? foot : line)
                                     || sighting.symptom().scope() == Symptom.Scope.CUDA_IN_USE
                                     || (fault instanceof ShmSmall && sighting.isFatalCause()));
                 });

@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.Need;
+import dev.gatun.solver.diagnosis.fix.Fix;
 
 /** A rank died of a signal that its own code brought on. */
 @AutoService(Fault.class)
@@ -22,9 +23,14 @@ import dev.gatun.solver.diagnosis.faults.Need;
         log [n0:7] Signal: Segmentation fault (11)~[n0:7] [ 1] ./app(relax+0x1f)[0x55b0] -> error | in relax | -g
         log = PID 7 RUNNING AT n0~= EXIT CODE: 9~YOUR APPLICATION TERMINATED WITH THE EXIT STRING: Segmentation fault (signal 11) -> error | a rank died of SIGSEGV | -g
         log srun: error: n0: task 1: Segmentation fault~[n0:7] Signal: Segmentation fault (11)~[n0:7] [ 1] ./app(relax+0x1f)[0x55b0] -> error | in relax | -g
+        log mpirun noticed that process rank 1 with PID 7 on node n0 exited on signal 7 (Bus error). -> error | SIGBUS | df -h /dev/shm
         healthy; log srun: error: n0: task 1: Segmentation fault -> quiet
         """)
 public final class RankCrashed extends Fault {
+
+    private static final Fix BUS_ERROR = Fix.manual(
+            "df -h /dev/shm",
+            "on that node: a bus error most often means that shared memory is full, or that a mapped file, such as the program, was changed");
 
     public RankCrashed() {
         super("rank-crashed", Need.AGENT);
@@ -51,11 +57,13 @@ public final class RankCrashed extends Fault {
                     death.report(
                             found,
                             " died of " + death.signalName() + address + death.where() + heap,
-                            death.lookAtTheCode((job.activity().isPresent()
-                                            ? "for the line, build with -g"
-                                            : "for the line, build with -g and put " + Invocation.COMMAND
-                                                    + " watch -- before the launch line")
-                                    + "; -fsanitize=address or -fcheck=all stops at the first bad access"));
+                            death.is(Signal.BUS)
+                                    ? BUS_ERROR.and(death.lookAtTheCode(""))
+                                    : death.lookAtTheCode((job.activity().isPresent()
+                                                    ? "for the line, build with -g"
+                                                    : "for the line, build with -g and put " + Invocation.COMMAND
+                                                            + " watch -- before the launch line")
+                                            + "; -fsanitize=address or -fcheck=all stops at the first bad access"));
                 });
     }
 
