@@ -41,7 +41,9 @@ archive_classes() {
       PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe timeout 300 "${@:3}" \
       env 'JDK_JAVA_OPTIONS=-XX:DumpLoadedClassList=%p.classes -Dgatun.cpu.sweep=vector' \
       "$bundle/bin/gatun" --size 100 --steps 100 --device cpu --output field.npy --report report.json || exit
-    env -i PATH="$PATH" JDK_JAVA_OPTIONS=-XX:DumpLoadedClassList=watch.classes timeout 300 "$bundle/bin/gatun" watch -- sleep 2 || exit
+    # Its agent lists its classes too, and needs a rank to look at.
+    env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" "-XX:DumpLoadedClassList=$PWD/watch%p.classes" "${java_options[@]}" -jar "$bundle/solver.jar" \
+      watch -- env PMI_RANK=0 PMI_SIZE=1 timeout 4 sha256sum /dev/zero || (($? == 124)) || exit
     # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
     { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
       sed -n 's/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes

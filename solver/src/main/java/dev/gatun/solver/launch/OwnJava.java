@@ -35,12 +35,12 @@ public final class OwnJava {
         }
     }
 
-    /** Up to the jar. It takes this process's archive of classes too: a node that lacks that starts more slowly, and says nothing. */
+    /** Up to the jar. It takes this process's archive of classes too, or lists its classes for one. A node that lacks the archive starts more slowly, and says nothing. */
     public static List<String> command(String... moreOptions) {
         Stream<String> archive = Stream.of(
                         ProcessHandle.current().info().arguments().orElse(new String[0]))
                 .takeWhile(word -> word.startsWith("-X"))
-                .filter(word -> word.matches("-XX:(SharedArchiveFile|AOTCache)=/.*"))
+                .filter(word -> word.matches("-XX:(SharedArchiveFile|AOTCache|DumpLoadedClassList)=/.*"))
                 .flatMap(word -> Stream.of(word, "-Xlog:cds*=off,aot*=off"));
         return Stream.of(
                         Stream.of(home().resolve("bin/java").toString()),

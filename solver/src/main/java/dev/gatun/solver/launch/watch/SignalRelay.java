@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /** Passes a signal on to the launcher, unless it was sent to the launcher too: a second would be taken for an order to abort. */
 final class SignalRelay {
@@ -38,6 +39,7 @@ final class SignalRelay {
     private final Map<String, Long> witnessed = new ConcurrentHashMap<>();
     private final Consumer<Boolean> onEnding;
     private final List<String> ignored = new ArrayList<>();
+    private final List<Process> witnesses = new ArrayList<>();
 
     /** {@code onEnding} is told of a signal that ends a job, and whether the launcher has yet to get it. */
     static SignalRelay open(Consumer<Boolean> onEnding) {
@@ -77,6 +79,7 @@ final class SignalRelay {
         builder.environment().keySet().retainAll(Set.of("PATH"));
         try {
             Process witness = builder.start();
+            witnesses.add(witness);
             Thread.ofPlatform()
                     .daemon()
                     .start(() -> witness.inputReader().lines().forEach(name -> witnessed.put(name, System.nanoTime())));
@@ -101,6 +104,11 @@ final class SignalRelay {
         } finally {
             launcher.complete(child);
         }
+    }
+
+    /** Once the launcher has ended. The JVM's exit would wait 0.3 s for the threads that listen to a witness. */
+    void dismissWitnesses() {
+        witnesses.forEach(witness -> IOUtils.closeQuietly(witness.getOutputStream()));
     }
 
     private void relay(String name, int number) {

@@ -83,7 +83,9 @@ public final class WatchCommand implements Subcommand {
         SignalRelay signals = SignalRelay.open(_ -> {});
         Child child = streams.start(line.asTyped(), Optional.empty());
         signals.relayTo(child);
-        return child.await();
+        int code = child.await();
+        signals.dismissWitnesses();
+        return code;
     }
 
     private int watch(Console console) {

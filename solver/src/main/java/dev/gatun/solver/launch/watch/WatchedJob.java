@@ -114,6 +114,7 @@ final class WatchedJob {
         }
         int code = launcher.await();
         endedAt = System.nanoTime();
+        signals.dismissWitnesses();
         synchronized (this) {
             ended = true;
         }
