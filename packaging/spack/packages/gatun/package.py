@@ -16,7 +16,8 @@ class Gatun(Package):
 
     depends_on("maven", type="build")
     depends_on("ruby-asciidoctor", type="build")
-    # No MPI: Gatun loads the one that belongs to the launcher. These three are linked to, and so are not loaded with it.
+    # No MPI: Gatun loads the one that belongs to the launcher.
+    # These three are linked to, and so are not loaded with it.
     depends_on("openjdk@25:", type=("build", "link"))
     depends_on("elfutils", type="link", when="target=x86_64:")
     depends_on("py-py-spy", type="link", when="target=x86_64:")

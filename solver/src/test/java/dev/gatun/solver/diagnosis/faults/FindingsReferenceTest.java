@@ -43,7 +43,7 @@ class FindingsReferenceTest {
         About about = fault.about();
         return "### " + fault.id() + "\n\n" + about.text()
                 + Example.FIRING.stream()
-                        .filter(example -> example.fault() == fault)
+                        .filter(example -> example.fault().equals(fault))
                         .findFirst()
                         .map(example -> shown(example.job().findings().getFirst()))
                         .orElse("")
