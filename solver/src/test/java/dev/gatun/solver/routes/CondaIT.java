@@ -50,7 +50,7 @@ class CondaIT {
 
         assertThat(outcome.err()).contains("called from swap (swap.c:7)", "2 ranks on 1 node");
         assertThat(outcome.out()).contains(Reference.EXAMPLE.fingerprint(), "py-spy ");
-        String version = run("env/bin/gatun --version").out().split(" ")[1];
+        String version = run("env/bin/gatun --version").out().split(" ", -1)[1];
         assertThat(folder.resolve("env/conda-meta")).isDirectoryContaining("glob:**/gatun-" + version + "-*");
         assertThat(folder.resolve("env/share/man/man1/gatun.1")).isNotEmptyFile();
     }
