@@ -257,6 +257,7 @@ public final class Evidence {
     public boolean heeds(Log.Sighting sighting) {
         Symptom.Weight weight = sighting.symptom().weight();
         return (weight == Symptom.Weight.CAUSE || (weight == Symptom.Weight.SEQUEL && mayHaveFailed()))
+                && log.filter(own -> own.lastWords().explain(sighting.line())).isEmpty()
                 && switch (sighting.symptom().scope()) {
                     case ANY_JOB -> true;
                     case CUDA_IN_USE -> usesGpus() || log.orElseThrow().showsCuda();

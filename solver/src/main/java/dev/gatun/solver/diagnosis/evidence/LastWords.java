@@ -1,6 +1,7 @@
 package dev.gatun.solver.diagnosis.evidence;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -21,6 +22,9 @@ public record LastWords(
         boolean wasCancelled) {
     public static final LastWords NONE =
             new LastWords(List.of(), Optional.empty(), List.of(), Optional.empty(), Optional.empty(), false);
+
+    private static final Pattern CARRIERS =
+            Pattern.compile("lib(mpi|open-|uc[pt]|fabric|nccl|gloo)|mca_|\\b(P?MPI|uc[pt]|ompi)_");
 
     /** {@code number} is the signal's or the exit code, and {@code line} is in the log. */
     public record Death(How how, int number, Optional<Integer> rank, String host, long pid, long line) {
@@ -60,6 +64,17 @@ public record LastWords(
             /** MPI failed for a reason of its own. */
             LIBRARY
         }
+    }
+
+    /** A peer of a rank that has crashed in its own code can no longer connect to it, and its words for that may reach the log first. */
+    public boolean explain(String error) {
+        return address.isPresent()
+                && frames.stream().anyMatch(Printed::isOwn)
+                && frames.stream()
+                        .noneMatch(frame -> CARRIERS.matcher(
+                                        frame.module() + " " + frame.frame().function())
+                                .find())
+                && error.toLowerCase(Locale.ROOT).contains("connect");
     }
 
     public LastWords with(List<Printed> others) {

@@ -199,6 +199,9 @@ final class DeathReader {
 
     private boolean inTraceback;
 
+    /** Open MPI starts each line of a backtrace with its rank's "[host:pid]". Other ranks' lines may come between them. */
+    private Optional<String> backtraceLabel = Optional.empty();
+
     DeathReader(UnaryOperator<String> hide) {
         this.hide = hide;
     }
@@ -233,7 +236,11 @@ final class DeathReader {
     void read(String whole, long lineNumber) {
         number = lineNumber;
         String line = whole.length() > MAX_LINE ? whole.substring(0, MAX_LINE) : whole;
-        if (number <= framesUntil) {
+        boolean labelled = backtraceLabel.isPresent() && line.contains(backtraceLabel.get());
+        if (labelled && line.contains("End of error message")) {
+            backtraceLabel = Optional.empty();
+        }
+        if (number <= framesUntil || labelled) {
             readFrame(line);
         }
         boolean continues = !wrapped.isEmpty() && number < wrappedAt + MOST_LINES;
@@ -305,6 +312,7 @@ final class DeathReader {
                 .orElse(0);
         if (how == Death.How.HANDLER && noRankHasSpoken()) {
             framesUntil = number + 8;
+            backtraceLabel = group(found, "pid").map(pid -> "[" + found.group("host") + ":" + pid + "] ");
             inTraceback = false;
             // Those of an exception that was caught long ago.
             frames.removeIf(

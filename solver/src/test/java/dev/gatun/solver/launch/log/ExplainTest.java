@@ -287,6 +287,15 @@ class ExplainTest {
                 .matches(found -> found.fix().comment().contains("mpich-negative-count"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"peer-speaks-inside-backtrace", "peer-cannot-connect-before-crash"})
+    void aPeersWordsHideNeitherACrashNorItsBacktrace(String name) {
+        Evidence job = read(LOGS.resolve(name + ".log"), ISSUES);
+
+        assertThat(errors(job)).extracting(found -> found.fault().id()).containsExactly("rank-crashed");
+        assertThat(job.log().orElseThrow().lastWords().frames()).hasSize(6);
+    }
+
     @Test
     void aProgramsOwnLineOfDashesStartsNoBox() throws IOException {
         assertThat(errors(read("-".repeat(73) + "~these cannot be compared" + "~step".repeat(50), ISSUES)))

@@ -85,6 +85,7 @@ record FirstDeath(
                 .filter(error -> !error.isEcho()
                         && !(misuse && error.number() >= line - 4)
                         && error.speaker().isBeneathTheProgram()
+                        && !job.log().orElseThrow().lastWords().explain(error.text())
                         && error.number() <= end
                         && job.activity().isEmpty())
                 .isPresent()) {
