@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs each form of line alone and watched. {@code %} stands where watch goes, and the job prints what could differ. */
 @Tag("faults")
 class AsTypedIT {
+    /** Hydra dies of SIGPIPE if its ranks end before it has passed on the end of its input, so they sleep. */
     private static final String FORMS = """
             % env | grep -v ^_= | sort | cksum
             % printf '<%s>' '' ' a b ' '$HOME' '*' @file --help -- "it's" $'two\\nlines'
@@ -44,7 +45,7 @@ class AsTypedIT {
             setsid % sh -c 'trap "echo one" USR1; trap "echo two" USR2; : >ready; (trap "" USR1 USR2; sleep 2) & until wait; do :; done' >out 2>/dev/null & await; sleep 0.5; kill -USR1 -$!; kill -USR2 -$!; wait $!
             % sh -c '(sleep 2; echo late; : >late) & echo early' 2>/dev/null | cat
             { perl -MFcntl -e 'fcntl(STDOUT, F_SETFL, O_NONBLOCK)'; % perl -e 'select(undef, $w = "\\2", undef, undef), syswrite(STDOUT, "x" x 1000) for 1..300'; } | { sleep 2; wc -c; }
-            $HYDRA % sh -c 'echo task $PMI_RANK' | sort
+            $HYDRA % sh -c 'echo task $PMI_RANK; sleep 0.5' | sort
             % grep SigBlk /proc/self/status
             % sh -c 'trap "echo caught; exit 5" TERM; : >ready; while :; do sleep 0.1; done' & await; kill -TERM $!; wait $!
             % sh -c 'trap "echo caught" USR1; : >ready; for i in 1 2 3 4 5 6 7 8 9; do sleep 0.2; done' & await; kill -USR1 $!; wait $!
@@ -54,9 +55,9 @@ class AsTypedIT {
             mkdir deep; % $OPEN_MPI --wdir deep sh -c 'pwd >where.$OMPI_COMM_WORLD_RANK'
             echo input | % $OPEN_MPI cat
             % $OPEN_MPI timeout 20 taskset -c 0 env -u HOME sh -c 'env | cut -d= -f1 | sort | cksum'
-            % $HYDRA -genv A b -prepend-rank printenv A | sort
-            % $HYDRA sh -c 'echo $PMI_RANK; exit 3' | sort; echo ${PIPESTATUS[0]}
-            % bash -c '$HYDRA echo first; $HYDRA echo second'
+            % $HYDRA -genv A b -prepend-rank sh -c 'printenv A; sleep 0.5' | sort
+            % $HYDRA sh -c 'echo $PMI_RANK; sleep 0.5; exit 3' | sort; echo ${PIPESTATUS[0]}
+            % bash -c '$HYDRA sh -c "echo first; sleep 0.5"; $HYDRA sh -c "echo second; sleep 0.5"'
             """;
 
     static Stream<String> forms() {
