@@ -86,6 +86,13 @@ INLINE void loadModes(const int (&nodes)[8], const double* __restrict__ x, const
   }
 }
 
+// Too few warps fit to hide the wait for memory, so each asks for what one will need that starts this many elements later.
+constexpr int AHEAD = 32768;
+
+INLINE void prefetchCorners(int count, long long slots, const int* corners, int e) {
+  if (e + AHEAD < count && laneNumber() < 8) prefetch(corners + laneNumber() * slots + e + AHEAD);
+}
+
 // The bit of the axis that comes so many after this one.
 INLINE int after(int axis, int by) { return 1 << (axis + by) % 3; }
 
@@ -100,15 +107,28 @@ INLINE double inverseCubeRoot(double value) {
   access double *__restrict__ px, access double *__restrict__ py, access double *__restrict__ pz,                  \
       access double *__restrict__ vx, access double *__restrict__ vy, access double *__restrict__ vz
 
+// Nodes are numbered much as elements are. If they were not, this would only be wasted.
+INLINE void prefetchNodes(int count, int node, NODE_ARRAYS(const)) {
+  const int later = min(node + AHEAD, count);
+  prefetch(px + later), prefetch(py + later), prefetch(pz + later), prefetch(vx + later), prefetch(vy + later), prefetch(vz + later);
+}
+
+INLINE Vec ofLaneBefore(Vec v) {
+  return {__shfl_up_sync(WHOLE_WARP, v.x, 1), __shfl_up_sync(WHOLE_WARP, v.y, 1), __shfl_up_sync(WHOLE_WARP, v.z, 1)};
+}
+
+// `oddSlots` is as in ForceSlots.java.
 extern "C" __global__ void __launch_bounds__(THREADS, FORCE_BLOCKS)
     lulesh_forces(int count, long long slots, const int* __restrict__ corners, NODE_ARRAYS(const),
                   const double* __restrict__ pressure, const double* __restrict__ viscosity, const double* __restrict__ sound,
-                  const double* __restrict__ relative, const double* __restrict__ masses, double* __restrict__ forces, Clock* clock) {
-  const int e = threadNumber();
-  if (e >= count) return;
+                  const double* __restrict__ relative, const double* __restrict__ masses, const int* __restrict__ oddSlots,
+                  double* __restrict__ forces, Clock* clock) {
+  // Lanes past the end stay for the shuffles.
+  const int e = min(static_cast<int>(threadNumber()), count - 1), oddSlot = oddSlots[e];
   int nodes[8];
 #pragma unroll
   for (int corner = 0; corner < 8; corner++) nodes[corner] = corners[corner * slots + e];
+  prefetchNodes(count, nodes[7], px, py, pz, vx, vy, vz);
   const double mass = masses[e], volume = mass * relative[e];
   const double push = (pressure[e] + viscosity[e]) * (1.0 / 64);
   const double stiffness = -0.03 * sound[e] * mass * inverseCubeRoot(volume);
@@ -148,14 +168,21 @@ extern "C" __global__ void __launch_bounds__(THREADS, FORCE_BLOCKS)
       f[low | bit] = a + b;
     }
   }
+  const auto store = [&](int corner, int slot, Vec force) {
+    if (threadNumber() >= count) return;
+    forces[corner * slots + slot] = force.x;
+    forces[(8 + corner) * slots + slot] = force.y;
+    forces[(16 + corner) * slots + slot] = force.z;
+  };
+  const bool isHanded = __ballot_sync(WHOLE_WARP, oddSlot < 0) << 1 >> laneNumber() & 1;
 #pragma unroll
-  for (int corner = 0; corner < 8; corner++) {
-    forces[corner * slots + e] = f[corner].x;
-    forces[(8 + corner) * slots + e] = f[corner].y;
-    forces[(16 + corner) * slots + e] = f[corner].z;
+  for (int even = 0; even < 8; even += 2) {
+    const Vec handed = ofLaneBefore(f[even + 1]);
+    store(even, e, isHanded ? f[even] + handed : f[even]);
+    if (oddSlot >= 0) store(even + 1, oddSlot, f[even + 1]);
   }
   // No force depends on the step, so no kernel of its own is needed for that.
-  if (e == 0) advance(*clock);
+  if (threadNumber() == 0) advance(*clock);
 }
 
 // As in Mesh.java.
@@ -164,15 +191,16 @@ constexpr int SHARED = 8;
 extern "C" __global__ void __launch_bounds__(THREADS)
     lulesh_nodes(int count, int isBorder, long long nodeSlots, long long slots, const int* __restrict__ around, const int* __restrict__ flags,
                  const double* __restrict__ masses, const double* __restrict__ forces, NODE_ARRAYS(), const Clock* __restrict__ clock) {
-  const int n = threadNumber();
+  // From the end, since the forces that were written last are still in the cache.
+  const int n = (gridDim.x - 1 - blockIdx.x) * THREADS + threadIdx.x;
   // A border's threads are mostly idle, and ask first. The others ask last, so that no load waits for the answer.
   if (n >= count || (isBorder && !(flags[n] & SHARED))) return;
-  Vec force = {0, 0, 0};
-#pragma unroll
-  for (int corner = 0; corner < 8; corner++) {
+  const auto one = [&](int corner) {
     const int at = around[corner * nodeSlots + n];
-    force = force + Vec{forces[at], forces[8 * slots + at], forces[16 * slots + at]};
-  }
+    return Vec{forces[at], forces[8 * slots + at], forces[16 * slots + at]};
+  };
+  const auto two = [&](int even) { return one(even) + one(even + 1); };
+  const Vec force = (two(0) + two(2)) + (two(4) + two(6));
   const double step = clock->step;
   const int fixed = flags[n];
   Vec v = plusProduct({vx[n], vy[n], vz[n]}, force, step / masses[n]);
@@ -191,9 +219,11 @@ extern "C" __global__ void __launch_bounds__(THREADS, MOTION_BLOCKS)
                   double* __restrict__ gradients, double* __restrict__ motion, Clock* clock) {
   const int e = threadNumber();
   if (e >= count) return;
+  prefetchCorners(count, slots, corners, e);
   int nodes[8];
 #pragma unroll
   for (int corner = 0; corner < 8; corner++) nodes[corner] = corners[corner * slots + e];
+  prefetchNodes(count, nodes[7], px, py, pz, vx, vy, vz);
   const double back = -0.5 * clock->step;
   Vec x[8], u[8], flat[3], half[3];
   loadModes(nodes, px, py, pz, x);

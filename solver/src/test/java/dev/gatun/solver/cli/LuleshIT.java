@@ -23,18 +23,18 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 public class LuleshIT {
     /** The fingerprint of a whole run. Unlike the energies it is our own, so it shows only that all runs agree. */
-    public static final String EDGE_10 = "2f52f0f488641bb7";
+    public static final String EDGE_10 = "5e2724496743adf4";
 
     /** From the reference program. */
     record Known(int ranks, String options, int cycles, double originEnergy, String fingerprint) {}
 
     static final List<Known> KNOWN = List.of(
-            new Known(1, "-s 5", 72, 7853.665102145845, "973d525064dd3298"),
+            new Known(1, "-s 5", 72, 7853.665102145845, "1bbebb054eba019c"),
             new Known(1, "-s 10", 231, 27205.31168470347, EDGE_10),
             new Known(8, "-s 5", 231, 27205.31168470347, EDGE_10),
-            new Known(1, "-s 30", 932, 202507.47850719938, "07013419564a25e6"),
-            new Known(1, "-s 45", 1477, 423487.51134005643, "4ea9a0740fb29a9b"),
-            new Known(8, "-s 30 -i 50 -p", 50, 17506358.823902737, "5757ce5dae48202a"));
+            new Known(1, "-s 30", 932, 202507.47850719938, "387d8a2cce5e6502"),
+            new Known(1, "-s 45", 1477, 423487.51134005643, "cddaaf8adce00a59"),
+            new Known(8, "-s 30 -i 50 -p", 50, 17506358.823902737, "e835aa5033ca3f45"));
 
     record Result(int steps, double originEnergy, String fingerprint) {}
 

@@ -98,7 +98,10 @@ public final class Run {
         return problem()
                 .flatMap(problem -> result("steps")
                         .map(steps -> problem + ", to step " + steps
-                                + result("start").map(start -> ", by " + start).orElse("")));
+                                + result("start").map(start -> ", by " + start).orElse("")
+                                + result("sums")
+                                        .map(sums -> ", with " + sums + " sums")
+                                        .orElse("")));
     }
 
     /** What was asked of the machine: two runs with the same have speeds that compare, on any device and ranks. */

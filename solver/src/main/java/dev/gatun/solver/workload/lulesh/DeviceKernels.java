@@ -18,6 +18,7 @@ final class DeviceKernels implements Kernels {
     private final DeviceSpace space;
     private final MeshArrays arrays;
     private final Buffer clock;
+    private final Buffer oddSlots;
 
     private final Calls inner;
 
@@ -28,6 +29,7 @@ final class DeviceKernels implements Kernels {
         this.space = space;
         this.arrays = arrays;
         clock = space.doubles(CLOCK_WORDS);
+        oddSlots = arrays.lists(1, arrays.mesh.elements, arrays.mesh.slots, _ -> arrays.forceSlots::oddSlot);
         inner = calls(0);
         border = calls(1);
     }
@@ -48,6 +50,7 @@ final class DeviceKernels implements Kernels {
                         ofNodes,
                         state.subList(1, state.size()),
                         arrays.masses,
+                        oddSlots,
                         arrays.forces,
                         clock),
                 call(

@@ -147,16 +147,19 @@ final class HostKernels implements Kernels {
         MemorySegment flags = segment(arrays.nodeFlags);
         MemorySegment positions = ofNodes.get(axis);
         MemorySegment velocities = ofNodes.get(Box.AXES + axis);
-        double[] sums = new double[end - first];
-        for (int corner = 0; corner < Mesh.CORNERS; corner++) {
-            long list = (long) corner * arrays.mesh.nodeSlots + first;
-            for (int i = 0; i < sums.length; i++) {
-                sums[i] += forces.getAtIndex(JAVA_DOUBLE, around.getAtIndex(JAVA_INT, list + i));
+        double[][] halves = new double[2][end - first];
+        for (int even = 0; even < Mesh.CORNERS; even += 2) {
+            long evens = (long) even * arrays.mesh.nodeSlots + first;
+            long odds = evens + arrays.mesh.nodeSlots;
+            double[] half = halves[even / 4];
+            for (int i = 0; i < half.length; i++) {
+                half[i] += forces.getAtIndex(JAVA_DOUBLE, around.getAtIndex(JAVA_INT, evens + i))
+                        + forces.getAtIndex(JAVA_DOUBLE, around.getAtIndex(JAVA_INT, odds + i));
             }
         }
         for (int node = first; node < end; node++) {
             double free = Math.fma(
-                    sums[node - first],
+                    halves[0][node - first] + halves[1][node - first],
                     step / masses.getAtIndex(JAVA_DOUBLE, node),
                     velocities.getAtIndex(JAVA_DOUBLE, node));
             double velocity =

@@ -39,7 +39,7 @@ final class Hydro implements AutoCloseable {
         };
         swapForces = exchangers(
                         paths,
-                        mesh.forceSwaps(),
+                        mesh.forceSwaps(arrays.forceSlots),
                         Box.AXES,
                         List.of(arrays.forces),
                         () -> kernels.moveNodes(Kernels.Part.INNER))

@@ -146,7 +146,8 @@ final class LuleshSimulation implements Simulation {
         Values result = Values.NONE
                 .with("origin_energy", plane[0][0])
                 .with("time", clock.time())
-                .with("dt", clock.step());
+                .with("dt", clock.step())
+                .with("sums", "pairwise");
         List<String> closing =
                 ClosingLines.of(settings.size(), team.size(), end.step(), plane, timing.solveSeconds(), merit.value());
         return new Conclusion(problem, result, List.of(), closing, Optional.empty()).on(ranks, 3);

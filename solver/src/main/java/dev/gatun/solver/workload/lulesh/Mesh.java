@@ -87,7 +87,7 @@ final class Mesh {
         return box;
     }
 
-    private int slot(int z, int y, int x) {
+    int slot(int z, int y, int x) {
         if (elements.contains(z, y, x)) {
             return (int) elements.index(z, y, x);
         }
@@ -106,11 +106,6 @@ final class Mesh {
         return (z, y, x) -> (int) nodes.index(z + corner / 4, y + corner / 2 % 2, x + corner % 2);
     }
 
-    /** For each node: where the force is of the element that has it as this corner. */
-    Box.CellFunction forceAt(int corner) {
-        return (z, y, x) -> corner * slots + slot(z - corner / 4, y - corner / 2 % 2, x - corner % 2);
-    }
-
     /** For each element: its neighbour toward -x, +x, -y and so on. At a plane of symmetry that is itself. */
     Box.CellFunction elementAcross(int face) {
         int by = face % 2 * 2 - 1;
@@ -127,9 +122,11 @@ final class Mesh {
 
     /** Whether one of these elements or nodes is on a side of them where another rank's go on. */
     boolean facesANeighbour(Box cells, int z, int y, int x) {
-        return isAtACut(cells.planes(), elements.planes(), z)
-                || isAtACut(cells.rows(), elements.rows(), y)
-                || isAtACut(cells.columns(), elements.columns(), x);
+        return rowFacesANeighbour(cells, z, y) || isAtACut(cells.columns(), elements.columns(), x);
+    }
+
+    boolean rowFacesANeighbour(Box cells, int z, int y) {
+        return isAtACut(cells.planes(), elements.planes(), z) || isAtACut(cells.rows(), elements.rows(), y);
     }
 
     private boolean isAtACut(Span cells, Span own, int at) {
@@ -144,24 +141,24 @@ final class Mesh {
      * The corner forces at shared nodes. They travel singly and not as sums, so that every rank adds a node's eight in
      * one order.
      */
-    List<Swap> forceSwaps() {
-        return neighbours.stream().map(this::forceSwap).toList();
-    }
-
-    private Swap forceSwap(Neighbour neighbour) {
-        Box shared = sharedNodes(neighbour);
-        return new Swap(neighbour.peer(), forcesAt(shared, neighbour.send()), forcesAt(shared, neighbour.receive()));
+    List<Swap> forceSwaps(ForceSlots places) {
+        return neighbours.stream()
+                .map(neighbour -> new Swap(
+                        neighbour.peer(),
+                        forcesAt(sharedNodes(neighbour), neighbour.send(), places),
+                        forcesAt(sharedNodes(neighbour), neighbour.receive(), places)))
+                .toList();
     }
 
     private Box sharedNodes(Neighbour neighbour) {
         return nodes.intersect(nodesOf(parts.owned(neighbour.peer())));
     }
 
-    private int[] forcesAt(Box shared, Box some) {
+    private static int[] forcesAt(Box shared, Box some, ForceSlots places) {
         return IntStream.range(0, CORNERS)
                 .flatMap(corner -> IntStream.of(
                         some.map((z, y, x) -> shared.contains(z + corner / 4, y + corner / 2 % 2, x + corner % 2)
-                                ? corner * slots + slot(z, y, x)
+                                ? places.of(corner, z, y, x)
                                 : -1)))
                 .filter(index -> index >= 0)
                 .toArray();

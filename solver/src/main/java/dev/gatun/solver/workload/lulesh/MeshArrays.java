@@ -2,6 +2,7 @@ package dev.gatun.solver.workload.lulesh;
 
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.Box;
+import dev.gatun.solver.rank.grid.DeviceSpace;
 import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.grid.MemorySpace;
 import java.lang.foreign.MemorySegment;
@@ -48,6 +49,8 @@ final class MeshArrays implements AutoCloseable {
     /** As [x, y or z][corner][slot]. */
     final Buffer forces;
 
+    final ForceSlots forceSlots;
+
     final Buffer volumes;
     final Buffer gradients;
     final Buffer motion;
@@ -66,7 +69,8 @@ final class MeshArrays implements AutoCloseable {
                 .toList();
         corners = lists(Mesh.CORNERS, mesh.elements, mesh.slots, mesh::nodeAt);
         across = lists(Mesh.FACES, mesh.elements, mesh.slots, mesh::elementAcross);
-        around = lists(Mesh.CORNERS, mesh.nodes, mesh.nodeSlots, mesh::forceAt);
+        forceSlots = new ForceSlots(mesh, space instanceof DeviceSpace);
+        around = lists(Mesh.CORNERS, mesh.nodes, mesh.nodeSlots, forceSlots::atNodes);
         nodeFlags = lists(1, mesh.nodes, mesh.nodeSlots, _ -> mesh::nodeFlags);
         this.evaluations = lists(
                 1,
@@ -89,7 +93,7 @@ final class MeshArrays implements AutoCloseable {
         return Stream.concat(ofElements.stream(), ofNodes.stream()).toList();
     }
 
-    private Buffer lists(int parts, Box box, long stride, IntFunction<Box.CellFunction> list) {
+    Buffer lists(int parts, Box box, long stride, IntFunction<Box.CellFunction> list) {
         Buffer lists = space.ints(parts * stride);
         for (int part = 0; part < parts; part++) {
             for (Box slab : slabs(box)) {

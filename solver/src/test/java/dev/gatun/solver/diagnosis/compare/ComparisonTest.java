@@ -17,6 +17,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ComparisonTest {
     private static final String SOLVED = "problem={'size': 9, 'corner': 1, 'fill': 0, 'steps': 5, 'print_interval': 0};"
@@ -129,8 +130,9 @@ class ComparisonTest {
                 .hasMessageContaining("compares the same work");
     }
 
-    @Test
-    void fieldsFromTwoKindsOfStartMayDiffer() {
+    @ParameterizedTest
+    @ValueSource(strings = {"start='full-multigrid'", "sums='pairwise'"})
+    void fieldsByTwoMethodsMayDiffer(String method) {
         String other = "result.fingerprint='0123456789abcdef';";
         Run before = written("a", "result.steps=7");
 
@@ -138,7 +140,7 @@ class ComparisonTest {
                         .foundFault())
                 .isTrue();
         assertThat(new Comparison(
-                                List.of(before, written("b", other + "result.steps=7; result.start='full-multigrid'")),
+                                List.of(before, written("b", other + "result.steps=7; result." + method)),
                                 Optional.empty())
                         .foundFault())
                 .isFalse();
