@@ -109,6 +109,12 @@ public final class Context implements AutoCloseable {
         return adopt(new PtxModule(this, ptx), PtxModule::close);
     }
 
+    /** Joins these calls, in this order. None of them runs yet. */
+    public Graph newGraph(List<KernelCall> calls) {
+        requireUsable();
+        return adopt(new Graph(this, calls), Graph::close);
+    }
+
     /** Waits for the work on all streams. */
     public void await() {
         requireUsable();

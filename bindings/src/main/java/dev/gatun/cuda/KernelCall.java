@@ -50,9 +50,7 @@ public final class KernelCall {
      * @throws IllegalStateException if its module or one of its buffers has been closed
      */
     public void launch(Stream stream) {
-        for (Memory buffer : buffers) {
-            buffer.requireOpen();
-        }
+        requireOpenBuffers();
         if (cooperative) {
             CudaException.check(
                     "cuLaunchCooperativeKernel",
@@ -83,5 +81,16 @@ public final class KernelCall {
                         stream.handle(),
                         arguments,
                         MemorySegment.NULL));
+    }
+
+    void requireOpen() {
+        var _ = kernel.handle();
+        requireOpenBuffers();
+    }
+
+    private void requireOpenBuffers() {
+        for (Memory buffer : buffers) {
+            buffer.requireOpen();
+        }
     }
 }

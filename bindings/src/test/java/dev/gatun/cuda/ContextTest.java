@@ -1,6 +1,7 @@
 package dev.gatun.cuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -69,6 +70,43 @@ class ContextTest {
                             .launch(stream))
                     .hasMessageContaining("CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE");
             stream.await();
+        }
+    }
+
+    @Test
+    void aGraphRunsItsCallsInOrderAndOnlyOnOpenBuffers() {
+        try (Context context = Gpu.open()) {
+            Kernel append = context.load("""
+                .version 8.0
+                .target sm_70
+                .address_size 64
+                .visible .entry append(.param .u64 number, .param .u32 digit) {
+                  .reg .u64 at;
+                  .reg .u32 old, new;
+                  ld.param.u64 at, [number];
+                  ld.param.u32 new, [digit];
+                  ld.u32 old, [at];
+                  mad.lo.u32 new, old, 10, new;
+                  st.u32 [at], new;
+                  ret;
+                }
+                """).kernel("append");
+            PinnedBuffer number = context.allocatePinned(4);
+            number.segment().fill((byte) 0);
+            KernelCall one = append.prepare(Dim3.of(1), Dim3.of(1), number, 1);
+            KernelCall two = append.prepare(Dim3.of(1), Dim3.of(1), number, 2);
+            assertThatThrownBy(() -> context.newGraph(List.of(one, two.withSharedMemory(1 << 20))))
+                    .isInstanceOf(CudaException.class);
+            Stream stream = context.newStream();
+            Graph graph = context.newGraph(List.of(one, one, two));
+
+            graph.launch(stream);
+            graph.launch(stream);
+            stream.await();
+
+            assertThat(number.segment().get(JAVA_INT, 0)).isEqualTo(112_112);
+            number.close();
+            assertThatThrownBy(() -> graph.launch(stream)).isInstanceOf(IllegalStateException.class);
         }
     }
 

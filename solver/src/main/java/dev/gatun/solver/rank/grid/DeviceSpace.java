@@ -2,6 +2,7 @@ package dev.gatun.solver.rank.grid;
 
 import dev.gatun.cuda.Dim3;
 import dev.gatun.cuda.Event;
+import dev.gatun.cuda.Graph;
 import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.KernelCall;
 import dev.gatun.cuda.PinnedBuffer;
@@ -20,11 +21,19 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceSpace extends MemorySpace {
     private static final long STAGING_BYTES = 4 << 20;
 
+    private record Queued(KernelCall call, Stream stream) implements Runnable {
+        @Override
+        public void run() {
+            call.launch(stream);
+        }
+    }
+
     private final GpuDevice gpu;
     private final Stream stream;
     private final Stream haloStream;
     private final Event handOver;
     private final List<PinnedBuffer> pinned = new ArrayList<>();
+    private final List<Graph> graphs = new ArrayList<>();
     private final Map<Integer, DeviceResults> answers = new HashMap<>();
     private @Nullable PinnedBuffer staging;
 
@@ -60,7 +69,27 @@ public final class DeviceSpace extends MemorySpace {
 
     /** Running it queues the kernel. */
     public Runnable call(KernelCall call) {
-        return () -> call.launch(stream);
+        return new Queued(call, stream);
+    }
+
+    /** The same steps, but that kernels which follow one another are queued as one graph. It pays for work that is run many times. */
+    public List<Runnable> inGraphs(List<Runnable> steps) {
+        List<Runnable> joined = new ArrayList<>();
+        for (int at = 0; at < steps.size(); ) {
+            List<KernelCall> calls = steps.subList(at, steps.size()).stream()
+                    .takeWhile(Queued.class::isInstance)
+                    .map(step -> ((Queued) step).call())
+                    .toList();
+            if (calls.size() > 1) {
+                Graph graph = gpu.context().newGraph(calls);
+                graphs.add(graph);
+                joined.add(() -> graph.launch(stream));
+                at += calls.size();
+            } else {
+                joined.add(steps.get(at++));
+            }
+        }
+        return joined;
     }
 
     /** Once all else is done, runs a kernel that takes these arguments and then so many zeroed longs, and returns what it leaves in them. */
@@ -173,6 +202,7 @@ public final class DeviceSpace extends MemorySpace {
     @Override
     public void close() {
         awaitAll();
+        graphs.forEach(Graph::close);
         super.close();
         pinned.forEach(PinnedBuffer::close);
         Optional.ofNullable(staging).ifPresent(PinnedBuffer::close);
