@@ -25,6 +25,12 @@ extern "C" __global__ void hpcg_generate(int nx, int ny, int nz, const int* ghos
   values[entry] = start < 0 ? 0 : start + within == row ? 26 : -1;
 }
 
+extern "C" __global__ void hpcg_list_injected(int nx, int ny, int count, int* rows) {
+  if (threadNumber() >= count) return;
+  const int coarse = threadNumber(), line = coarse / (nx / 2);
+  rows[coarse] = 2 * ((line / (ny / 2) * ny + line % (ny / 2)) * nx + coarse % (nx / 2));
+}
+
 // A warp's row times x, in its first lane.
 static __device__ __forceinline__ double rowProduct(const int* columns, const double* values, int rows, int row,
                                                     const double* x, const double* ghosts) {

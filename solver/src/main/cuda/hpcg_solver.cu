@@ -6,7 +6,8 @@ namespace hpcg_solver {
 
 constexpr int SLICE = 32;
 constexpr int THREADS = 256;
-constexpr int BATCH = 8;
+// With more, fewer warps fit; with fewer, the loads in flight do not keep the memory busy.
+constexpr int BATCH = 7;
 enum Part { LOWER, UPPER, CORRECTED };
 
 // The matrix is read once in a pass, and should not push the vectors out of the cache.
@@ -22,49 +23,53 @@ static __device__ __forceinline__ double streamed(const double* from) {
   return value;
 }
 
-// One row of the matrix.
-struct Row {
-  const int* columns;
-  const double* values;
-  int bounds[3][2];
-
-  __device__ __forceinline__ Row(const int* __restrict__ offsets, int slices, const int* allColumns, const double* allValues, int row)
-      : columns(allColumns + row % SLICE), values(allValues + row % SLICE) {
-#pragma unroll
-    for (int part = 0; part < 3; part++) {
-      bounds[part][0] = offsets[part * slices + row / SLICE];
-      bounds[part][1] = offsets[part * slices + row / SLICE + 1];
-    }
-  }
-
-  // A batch's loads are all on their way before the first is used.
-  __device__ __forceinline__ double times(Part part, const double* x) const {
-    double sum = 0;
-#pragma unroll 1
-    for (int k = bounds[part][0]; k < bounds[part][1]; k += BATCH) {
-      const int left = bounds[part][1] - k;
-      const long long first = static_cast<long long>(k) * SLICE;
-      int column[BATCH];
-      double value[BATCH], factor[BATCH];
-#pragma unroll
-      for (int i = 0; i < BATCH; i++) column[i] = i < left ? streamed(columns + first + i * SLICE) : 0;
-#pragma unroll
-      for (int i = 0; i < BATCH; i++) value[i] = i < left ? streamed(values + first + i * SLICE) : 0;
-#pragma unroll
-      for (int i = 0; i < BATCH; i++) factor[i] = i < left ? x[column[i]] : 0;
-#pragma unroll
-      for (int i = 0; i < BATCH; i++) sum = __fma_rn(value[i], factor[i], sum);
-    }
-    return sum;
-  }
-
-  __device__ __forceinline__ double offDiagonalTimes(const double* x) const {
-    return times(LOWER, x) + times(UPPER, x) + times(CORRECTED, x);
-  }
+// A row's products with x, in the parts that were asked for.
+struct Products {
+  double plain, corrected;
 };
+
+// The parts are read as one list, and a batch's loads are all on their way before the first is used. Unless `Apart`, all is in `plain`.
+template <bool Lower, bool Upper, bool Corrected, bool Apart>
+static __device__ __forceinline__ Products multiplyRow(const int* offsets, int slices, const int* columns, const double* values, int row, const double* x) {
+  constexpr bool WANTED[] = {Lower, Upper, Corrected};
+  // Where each part ends in the list, and how far it lies from its place there.
+  int ends[3], shifts[3];
+#pragma unroll
+  for (int part = 0, end = 0; part < 3; part++) {
+    const int* offset = offsets + part * slices + row / SLICE;
+    shifts[part] = WANTED[part] ? offset[0] - end : 0;
+    ends[part] = end = WANTED[part] ? offset[1] - shifts[part] : end;
+  }
+  const auto at = [&](int k) {
+    return static_cast<long long>(k + (Lower && k < ends[LOWER] ? shifts[LOWER] : Upper && k < ends[UPPER] ? shifts[UPPER] : shifts[CORRECTED])) * SLICE;
+  };
+  columns += row % SLICE, values += row % SLICE;
+  Products sums = {};
+#pragma unroll 1
+  for (int k = 0; k < ends[CORRECTED]; k += BATCH) {
+    int column[BATCH];
+    double value[BATCH], factor[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) column[i] = k + i < ends[CORRECTED] ? streamed(columns + at(k + i)) : 0;
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) value[i] = k + i < ends[CORRECTED] ? streamed(values + at(k + i)) : 0;
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) factor[i] = k + i < ends[CORRECTED] ? x[column[i]] : 0;
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      if (Apart && k + i >= ends[UPPER]) {
+        sums.corrected = __fma_rn(value[i], factor[i], sums.corrected);
+      } else {
+        sums.plain = __fma_rn(value[i], factor[i], sums.plain);
+      }
+    }
+  }
+  return sums;
+}
 
 #define MATRIX \
   const int *__restrict__ offsets, int slices, const int *columns, const double *values, const double *__restrict__ diagonal
+#define PRODUCTS(lower, upper, corrected, apart) multiplyRow<lower, upper, corrected, apart>(offsets, slices, columns, values, row, x)
 
 // Blocks take the colours in turn, so that those at work together need the same parts of x.
 extern "C" __global__ void hpcg_multiply(MATRIX, const int* __restrict__ colourStarts, int colours, const double* __restrict__ x,
@@ -73,55 +78,77 @@ extern "C" __global__ void hpcg_multiply(MATRIX, const int* __restrict__ colourS
   const int row = colourStarts[colour] + blockIdx.x / colours * blockDim.x + threadIdx.x;
   if (row >= colourStarts[colour + 1]) return;
   const double own = diagonal[row] * x[row];
-  y[row] = own + Row(offsets, slices, columns, values, row).offDiagonalTimes(x);
+  y[row] = own + PRODUCTS(true, true, true, false).plain;
 }
 
-// The four half-sweeps of SolverKernels.Sweep, each over one colour's rows.
-#define LEVEL \
-  MATRIX, int first, int end, const double *r, double *x, double *kept, const double *borderSums, int hasBorder
+// The passes of SolverKernels.Sweep, each over one colour's rows.
+#define LEVEL MATRIX, int first, int end, int fromEnd, const double *r, double *x, double *kept, const double *borderSums
+
+// Every other launch starts from the end, on the part of x that the last one left in the cache.
+static __device__ __forceinline__ int rowAfter(int first, int fromEnd) {
+  return first + (fromEnd ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * blockDim.x + threadIdx.x;
+}
 
 extern "C" __global__ void hpcg_pre_forward(LEVEL) {
-  const int row = first + threadNumber();
+  const int row = rowAfter(first, fromEnd);
   if (row >= end) return;
-  const Row a(offsets, slices, columns, values, row);
   const double d = streamed(diagonal + row), own = streamed(r + row);
-  x[row] = (own - a.times(LOWER, x)) * (1 / d);
+  x[row] = (own - PRODUCTS(true, false, false, false).plain) * (1 / d);
 }
 
 extern "C" __global__ void hpcg_pre_backward(LEVEL) {
-  const int row = first + threadNumber();
+  const int row = rowAfter(first, fromEnd);
   if (row >= end) return;
-  const Row a(offsets, slices, columns, values, row);
-  const double d = streamed(diagonal + row), own = x[row], upper = a.times(UPPER, x);
-  x[row] = own - (upper + a.times(CORRECTED, x)) * (1 / d);
-  kept[row] = upper;
+  const double d = streamed(diagonal + row), own = x[row];
+  const Products upper = PRODUCTS(false, true, true, true);
+  x[row] = own - (upper.plain + upper.corrected) * (1 / d);
+  kept[row] = upper.plain;
 }
 
 extern "C" __global__ void hpcg_post_forward(LEVEL) {
-  const int row = first + threadNumber();
+  const int row = rowAfter(first, fromEnd);
   if (row >= end) return;
-  const Row a(offsets, slices, columns, values, row);
-  const double d = streamed(diagonal + row), upper = streamed(kept + row);
-  const double own = streamed(r + row) - (hasBorder ? streamed(borderSums + row) : 0);
-  const double rest = own - a.times(LOWER, x);
-  x[row] = (rest - upper - a.times(CORRECTED, x)) * (1 / d);
+  const double d = streamed(diagonal + row), upper = streamed(kept + row), own = streamed(r + row);
+  const Products others = PRODUCTS(true, false, true, true);
+  x[row] = (own - others.plain - upper - others.corrected) * (1 / d);
+  kept[row] = own - others.plain;
+}
+
+extern "C" __global__ void hpcg_add_corrected(LEVEL) {
+  const int row = rowAfter(first, fromEnd);
+  if (row >= end) return;
+  const double upper = streamed(kept + row);
+  kept[row] = upper + PRODUCTS(false, false, true, false).plain;
+}
+
+extern "C" __global__ void hpcg_bordered_forward(LEVEL) {
+  const int row = rowAfter(first, fromEnd);
+  if (row >= end) return;
+  const double d = streamed(diagonal + row), upper = streamed(kept + row), own = streamed(r + row) - streamed(borderSums + row);
+  const double rest = own - PRODUCTS(true, false, false, false).plain;
+  x[row] = (rest - upper) * (1 / d);
   kept[row] = rest;
 }
 
 extern "C" __global__ void hpcg_post_backward(LEVEL) {
-  const int row = first + threadNumber();
+  const int row = rowAfter(first, fromEnd);
   if (row >= end) return;
-  const Row a(offsets, slices, columns, values, row);
   const double d = streamed(diagonal + row), rest = streamed(kept + row);
-  x[row] = (rest - a.times(UPPER, x) - a.times(CORRECTED, x)) * (1 / d);
+  x[row] = (rest - PRODUCTS(false, true, true, false).plain) * (1 / d);
 }
 
 extern "C" __global__ void hpcg_restrict(MATRIX, int first, int end, const int* coarseRows, const double* r,
-                                         const double* __restrict__ x, const double* borderSums, int hasBorder, double* coarse) {
+                                         const double* __restrict__ x, double* coarse) {
   const int row = first + threadNumber();
   if (row >= end || !coarseRows[row]) return;
-  const double own = r[row] - (hasBorder ? borderSums[row] : 0) - diagonal[row] * x[row];
-  coarse[coarseRows[row] - 1] = own - Row(offsets, slices, columns, values, row).offDiagonalTimes(x);
+  const double own = r[row] - diagonal[row] * x[row];
+  coarse[coarseRows[row] - 1] = own - PRODUCTS(true, true, true, false).plain;
+}
+
+extern "C" __global__ void hpcg_restrict_border(const int* rows, int count, const int* coarseRows, const double* borderSums, double* coarse) {
+  if (threadNumber() >= count) return;
+  const int row = rows[threadNumber()];
+  if (coarseRows[row]) coarse[coarseRows[row] - 1] -= borderSums[row];
 }
 
 extern "C" __global__ void hpcg_prolong(int first, int end, const int* coarseRows, const double* coarse, double* x) {

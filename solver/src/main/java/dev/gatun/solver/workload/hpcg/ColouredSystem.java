@@ -54,20 +54,26 @@ final class ColouredSystem {
         if (finest.border().count() > 0) {
             multiply.add(kernels.multiplier(finest.border(), finest.halo().incoming(), true, ap));
         }
-        system = new LinearSystem(b, finest.own().r(), finest.own().x(), p, ap, multiply, cycle(levels));
+        system = new LinearSystem(
+                b,
+                finest.own().r(),
+                finest.own().x(),
+                p,
+                ap,
+                multiply,
+                cycle(levels).joinedFor(space));
     }
 
     /** {@code orderings} are this level's and the coarser ones'. */
     private Level reorder(Problem.Level natural, List<Ordering> orderings) {
         Ordering order = orderings.getFirst();
         Buffer coarseRows = space.ints(order.rows());
+        Buffer injected = space.ints(natural.injected());
+        space.copy(natural.injectedRows(), injected);
+        rows.lookUp(order.positions(), injected, natural.injected());
         int firstInjected = orderings.size() == 1
                 ? order.rows()
-                : rows.link(
-                        order.positionsOf(backend, natural.injectedRows()),
-                        orderings.get(1).positions(),
-                        natural.injectedRows().length,
-                        coarseRows);
+                : rows.link(injected, orderings.get(1).positions(), natural.injected(), coarseRows);
         SlicedMatrix a = slice(natural.a(), order, coarseRows);
         // The matrix is symmetric, so the rows that others need are those that need others.
         Border border = Border.allocate(
@@ -105,7 +111,7 @@ final class ColouredSystem {
     }
 
     /** No halo is swapped ahead of the first sweep: every rank's x is zero. */
-    private Runnable cycle(List<Level> levels) {
+    private Steps cycle(List<Level> levels) {
         Level level = levels.getFirst();
         SolverKernels.Level own = level.own();
         List<Span> colours = own.a().colours();
@@ -113,19 +119,11 @@ final class ColouredSystem {
                 new Steps(sweep(Sweep.PRE_FORWARD, own, colours), sweep(Sweep.PRE_BACKWARD, own, colours.reversed()));
         if (levels.size() > 1) {
             SolverKernels.Level coarse = levels.get(1).own();
-            Steps swap = new Steps();
-            own.borderSums()
-                    .ifPresent(sums -> swap.add(
-                            level.halo().sender(own.x(), level.sentRows()),
-                            level.halo()::finish,
-                            kernels.multiplier(level.border(), level.halo().incoming(), false, sums)));
             cycle.add(
-                    swap,
-                    kernels.restrictor(own, level.injection(), coarse.r()),
+                    restrictor(level, coarse.r()),
                     cycle(levels.subList(1, levels.size())),
                     kernels.prolonger(level.injection(), coarse.x(), own.x()),
-                    swap,
-                    sweep(Sweep.POST_FORWARD, own, colours),
+                    postForward(level),
                     // The last colour has nothing above the diagonal, and would come out the same.
                     sweep(
                             Sweep.POST_BACKWARD,
@@ -133,6 +131,40 @@ final class ColouredSystem {
                             colours.subList(0, colours.size() - 1).reversed()));
         }
         return cycle;
+    }
+
+    private Runnable restrictor(Level level, Buffer coarse) {
+        Runnable own = kernels.restrictor(level.own(), level.injection(), coarse);
+        return level.own()
+                .borderSums()
+                .<Runnable>map(sums -> new Steps(
+                        swap(level, own), kernels.restrictor(level.border(), sums, level.injection(), coarse)))
+                .orElse(own);
+    }
+
+    private Runnable postForward(Level level) {
+        SolverKernels.Level own = level.own();
+        if (own.borderSums().isEmpty()) {
+            return sweep(Sweep.POST_FORWARD, own, own.a().colours());
+        }
+        return new Steps(
+                swap(
+                        level,
+                        kernels.sweeper(
+                                Sweep.ADD_CORRECTED, own, new Span(0, own.a().rows()))),
+                sweep(Sweep.BORDERED_FORWARD, own, own.a().colours()));
+    }
+
+    /** Brings the border's sums up to date. */
+    private Runnable swap(Level level, Runnable meanwhile) {
+        return new Steps(
+                level.halo().sender(level.own().x(), level.sentRows()),
+                level.halo().finisher(meanwhile),
+                kernels.multiplier(
+                        level.border(),
+                        level.halo().incoming(),
+                        false,
+                        level.own().borderSums().orElseThrow()));
     }
 
     private Runnable sweep(Sweep sweep, SolverKernels.Level level, List<Span> colours) {

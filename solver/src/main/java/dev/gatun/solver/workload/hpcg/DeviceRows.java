@@ -57,6 +57,14 @@ final class DeviceRows implements RowKernels {
     }
 
     @Override
+    public Buffer injectedRows(Geometry geometry) {
+        int count = geometry.coarser().rows();
+        Buffer rows = space.ints(count);
+        call("list_injected", count, geometry.nx(), geometry.ny(), count, rows).run();
+        return rows;
+    }
+
+    @Override
     public Runnable multiplier(RowMatrix a, Buffer x, Buffer ghosts, Buffer y) {
         return call("row_multiply", (long) a.rows() * WARP, a.columns(), a.values(), a.rows(), x, ghosts, y);
     }

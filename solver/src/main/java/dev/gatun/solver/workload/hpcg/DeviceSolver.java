@@ -25,6 +25,9 @@ final class DeviceSolver implements SolverKernels {
     /** Kernels write straight to it, which saves a copy on each dot product. */
     private final PinnedBuffer sums;
 
+    /** Sweeps run in the order in which they are prepared. */
+    private boolean fromEnd;
+
     DeviceSolver(DeviceSpace space) {
         this.space = space;
         sumBlocks = SUM_BLOCKS_A_MULTIPROCESSOR * space.multiprocessors();
@@ -76,17 +79,18 @@ final class DeviceSolver implements SolverKernels {
 
     @Override
     public Runnable sweeper(Sweep sweep, Level level, Span colour) {
+        fromEnd = !fromEnd;
         return onRows(
                 sweep.name().toLowerCase(Locale.ROOT),
                 colour.count(),
                 level.a(),
                 colour.first(),
                 colour.end(),
+                fromEnd ? 1 : 0,
                 level.r(),
                 level.x(),
                 level.kept(),
-                level.borderSums().orElse(level.r()),
-                level.borderSums().isPresent() ? 1 : 0);
+                level.borderSums().orElse(level.r()));
     }
 
     @Override
@@ -101,8 +105,19 @@ final class DeviceSolver implements SolverKernels {
                 injection.coarseRows(),
                 level.r(),
                 level.x(),
-                level.borderSums().orElse(level.r()),
-                level.borderSums().isPresent() ? 1 : 0,
+                coarse);
+    }
+
+    @Override
+    public Runnable restrictor(Border border, Buffer borderSums, Injection injection, Buffer coarse) {
+        return space.call(
+                kernel("restrict_border"),
+                border.count(),
+                THREADS,
+                border.rows(),
+                border.count(),
+                injection.coarseRows(),
+                borderSums,
                 coarse);
     }
 

@@ -19,7 +19,7 @@ record Geometry(Box local, RankGrid ranks, int rank) {
         return Stream.iterate(this, Geometry::coarser).limit(LEVELS).toList();
     }
 
-    private Geometry coarser() {
+    Geometry coarser() {
         return new Geometry(Box.of(nz() / 2, ny() / 2, nx() / 2), ranks, rank);
     }
 

@@ -89,6 +89,11 @@ record HostRows(HostSpace space) implements RowKernels {
     }
 
     @Override
+    public Buffer injectedRows(Geometry geometry) {
+        return space.copyOf(geometry.injectedRows());
+    }
+
+    @Override
     public Runnable multiplier(RowMatrix a, Buffer x, Buffer ghosts, Buffer y) {
         Rows rows = new Rows(a, x, ghosts);
         MemorySegment products = segment(y);

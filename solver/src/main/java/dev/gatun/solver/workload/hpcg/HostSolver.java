@@ -15,7 +15,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** On the host's threads. Sums are taken in pieces of a fixed size, so the thread count does not change their bits. */
 final class HostSolver implements SolverKernels {
@@ -109,8 +108,6 @@ final class HostSolver implements SolverKernels {
         MemorySegment r = segment(level.r());
         MemorySegment x = segment(level.x());
         MemorySegment kept = segment(level.kept());
-        @Nullable
-        MemorySegment border = level.borderSums().map(HostSpace::segment).orElse(null);
         return switch (sweep) {
             case PRE_FORWARD ->
                 onRows(level, colour, List.of(LOWER), List.of(), (first, count, lower, _) -> {
@@ -128,11 +125,27 @@ final class HostSolver implements SolverKernels {
             case POST_FORWARD ->
                 onRows(level, colour, List.of(LOWER), List.of(CORRECTED), (first, count, lower, corrected) -> {
                     for (int i = 0; i < count; i++) {
-                        double rest = real(r, first + i) - (border == null ? 0 : real(border, first + i)) - lower[i];
+                        double rest = real(r, first + i) - lower[i];
                         put(x, first + i, (rest - real(kept, first + i) - corrected[i]) / real(d, first + i));
                         put(kept, first + i, rest);
                     }
                 });
+            case ADD_CORRECTED ->
+                onRows(level, colour, List.of(CORRECTED), List.of(), (first, count, corrected, _) -> {
+                    for (int i = 0; i < count; i++) {
+                        put(kept, first + i, real(kept, first + i) + corrected[i]);
+                    }
+                });
+            case BORDERED_FORWARD -> {
+                MemorySegment border = segment(level.borderSums().orElseThrow());
+                yield onRows(level, colour, List.of(LOWER), List.of(), (first, count, lower, _) -> {
+                    for (int i = 0; i < count; i++) {
+                        double rest = real(r, first + i) - real(border, first + i) - lower[i];
+                        put(x, first + i, (rest - real(kept, first + i)) / real(d, first + i));
+                        put(kept, first + i, rest);
+                    }
+                });
+            }
             case POST_BACKWARD ->
                 onRows(level, colour, List.of(UPPER, CORRECTED), List.of(), (first, count, upper, _) -> {
                     for (int i = 0; i < count; i++) {
@@ -148,14 +161,25 @@ final class HostSolver implements SolverKernels {
         MemorySegment r = segment(level.r());
         MemorySegment x = segment(level.x());
         MemorySegment coarseRows = segment(injection.coarseRows());
-        @Nullable
-        MemorySegment border = level.borderSums().map(HostSpace::segment).orElse(null);
         return onRows(level, injection.rows(), List.of(LOWER, UPPER, CORRECTED), List.of(), (first, count, sums, _) -> {
             for (int row = first; row < first + count; row++) {
                 if (whole(coarseRows, row) > 0) {
-                    double product =
-                            real(d, row) * real(x, row) + sums[row - first] + (border == null ? 0 : real(border, row));
+                    double product = real(d, row) * real(x, row) + sums[row - first];
                     put(segment(coarse), whole(coarseRows, row) - 1, real(r, row) - product);
+                }
+            }
+        });
+    }
+
+    @Override
+    public Runnable restrictor(Border border, Buffer borderSums, Injection injection, Buffer coarse) {
+        MemorySegment out = segment(coarse);
+        return () -> space.inPieces(new Span(0, border.count()), PIECE_ITEMS, (_, first, end) -> {
+            for (int i = first; i < end; i++) {
+                int row = whole(segment(border.rows()), i);
+                int to = whole(segment(injection.coarseRows()), row) - 1;
+                if (to >= 0) {
+                    put(out, to, real(out, to) - real(segment(borderSums), row));
                 }
             }
         });

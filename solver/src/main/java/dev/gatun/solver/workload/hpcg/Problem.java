@@ -9,9 +9,9 @@ import java.util.function.Function;
 
 /** The benchmark's matrices, halos and right-hand side, as they are made: in natural order. */
 final class Problem {
-    /** {@code injectedRows} has this level's row for each of the next coarser one's. */
+    /** {@code injectedRows} has this level's row for each of the next coarser one's, of which there are {@code injected}. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Level(RowMatrix a, IndexedHalo halo, int[] sentRows, int[] injectedRows) {
+    record Level(RowMatrix a, IndexedHalo halo, int[] sentRows, Buffer injectedRows, int injected) {
         /** Prepares to swap the halo of x, and then to do work that reads it. */
         Runnable afterSwap(Buffer x, Runnable work) {
             return new Steps(halo.sender(x, sentRows), halo::finish, work);
@@ -33,7 +33,8 @@ final class Problem {
                     RowMatrix.allocate(space, geometry.rows()),
                     openHalo.apply(geometry),
                     geometry.sentRows(),
-                    coarsest ? new int[0] : geometry.injectedRows());
+                    coarsest ? space.ints(0) : backend.rows().injectedRows(geometry),
+                    coarsest ? 0 : geometry.coarser().rows());
             levels.add(level);
             backend.rows().generate(geometry, level.a());
             // The coarsest level may have an odd number of rows, and vectors are taken in pairs.

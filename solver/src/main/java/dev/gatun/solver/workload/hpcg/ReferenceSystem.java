@@ -28,16 +28,17 @@ final class ReferenceSystem {
                 x, backend.rows().smoother(level.a(), r, x, level.halo().incoming()));
         Steps cycle = new Steps(() -> space.zero(x), smooth);
         if (levels.size() > 1) {
+            int[] injected = space.readInts(level.injectedRows(), level.injected());
             Buffer fine = space.doubles(level.a().rows());
-            Buffer coarseR = space.doubles(level.injectedRows().length);
-            Buffer coarseX = space.doubles(level.injectedRows().length);
+            Buffer coarseR = space.doubles(level.injected());
+            Buffer coarseX = space.doubles(level.injected());
             cycle.add(
                     Problem.multiplier(backend, level, x, fine),
                     () -> backend.solver().add(r, -1, fine, fine),
-                    space.packer(fine, 1, level.injectedRows(), coarseR, Field.Direction.PACK),
+                    space.packer(fine, 1, injected, coarseR, Field.Direction.PACK),
                     cycle(backend, levels.subList(1, levels.size()), coarseR, coarseX),
                     () -> space.zero(fine),
-                    space.packer(fine, 1, level.injectedRows(), coarseX, Field.Direction.UNPACK),
+                    space.packer(fine, 1, injected, coarseX, Field.Direction.UNPACK),
                     () -> backend.solver().add(x, 1, fine, x),
                     smooth);
         }

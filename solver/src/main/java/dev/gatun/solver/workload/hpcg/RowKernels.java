@@ -12,6 +12,9 @@ interface RowKernels {
 
     void generate(Geometry geometry, RowMatrix a);
 
+    /** As {@link Geometry#injectedRows}. */
+    Buffer injectedRows(Geometry geometry);
+
     Runnable multiplier(RowMatrix a, Buffer x, Buffer ghosts, Buffer y);
 
     /** Gauss-Seidel in natural order, forward and back. */

@@ -15,8 +15,12 @@ interface SolverKernels {
         PRE_FORWARD,
         /** kept = U x; x -= (kept + C x) / D, since D x is r - L x. */
         PRE_BACKWARD,
-        /** x = (r - B x - L x - kept - C x) / D; kept = r - B x - L x. */
+        /** x = (r - L x - kept - C x) / D; kept = r - L x. For a rank with no neighbours. */
         POST_FORWARD,
+        /** kept += C x. Another rank begins with this, in all rows at once, while its halo travels. */
+        ADD_CORRECTED,
+        /** And goes on with x = (r - B x - L x - kept) / D; kept = r - B x - L x. */
+        BORDERED_FORWARD,
         /** x = (kept - U x - C x) / D. */
         POST_BACKWARD
     }
@@ -35,8 +39,11 @@ interface SolverKernels {
 
     Runnable sweeper(Sweep sweep, Level level, Span colour);
 
-    /** The residual, in the rows that the coarser level has. */
+    /** The residual, in the rows that the coarser level has, but for B x. */
     Runnable restrictor(Level level, Injection injection, Buffer coarse);
+
+    /** Takes B x from that. */
+    Runnable restrictor(Border border, Buffer borderSums, Injection injection, Buffer coarse);
 
     Runnable prolonger(Injection injection, Buffer coarse, Buffer x);
 

@@ -1,5 +1,7 @@
 package dev.gatun.solver.workload.hpcg;
 
+import dev.gatun.solver.rank.grid.DeviceSpace;
+import dev.gatun.solver.rank.grid.MemorySpace;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +14,14 @@ final class Steps implements Runnable {
     }
 
     void add(Runnable... more) {
-        steps.addAll(List.of(more));
+        for (Runnable step : more) {
+            steps.addAll(step instanceof Steps several ? several.steps : List.of(step));
+        }
+    }
+
+    /** The same work, for many runs in this space. */
+    Runnable joinedFor(MemorySpace space) {
+        return space instanceof DeviceSpace gpu ? new Steps(gpu.inGraphs(steps).toArray(Runnable[]::new)) : this;
     }
 
     @Override
