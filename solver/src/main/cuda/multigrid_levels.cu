@@ -120,6 +120,29 @@ extern "C" __global__ void multigrid_fill_patch(multigrid::Box box, multigrid::P
 }
 
 // As Blend.java.
+extern "C" __global__ void multigrid_add_patch(multigrid::Box box, multigrid::Patch from, multigrid::Patch to) {
+  multigrid::forMyCells(box, [&](int row, int column) { *to.stored(row, column) += __ldg(from.stored(row, column)); });
+}
+
+// Blend.terms. The sides are the top, bottom, left and right.
+extern "C" __global__ void
+    multigrid_blend_terms(int rows, int columns, int fixedDown, int fixedAcross, const double* sides, double2* ofRows, double2* ofColumns) {
+  const long long cell = threadNumber();
+  const auto weights = [&](int fixed, int cells) {
+    return fixed == 3 ? make_double2((cells - cell) / (cells + 1.0), (cell + 1) / (cells + 1.0)) : make_double2(fixed & 1, fixed >> 1);
+  };
+  const double *top = sides, *bottom = top + columns, *left = bottom + columns, *right = left + rows;
+  if (cell < rows) {
+    const double2 ends = ofRows[2 * cell] = weights(fixedDown, rows);
+    const auto rest = [&](const double* side, int column) { return side[cell] - (ends.x * top[column] + ends.y * bottom[column]); };
+    ofRows[2 * cell + 1] = make_double2(rest(left, 0), rest(right, columns - 1));
+  }
+  if (cell < columns) {
+    ofColumns[2 * cell] = make_double2(top[cell], bottom[cell]);
+    ofColumns[2 * cell + 1] = weights(fixedAcross, columns);
+  }
+}
+
 extern "C" __global__ void multigrid_blend_sides(multigrid::Box box, multigrid::Patch field, const double2* ofRows, const double2* ofColumns) {
   multigrid::forMyCells(box, [&](int row, int column) {
     using multigrid::operator*;

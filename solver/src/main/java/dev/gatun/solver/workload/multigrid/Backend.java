@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.workload.jacobi.Plate;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -20,8 +21,8 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
 
     void fill(Patch field, Plate plate);
 
-    /** Of the interior alone. */
-    void fill(Patch field, Blend blend);
+    /** Prepares to fill the interior. */
+    Consumer<Blend> blender(Patch field);
 
     /** Sets some of a plane's links on the finest level. The conductivity is read a cell beyond them, and multiplied by {@code unit}. */
     Runnable faces(Patch stencil, int plane, Box cells, Patch conductivity, double unit);
@@ -43,6 +44,12 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
 
     /** As {@link Updates#reduceResidual}, given alpha. */
     DoubleConsumer reduceResidual(Level level, Patch p);
+
+    /** The same for the level's own solution, with an alpha of 1. */
+    Runnable takeResidual(Level level);
+
+    /** As {@link Updates#add}. */
+    Runnable add(Level level, Patch correction);
 
     /** Sets the finest level's right-hand side to the field's own residual. What it returns waits for this rank's share of the field's energy. */
     Supplier<ReproducibleSum> residual(Level level, Patch field, Equation equation, int exponent);

@@ -12,13 +12,18 @@ import java.lang.foreign.ValueLayout;
  * the ring. A cell is the sum of four products of its row's terms and its column's.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Blend(double[] ofRows, double[] ofColumns) {
+record Blend(Axis down, Axis across, double[] top, double[] bottom, double[] left, double[] right) {
     static final int TERMS = 4;
 
     /** The weights of an axis's two sides in each of its cells, which count from 0. */
-    private record Axis(boolean firstFixed, boolean lastFixed, int cells) {
+    record Axis(boolean firstFixed, boolean lastFixed, int cells) {
         static Axis of(Ring ring, Side first, Side last, int cells) {
             return new Axis(!ring.insulated().contains(first), !ring.insulated().contains(last), cells);
+        }
+
+        /** A bit for the first, and one for the last. */
+        int fixedEnds() {
+            return (firstFixed ? 1 : 0) | (lastFixed ? 2 : 0);
         }
 
         double ofFirst(int cell) {
@@ -32,14 +37,19 @@ record Blend(double[] ofRows, double[] ofColumns) {
 
     /** All ranks must call it. */
     static Blend of(Team team, Ring ring) {
-        double[] top = side(team, ring, Side.TOP);
-        double[] bottom = side(team, ring, Side.BOTTOM);
-        double[] left = side(team, ring, Side.LEFT);
-        double[] right = side(team, ring, Side.RIGHT);
+        Box interior = ring.field().spec().interior();
+        return new Blend(
+                Axis.of(ring, Side.TOP, Side.BOTTOM, interior.rows().count()),
+                Axis.of(ring, Side.LEFT, Side.RIGHT, interior.columns().count()),
+                side(team, ring, Side.TOP),
+                side(team, ring, Side.BOTTOM),
+                side(team, ring, Side.LEFT),
+                side(team, ring, Side.RIGHT));
+    }
+
+    Terms terms() {
         double[] ofRows = new double[TERMS * left.length];
         double[] ofColumns = new double[TERMS * top.length];
-        Axis down = Axis.of(ring, Side.TOP, Side.BOTTOM, left.length);
-        Axis across = Axis.of(ring, Side.LEFT, Side.RIGHT, top.length);
         for (int row = 0; row < left.length; row++) {
             double ofTop = down.ofFirst(row);
             double ofBottom = down.ofLast(row);
@@ -55,7 +65,7 @@ record Blend(double[] ofRows, double[] ofColumns) {
             ofColumns[TERMS * column + 2] = across.ofFirst(column);
             ofColumns[TERMS * column + 3] = across.ofLast(column);
         }
-        return new Blend(ofRows, ofColumns);
+        return new Terms(ofRows, ofColumns);
     }
 
     /** The whole of it, on every rank. An insulated one is zeros. */
@@ -72,11 +82,16 @@ record Blend(double[] ofRows, double[] ofColumns) {
         return MemorySegment.ofArray(bits).toArray(ValueLayout.JAVA_DOUBLE);
     }
 
-    /** Rows and columns count from the ring. */
-    double at(int row, int column) {
-        int i = TERMS * (row - 1);
-        int j = TERMS * (column - 1);
-        return (ofRows[i] * ofColumns[j] + ofRows[i + 1] * ofColumns[j + 1])
-                + (ofRows[i + 2] * ofColumns[j + 2] + ofRows[i + 3] * ofColumns[j + 3]);
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Terms(double[] ofRows, double[] ofColumns) {
+        /** Rows and columns count from the ring. */
+        void write(int row, int firstColumn, double[] cells) {
+            int i = TERMS * (row - 1);
+            for (int cell = 0; cell < cells.length; cell++) {
+                int j = TERMS * (firstColumn + cell - 1);
+                cells[cell] = (ofRows[i] * ofColumns[j] + ofRows[i + 1] * ofColumns[j + 1])
+                        + (ofRows[i + 2] * ofColumns[j + 2] + ofRows[i + 3] * ofColumns[j + 3]);
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.mpi.Op;
 import dev.gatun.solver.rank.job.Team;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -64,8 +65,8 @@ final class ConjugateGradients {
     }
 
     /** In place of a start that says nothing. The first step is then one of full multigrid. */
-    void startFromTheSides() {
-        backend.fill(field.patch(), Blend.of(team, ring));
+    void startFromTheSides(Consumer<Blend> blender) {
+        blender.accept(Blend.of(team, ring));
         largest = equation.largest().fixedSides();
         fromTheSides = true;
         full = true;

@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.multigrid;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.gatun.cuda.Dim3;
+import dev.gatun.cuda.Kernel;
 import dev.gatun.cuda.PinnedBuffer;
 import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.Box;
@@ -16,6 +17,7 @@ import dev.gatun.solver.workload.jacobi.Plate;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -52,6 +54,7 @@ final class DeviceBackend implements Backend {
     private final DeviceResults results;
 
     private final DeviceResults energy;
+    private final Buffer one;
     private final Buffer factors;
     private final PinnedBuffer factorsOnHost;
 
@@ -60,6 +63,8 @@ final class DeviceBackend implements Backend {
         multiprocessors = space.multiprocessors();
         results = new DeviceResults(space, 2 * SUM_LONGS);
         energy = new DeviceResults(space, SUM_LONGS);
+        one = space.doubles(1);
+        space.write(MemorySegment.ofArray(new double[] {1}), one, 0);
         factors = space.doubles(2);
         factorsOnHost = space.pinned(factors.byteSize());
     }
@@ -88,13 +93,36 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public void fill(Patch field, Blend blend) {
-        Buffer ofRows = space.doubles(blend.ofRows().length);
-        Buffer ofColumns = space.doubles(blend.ofColumns().length);
-        space.write(MemorySegment.ofArray(blend.ofRows()), ofRows, 0);
-        space.write(MemorySegment.ofArray(blend.ofColumns()), ofColumns, 0);
-        overCells("multigrid_blend_sides", field.field().interior(), DeviceStructs.of(field), ofRows, ofColumns)
-                .run();
+    public Consumer<Blend> blender(Patch field) {
+        Box whole = field.field().spec().interior();
+        int rows = whole.rows().count();
+        int columns = whole.columns().count();
+        Buffer sides = space.doubles(2L * rows + 2L * columns);
+        Buffer ofRows = space.doubles((long) Blend.TERMS * rows);
+        Buffer ofColumns = space.doubles((long) Blend.TERMS * columns);
+        Kernel terms = space.gpu().kernel(LEVELS, "multigrid_blend_terms");
+        Runnable cells = overCells(
+                "multigrid_blend_sides", field.field().interior(), DeviceStructs.of(field), ofRows, ofColumns);
+        return blend -> {
+            long at = 0;
+            for (double[] side : List.of(blend.top(), blend.bottom(), blend.left(), blend.right())) {
+                space.write(MemorySegment.ofArray(side), sides, at);
+                at += (long) Double.BYTES * side.length;
+            }
+            space.call(
+                            terms,
+                            Math.max(rows, columns),
+                            DeviceField.THREADS,
+                            rows,
+                            columns,
+                            blend.down().fixedEnds(),
+                            blend.across().fixedEnds(),
+                            sides,
+                            ofRows,
+                            ofColumns)
+                    .run();
+            cells.run();
+        };
     }
 
     @Override
@@ -206,18 +234,36 @@ final class DeviceBackend implements Backend {
 
     @Override
     public DoubleConsumer reduceResidual(Level level, Patch p) {
-        Runnable call = update(
+        Runnable call = reducer(level, p, factors);
+        return alpha -> {
+            setFactors(alpha, 0);
+            call.run();
+        };
+    }
+
+    @Override
+    public Runnable takeResidual(Level level) {
+        return reducer(level, level.solution(), one);
+    }
+
+    private Runnable reducer(Level level, Patch p, Buffer alpha) {
+        return update(
                 level.isFinest() ? "multigrid_finest_reduce" : "multigrid_coarse_reduce",
                 level.interior(),
                 UPDATE_ROWS,
                 DeviceStructs.of(level.stencil()),
                 DeviceStructs.of(level.rhs()),
                 DeviceStructs.of(p),
-                factors);
-        return alpha -> {
-            setFactors(alpha, 0);
-            call.run();
-        };
+                alpha);
+    }
+
+    @Override
+    public Runnable add(Level level, Patch correction) {
+        return overCells(
+                "multigrid_add_patch",
+                level.interior(),
+                DeviceStructs.of(correction),
+                DeviceStructs.of(level.solution()));
     }
 
     /** As arguments they would need a new call for each cycle, and the GPU would wait while it was made. */

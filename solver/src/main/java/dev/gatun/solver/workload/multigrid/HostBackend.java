@@ -7,9 +7,9 @@ import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.rank.grid.HostField;
 import dev.gatun.solver.rank.grid.Span;
 import dev.gatun.solver.workload.jacobi.Plate;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 final class HostBackend implements Backend {
     private record Worker(RowKernels kernels, Scratch scratch, ExactResidual residual, Coarsening coarsening) {}
 
-    private interface CellValues {
-        double at(int row, int column);
+    private interface RowValues {
+        void write(int row, int firstColumn, double[] cells);
     }
 
     private final HostMemory memory;
@@ -60,20 +60,24 @@ final class HostBackend implements Backend {
 
     @Override
     public void fill(Patch field, Plate plate) {
-        fill(field, field.field().owned(), plate::startingValue);
+        fill(field, field.field().owned(), (row, first, cells) -> {
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = plate.startingValue(row, first + i);
+            }
+        });
     }
 
     @Override
-    public void fill(Patch field, Blend blend) {
-        fill(field, field.field().interior(), blend::at);
+    public Consumer<Blend> blender(Patch field) {
+        return blend -> fill(field, field.field().interior(), blend.terms()::write);
     }
 
-    private void fill(Patch field, Box box, CellValues values) {
+    private void fill(Patch field, Box box, RowValues values) {
         overTiles(box, (_, tile) -> {
             int first = tile.columns().first();
             double[] cells = new double[tile.columns().count()];
             tile.forEachRow((_, row) -> {
-                Arrays.setAll(cells, i -> values.at(row, first + i));
+                values.write(row, first, cells);
                 memory.write(field, 0, row, first, cells, 0, cells.length);
             });
         });
@@ -154,6 +158,17 @@ final class HostBackend implements Backend {
     public DoubleConsumer reduceResidual(Level level, Patch p) {
         return alpha -> overTiles(
                 level.interior(), (worker, tile) -> updates(worker, level, tile).reduceResidual(alpha, p));
+    }
+
+    @Override
+    public Runnable takeResidual(Level level) {
+        return () -> reduceResidual(level, level.solution()).accept(1);
+    }
+
+    @Override
+    public Runnable add(Level level, Patch correction) {
+        return () -> overTiles(
+                level.interior(), (worker, tile) -> updates(worker, level, tile).add(correction));
     }
 
     @Override

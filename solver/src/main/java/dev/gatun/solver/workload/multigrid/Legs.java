@@ -109,30 +109,31 @@ final class Legs {
         if (!isNeeded(row, firstNeeded)) {
             return;
         }
-        if (step > 0) {
-            findInflow(step - 1, row);
+        long out = slot(step, row);
+        long rhs = fine.rhs().at(row, firstColumn);
+        double damping = step % 2 == 0 ? FIRST_DAMPING : SECOND_DAMPING;
+        if (step == 0) {
+            kernels.relaxFromZero(
+                    out, scratch.zeros(), fine.stencil().at(Stencil.SCALE, row, firstColumn), damping, rhs, columns);
+        } else {
+            kernels.relax(
+                    out,
+                    slot(step - 1, row - 1),
+                    slot(step - 1, row),
+                    slot(step - 1, row + 1),
+                    links(row),
+                    damping,
+                    rhs,
+                    columns);
         }
-        kernels.relax(
-                slot(step, row),
-                step == 0 ? scratch.zeros() : slot(step - 1, row),
-                step % 2 == 0 ? FIRST_DAMPING : SECOND_DAMPING,
-                fine.stencil().at(Stencil.SCALE, row, firstColumn),
-                fine.rhs().at(row, firstColumn),
-                step == 0 ? scratch.zeros() : inflow,
-                columns);
+    }
+
+    private RowKernels.Links links(int row) {
+        return RowKernels.Links.of(fine.stencil(), row, firstColumn);
     }
 
     private void findInflow(int step, int row) {
-        Stencil.inflow(
-                kernels,
-                inflow,
-                slot(step, row - 1),
-                slot(step, row),
-                slot(step, row + 1),
-                fine.stencil(),
-                row,
-                firstColumn,
-                columns);
+        kernels.inflow(inflow, slot(step, row - 1), slot(step, row), slot(step, row + 1), links(row), columns);
     }
 
     private void finish(int row, @Nullable Products products) {

@@ -13,6 +13,7 @@ import dev.gatun.solver.workload.storage.CheckedField;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** One rank's memory for a solve: the field, what is given beside it, and the levels. */
 final class SteadyState implements AutoCloseable {
@@ -25,6 +26,7 @@ final class SteadyState implements AutoCloseable {
     private final Optional<Haloed> conductivity;
     private final VCycle cycle;
     private final Ring ring;
+    private final Consumer<Blend> blender;
 
     /** The problem, once its files are read. */
     record Posed(ProblemSummary summary, Equation equation) {}
@@ -40,6 +42,7 @@ final class SteadyState implements AutoCloseable {
         conductivity = problem.conductivity().isEmpty() ? Optional.empty() : Optional.of(haloed(parts));
         cycle = new VCycle(team, patches, parts, problem.conductivity().isEmpty(), problem.insulated());
         ring = new Ring(field(), problem.insulated());
+        blender = backend.blender(field.patch());
         var p = haloed(parts);
         direction = new Direction(
                 p.exchange(),
@@ -101,7 +104,7 @@ final class SteadyState implements AutoCloseable {
         }
         var solver = new ConjugateGradients(team, backend, cycle, equation, field, direction, ring);
         if (!isGiven || team.all(hasOnly(equation.largest().startingInterior()))) {
-            solver.startFromTheSides();
+            solver.startFromTheSides(blender);
         }
         return solver;
     }

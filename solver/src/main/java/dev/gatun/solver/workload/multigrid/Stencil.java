@@ -1,7 +1,5 @@
 package dev.gatun.solver.workload.multigrid;
 
-import static dev.gatun.solver.workload.multigrid.RowKernels.CELL;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -50,22 +48,6 @@ final class Stencil {
             .toList();
 
     private Stencil() {}
-
-    /** The heat that flows into a stretch of a row, which is -A u. The rows of u are given from {@code column} on. */
-    static void inflow(
-            RowKernels kernels, long out, long up, long mid, long down, Patch stencil, int row, int column, int count) {
-        long above = stencil.at(row - 1, column);
-        long here = stencil.at(row, column);
-        long plane = stencil.planeBytes();
-        kernels.inflow(out, up, mid, down, here + EAST * plane, above + SOUTH * plane, here + SOUTH * plane, count);
-        if (stencil.planes() == NINE_POINT_PLANES) {
-            kernels.addFlows(
-                    out, mid, up - CELL, above + FALLING * plane - CELL, down + CELL, here + FALLING * plane, count);
-            kernels.addFlows(
-                    out, mid, up + CELL, above + RISING * plane, down - CELL, here + RISING * plane - CELL, count);
-            kernels.subtractProducts(out, here + GROUND * plane, mid, count);
-        }
-    }
 
     /** Writes cell i's conductances to its 3 x 3 neighbourhood, row by row, with its ground in the middle. */
     static void links(double[] links, double[][] above, double[][] here, boolean ninePoints, int i) {

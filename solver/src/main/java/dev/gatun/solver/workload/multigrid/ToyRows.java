@@ -27,10 +27,8 @@ final class ToyRows {
     }
 
     private static void callEach(RowKernels kernels, long out, long in, int count) {
-        kernels.inflow(out, in, in, in, in, in, in, count);
-        kernels.addFlows(out, in, in, in, in, in, count);
-        kernels.subtractProducts(out, in, in, count);
-        kernels.relax(out, in, 1, in, in, in, count);
+        kernels.relax(out, in, in, in, new RowKernels.Links(in, in, 0, count % 2 == 0), 1, in, count);
+        kernels.relaxFromZero(out, in, in, 1, in, count);
         kernels.weigh(out, in, in, in, in, count);
         kernels.addGathered(out, in, in, in, in, count);
         kernels.addInterleaved(out, in, in, count);

@@ -19,21 +19,28 @@ record Updates(RowKernels kernels, Scratch scratch, Level level, Box tile) {
         return largest;
     }
 
+    /** Adds it to the level's solution. */
+    void add(Patch correction) {
+        int first = tile.columns().first();
+        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
+            long own = level.solution().at(row, first);
+            kernels.addTimes(
+                    own, own, 1, correction.at(row, first), tile.columns().count());
+        }
+    }
+
     /** Takes alpha x A p from the right-hand side. */
     void reduceResidual(double alpha, Patch p) {
         int first = tile.columns().first();
         int count = tile.columns().count();
         long inflow = scratch.row(0);
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            Stencil.inflow(
-                    kernels,
+            kernels.inflow(
                     inflow,
                     p.at(row - 1, first),
                     p.at(row, first),
                     p.at(row + 1, first),
-                    level.stencil(),
-                    row,
-                    first,
+                    RowKernels.Links.of(level.stencil(), row, first),
                     count);
             long r = level.rhs().at(row, first);
             kernels.addTimes(r, r, alpha, inflow, count);

@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +37,8 @@ final class VCycle {
             Optional<Revisit> revisit)
             implements Stage {}
 
-    /** What full multigrid does around a second cycle on a level: it keeps the solution and takes its residual, and then adds it back. */
-    private record Revisit(Runnable before, Runnable after) {}
+    /** Full multigrid's second cycle on a level works on the first one's residual. Its way up writes a correction, which is then added. */
+    private record Revisit(Runnable takeResidual, Supplier<Products> up, Runnable add) {}
 
     private record Gathered(Level level, Runnable stencilExchange) implements Stage {}
 
@@ -102,28 +100,20 @@ final class VCycle {
                 exchanges,
                 backend.down(level, weights, coarse),
                 backend.up(level, weights, coarse),
-                isRevisited(parts) ? Optional.of(revisit(parts, level)) : Optional.empty());
+                isRevisited(parts) ? Optional.of(revisit(parts, level, weights, coarse)) : Optional.empty());
     }
 
     private static boolean isRevisited(Decomposition parts) {
         return parts.coarsenings() >= 1 && parts.coarsenings() <= REVISITED_LEVELS;
     }
 
-    private Revisit revisit(Decomposition parts, Level level) {
+    private Revisit revisit(Decomposition parts, Level level, Patch weights, Level coarse) {
         Backend backend = patches.backend();
-        Patch kept = patches.allocate(parts, team.rank(), 1);
-        DoubleConsumer reduce = backend.reduceResidual(level, level.solution());
-        DoubleBinaryOperator keep = backend.advance(level, kept, level.solution());
-        DoubleBinaryOperator addBack =
-                backend.advance(new Level(level.stencil(), level.rhs(), kept), kept, level.solution());
+        Patch correction = patches.allocate(parts, team.rank(), 1);
         return new Revisit(
-                () -> {
-                    reduce.accept(1);
-                    var _ = keep.applyAsDouble(0, 0);
-                },
-                () -> {
-                    var _ = addBack.applyAsDouble(0, 1);
-                });
+                backend.takeResidual(level),
+                backend.up(new Level(level.stencil(), level.rhs(), correction), weights, coarse),
+                backend.add(level, correction));
     }
 
     /** The levels that the root has, or another rank. */
@@ -206,15 +196,15 @@ final class VCycle {
     private Products run(int index, boolean full) {
         Products products = new Products();
         if (stages.get(index) instanceof Smoothed stage) {
-            stage.exchanges().rhs().run();
-            stage.down().run();
-            var _ = run(index + 1, full);
+            descend(stage, index, full);
             products = stage.up().get();
             stage.exchanges().solution().run();
             if (full && stage.revisit().isPresent()) {
-                stage.revisit().get().before().run();
-                var _ = run(index, false);
-                stage.revisit().get().after().run();
+                Revisit revisit = stage.revisit().get();
+                revisit.takeResidual().run();
+                descend(stage, index, false);
+                var _ = revisit.up().get();
+                revisit.add().run();
                 stage.exchanges().solution().run();
             }
         } else if (stages.get(index) instanceof Gathered stage) {
@@ -225,6 +215,12 @@ final class VCycle {
                     team, whole == null ? null : whole.solution(), stage.level().solution(), Legs.CORRECTION_DEPTH);
         }
         return products;
+    }
+
+    private void descend(Smoothed stage, int index, boolean full) {
+        stage.exchanges().rhs().run();
+        stage.down().run();
+        var _ = run(index + 1, full);
     }
 
     private @Nullable Level below(int index) {

@@ -53,7 +53,49 @@ final class VectorKernels extends RowKernels {
     }
 
     @Override
-    void inflow(long out, long up, long mid, long down, long east, long north, long south, int count) {
+    void inflow(long out, long up, long mid, long down, Links links, int count) {
+        fourFlows(
+                out,
+                up,
+                mid,
+                down,
+                links.here(Stencil.EAST),
+                links.above(Stencil.SOUTH),
+                links.here(Stencil.SOUTH),
+                count);
+        if (links.ninePoints()) {
+            addFlows(
+                    out,
+                    mid,
+                    up - CELL,
+                    links.above(Stencil.FALLING) - CELL,
+                    down + CELL,
+                    links.here(Stencil.FALLING),
+                    count);
+            addFlows(
+                    out,
+                    mid,
+                    up + CELL,
+                    links.above(Stencil.RISING),
+                    down - CELL,
+                    links.here(Stencil.RISING) - CELL,
+                    count);
+            subtractProducts(out, links.here(Stencil.GROUND), mid, count);
+        }
+    }
+
+    @Override
+    void relax(long out, long up, long mid, long down, Links links, double damping, long rhs, int count) {
+        inflow(out, up, mid, down, links, count);
+        relax(out, mid, damping, links.here(Stencil.SCALE), rhs, out, count);
+    }
+
+    @Override
+    void relaxFromZero(long out, long zeros, long scale, double damping, long rhs, int count) {
+        relax(out, zeros, damping, scale, rhs, zeros, count);
+    }
+
+    private void fourFlows(long out, long up, long mid, long down, long east, long north, long south, int count) {
         for (int i = 0; i < covering(count); i++) {
             long c = i * VECTOR;
             DoubleVector own = fromMemorySegment(S, m, mid + c, ORDER);
@@ -69,8 +111,7 @@ final class VectorKernels extends RowKernels {
         }
     }
 
-    @Override
-    void addFlows(long out, long own, long a, long toA, long b, long toB, int count) {
+    private void addFlows(long out, long own, long a, long toA, long b, long toB, int count) {
         for (int i = 0; i < covering(count); i++) {
             long c = i * VECTOR;
             DoubleVector mine = fromMemorySegment(S, m, own + c, ORDER);
@@ -82,8 +123,7 @@ final class VectorKernels extends RowKernels {
         }
     }
 
-    @Override
-    void subtractProducts(long out, long a, long b, int count) {
+    private void subtractProducts(long out, long a, long b, int count) {
         for (int i = 0; i < covering(count); i++) {
             long c = i * VECTOR;
             DoubleVector product = fromMemorySegment(S, m, a + c, ORDER).mul(fromMemorySegment(S, m, b + c, ORDER));
@@ -91,8 +131,7 @@ final class VectorKernels extends RowKernels {
         }
     }
 
-    @Override
-    void relax(long out, long u, double damping, long scale, long rhs, long inflow, int count) {
+    private void relax(long out, long u, double damping, long scale, long rhs, long inflow, int count) {
         for (int i = 0; i < covering(count); i++) {
             long c = i * VECTOR;
             DoubleVector residual =
