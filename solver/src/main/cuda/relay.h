@@ -66,40 +66,43 @@ struct Stage {
   double partial[LEVELS][CELLS] = {};
   Magnitudes seen;
 
-  // Each row read completes one row of every level. The lane's cells are every other one, and a column later in odd rows.
-  __device__ __forceinline__ void advance(const double* in, double* out, bool isFirst, bool isLast) {
-#pragma unroll 2
-    for (int r = 0; r < BATCH_ROWS; r++) {
-      const bool odd = r % 2 == 1;
-      double row[CELLS];
+  // Each row read completes one row of every level. In the field, the lane's cells are every other one, and a column later in odd rows.
+  // Between stages, the lanes' first cells lie together, then their second, and so on.
+  template <bool First, bool Last>
+  __device__ __forceinline__ void advanceRow(const double* in, double* out, bool odd) {
+    double row[CELLS];
 #pragma unroll
-      for (int c = 0; c < CELLS; c++) row[c] = in[r * Shape::WIDTH + odd + 2 * c];
-      if (Postponing && isFirst) {
+    for (int c = 0; c < CELLS; c++) row[c] = in[First ? odd + 2 * c : 32 * c];
+    if (Postponing && First) {
 #pragma unroll
-        for (int c = 0; c < CELLS; c++) seen.add(row[c]);
-      }
+      for (int c = 0; c < CELLS; c++) seen.add(row[c]);
+    }
 
 #pragma unroll
-      for (int level = 0; level < LEVELS; level++) {
-        const double beside = odd ? __shfl_up_sync(WHOLE_WARP, row[CELLS - 1], 1) : __shfl_down_sync(WHOLE_WARP, row[0], 1);
-        double next[CELLS];
+    for (int level = 0; level < LEVELS; level++) {
+      const double beside = odd ? __shfl_up_sync(WHOLE_WARP, row[CELLS - 1], 1) : __shfl_down_sync(WHOLE_WARP, row[0], 1);
+      double next[CELLS];
 #pragma unroll
-        for (int c = 0; c < CELLS; c++) {
-          const double left = !odd ? row[c] : c > 0 ? row[c - 1] : beside;
-          const double right = odd ? row[c] : c < CELLS - 1 ? row[c + 1] : beside;
-          next[c] = Postponing ? partial[level][c] + row[c] : (partial[level][c] + row[c]) * 0.25;
-          partial[level][c] = (above[level][c] + left) + right;
-        }
-#pragma unroll
-        for (int c = 0; c < CELLS; c++) above[level][c] = row[c], row[c] = next[c];
+      for (int c = 0; c < CELLS; c++) {
+        const double left = !odd ? row[c] : c > 0 ? row[c - 1] : beside;
+        const double right = odd ? row[c] : c < CELLS - 1 ? row[c + 1] : beside;
+        next[c] = Postponing ? partial[level][c] + row[c] : (partial[level][c] + row[c]) * 0.25;
+        partial[level][c] = (above[level][c] + left) + right;
       }
+#pragma unroll
+      for (int c = 0; c < CELLS; c++) above[level][c] = row[c], row[c] = next[c];
+    }
 
-      if (Postponing && isLast) {
 #pragma unroll
-        for (int c = 0; c < CELLS; c++) row[c] *= 1.0 / (1ull << 2 * STEPS);
-      }
-#pragma unroll
-      for (int c = 0; c < CELLS; c++) out[r * Shape::WIDTH + odd + 2 * c] = row[c];
+    for (int c = 0; c < CELLS; c++) out[Last ? odd + 2 * c : 32 * c] = Postponing && Last ? row[c] * (1.0 / (1ull << 2 * STEPS)) : row[c];
+  }
+
+  template <bool First, bool Last>
+  __device__ __forceinline__ void advance(const double* in, double* out) {
+#pragma unroll 1
+    for (int r = 0; r < BATCH_ROWS; r += 2, in += 2 * Shape::WIDTH, out += 2 * Shape::WIDTH) {
+      advanceRow<First, Last>(in, out, false);
+      advanceRow<First, Last>(in + Shape::WIDTH, out + Shape::WIDTH, true);
     }
   }
 };
@@ -107,41 +110,47 @@ struct Stage {
 // `Copies` moves a strip's batches between memory and the block. All warps call its begin, endTurn, move and end:
 // after a turn, `move` is told the batch that the first stage needs next, and the one that the last stage has finished.
 //
-// Returns how many of the strip's rows are stored. Postponing takes 3 operations a cell instead of 4, but stops at values
-// that are too extreme for it.
+// Returns how many of the strip's rows are stored rightly. Postponing takes 3 operations a cell instead of 4, but stops at
+// values that are too extreme for it.
 template <typename Shape, bool Postponing, typename Copies>
 __device__ __forceinline__ int run(const Strip& strip, Copies& copies, typename Shape::Batch* handed) {
-  constexpr int CELLS = Shape::CELLS, STAGES = Shape::STAGES;
+  // A vote costs more than a barrier, so one is held only so often.
+  constexpr int CELLS = Shape::CELLS, STAGES = Shape::STAGES, TURNS_A_VOTE = 16;
   // The first and last stages have more to do, so the two teams' should not share a scheduler.
   const int lane = laneNumber(), warp = warpNumber(), team = warp / STAGES, stage = (warp + team * STAGES / 2) % STAGES;
-  // Between stages a team's cells lie together, those of two lanes interleaved.
-  const int inField = 2 * CELLS * lane + team, inHanded = CELLS * (32 * team + lane - lane % 2) + lane % 2;
+  const int inField = 2 * CELLS * lane + team, inHanded = 32 * CELLS * team + lane;
+  const int batches = strip.batches(), turns = STAGES - 1 + batches;
   Stage<Shape, Postponing> mine;
   copies.begin(strip);
-  int turn = 0;
+  int turn = 0, soundTurns = 0;
 #pragma unroll 1
-  for (bool extreme = false; !extreme && turn < STAGES - 1 + strip.batches();) {
-    const int batch = turn - stage;
-    if (batch >= 0 && batch < strip.batches()) {
-      const auto handedBy = [&](int giver) { return handed[2 * giver + batch % 2][0] + inHanded; };
-      // Each kind of stage gets its own code, with no branch among its rows.
+  while (turn < turns) {
+#pragma unroll 1
+    for (const int until = Postponing ? min(turns, turn + TURNS_A_VOTE) : turns; turn < until;) {
+      // Before its first batch and after its last, a stage works on rows that nobody keeps.
+      const int batch = turn - stage;
+      const auto handedBy = [&](int giver) { return handed[2 * giver + (batch & 1)][0] + inHanded; };
+      // Each kind of stage gets its own code, with no branch among its rows. Loops of their own would gain a little, but
+      // compute-sanitizer refuses a barrier that warps reach from different code.
       if (stage == 0) {
-        mine.advance(copies.input(batch)[0] + inField, handedBy(0), true, false);
+        mine.template advance<true, false>(copies.input(min(batch, batches - 1))[0] + inField, handedBy(0));
       } else if (stage == STAGES - 1 || STAGES == 2) {
-        mine.advance(handedBy(STAGES - 2), copies.output(batch)[0] + inField, false, true);
+        mine.template advance<false, true>(handedBy(STAGES - 2), copies.output(batch)[0] + inField);
         copies.outputWritten();
       } else {
-        mine.advance(handedBy(stage - 1), handedBy(stage), false, false);
+        mine.template advance<false, false>(handedBy(stage - 1), handedBy(stage));
       }
+      copies.endTurn();
+      __syncthreads();
+      turn++;
+      copies.move(strip, turn, turn - STAGES);
     }
-    copies.endTurn();
-    // The vote tells the compiler that the warp stays together, without which it spills.
-    extreme = __any_sync(WHOLE_WARP, __syncthreads_or(!mine.seen.allowPostponing()));
-    turn++;
-    copies.move(strip, turn, turn - STAGES);
+    // The warp's vote tells the compiler that it stays together, without which it spills.
+    if (Postponing && __any_sync(WHOLE_WARP, __syncthreads_or(!mine.seen.allowPostponing()))) break;
+    soundTurns = turn;
   }
   copies.end(strip, turn);
-  return max(0, min((turn - STAGES + 1) * BATCH_ROWS, strip.rowsRead) - 2 * STEPS);
+  return max(0, min((soundTurns - STAGES + 1) * BATCH_ROWS, strip.rowsRead) - 2 * STEPS);
 }
 
 // `from` and `to` are the region's first cell. It has an even number of columns, and no fewer than a strip keeps.

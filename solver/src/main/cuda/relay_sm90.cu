@@ -26,7 +26,7 @@ class BulkCopies {
   }
 
   __device__ __forceinline__ void begin(const Strip& strip) {
-    if (isWarp(FETCHER) && elect()) {
+    if (isMover() && elect()) {
       for (int batch = 0; batch < INPUTS; batch++) fetch(strip, batch);
     }
   }
@@ -40,19 +40,19 @@ class BulkCopies {
     return shared.in[number % INPUTS];
   }
 
-  __device__ __forceinline__ Wide::Batch& output(int batch) { return shared.out[batch % 2]; }
+  __device__ __forceinline__ Wide::Batch& output(int batch) { return shared.out[batch & 1]; }
 
   // The copy engine sees ordinary stores only after this fence.
   __device__ __forceinline__ void outputWritten() const { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
   // The next turn overwrites the batch that the last one stored.
   __device__ __forceinline__ void endTurn() const {
-    if (isWarp(STORER)) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+    if (isMover()) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
   }
 
   __device__ __forceinline__ void move(const Strip& strip, int needed, int finished) {
-    if (isWarp(FETCHER) && elect()) fetch(strip, needed + INPUTS - 1);
-    if (isWarp(STORER) && elect()) store(strip, finished);
+    if (isMover() && elect()) fetch(strip, needed + INPUTS - 1);
+    if (isMover() && elect()) store(strip, finished);
   }
 
   // A run that stops early has batches on their way.
@@ -60,15 +60,13 @@ class BulkCopies {
     const int fetched = min(needed + INPUTS, strip.batches());
     for (int batch = needed; batch < fetched; batch++) input(batch);
     earlier += fetched;
-    if (isWarp(STORER)) asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
+    if (isMover()) asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
     __syncthreads();
   }
 
  private:
-  // Warps of a middle stage, which has least to do, on different schedulers.
-  static constexpr int FETCHER = 1, STORER = 7;
-
-  __device__ __forceinline__ bool isWarp(int number) const { return warp == number; }
+  // A warp of a middle stage, which has least to do.
+  __device__ __forceinline__ bool isMover() const { return warp == 1; }
 
   // Always the same lane. Unlike a test of its number, this tells the compiler that no other is active.
   __device__ __forceinline__ static bool elect() {
@@ -90,12 +88,16 @@ class BulkCopies {
   }
 
   __device__ __forceinline__ void store(const Strip& strip, int batch) {
-    const unsigned bytes = (MARGIN + Wide::KEPT - strip.firstStored) * sizeof(double);
+    const int first = batch * BATCH_ROWS;
+    if (!strip.stores(first)) return;
+    const unsigned bytes = (MARGIN + Wide::KEPT - strip.firstStored) * sizeof(double), from = address(output(batch)[0] + strip.firstStored);
+    const double* to = strip.target(first) + strip.firstStored;
+    static_assert(2 * STEPS % BATCH_ROWS == 0, "the stored rows begin a batch");
 #pragma unroll
     for (int r = 0; r < BATCH_ROWS; r++) {
-      if (strip.stores(batch * BATCH_ROWS + r)) {
-        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(strip.target(batch * BATCH_ROWS + r) + strip.firstStored),
-                     "r"(address(output(batch)[r] + strip.firstStored)), "r"(bytes)
+      if (first + r < strip.rowsRead) {
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(to + r * strip.pitch),
+                     "r"(from + r * Wide::WIDTH * 8), "r"(bytes)
                      : "memory");
       }
     }
