@@ -16,6 +16,9 @@ def hpcg_race(build: Path, device: str, side: int, seconds: int, ranks: int = 1)
     contestants = {"Gatun": workload(device, "hpcg", *options, "--results", build, launcher=launcher)}
     if device == "cpu" and (build / "xhpcg").exists():
         contestants["the reference"] = original(HPCG_RATING, *launcher, build / "xhpcg", *options)
+    if device == "gpu" and (build / "xhpcg-nvidia").exists():
+        # It skips the reference solve, which takes minutes on the host, and takes 52 iterations a set as Gatun does.
+        contestants["NVIDIA's"] = original(HPCG_RATING, build / "xhpcg-nvidia", *options, "--b=1", "--bi=2")
     return Race(f"HPCG, {ranks} x {side}^3", "GFLOP/s", contestants)
 
 

@@ -42,6 +42,8 @@ GPU_WORKLOADS = [
     "lulesh -s 150 -i 200",
     "lulesh -s 45",
     "himeno XL --steps 300",
+    "hpcg --nx=256 --rt=2",
+    "hpcg --nx=104 --rt=1",
 ]
 EXACT = ["-O3", "-march=native", "-ffp-contract=off"]
 
@@ -177,7 +179,7 @@ def release_races(device: str, earlier: Path) -> list[Race]:
             words,
             "in its own unit",
             {
-                name: workload(device, *words.split(), jar=jar, same_bits=STEADY not in words)
+                name: workload(device, *words.split(), jar=jar, same_bits=words.startswith("himeno"))
                 for name, jar in jars.items()
             },
         )

@@ -64,12 +64,15 @@ def gpu_races(build: Path) -> list[Race]:
             f"N = {size}, to {TOLERANCE}", "million unknowns/s", {"Gatun": multigrid(size, device="gpu"), **others}
         )
 
-    def transforms(size: int) -> Contestant:
-        return lambda: Sample({"": float(output_of(sys.executable, HERE / "steady_cupy.py", size))})
+    def transforms(size: int, *kind: str) -> Contestant:
+        return lambda: Sample({"": float(output_of(sys.executable, HERE / "steady_cupy.py", size, *kind))})
 
     tenth = round(20_000 / 10**0.5)
     disc = multigrid(tenth, "--conductivity", write_disc(build / "disc.npy", tenth), device="gpu")
     return [
-        *(race(size, {"CuPy": transforms(size)}) for size in [20_000, 19_997]),
+        *(
+            race(size, {"CuPy's dstn": transforms(size, "cells"), "padded FFTs": transforms(size)})
+            for size in [20_000, 19_997]
+        ),
         race(tenth, {"two materials": disc}),
     ]
