@@ -6,6 +6,7 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Printable;
+import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.report.Version;
 import dev.gatun.solver.launch.agent.Agent;
 import dev.gatun.solver.launch.agent.Orders;
@@ -44,6 +45,10 @@ public final class Main {
     private static Subcommand interpret(List<String> args) {
         Optional<Verb> named = args.isEmpty() ? Optional.empty() : Verb.named(args.getFirst());
         Verb verb = named.orElse(Verb.SOLVE);
+        if (verb.isAJob() && Runtime.getRuntime().availableProcessors() > 1) {
+            // Every rank diagnoses itself, and the faults take as long to load as the line does to read.
+            Thread.ofPlatform().name("loading-faults").daemon().start(Diagnosis::ids);
+        }
         CommandLine line = verb.parser();
         try {
             ParseResult parsed =

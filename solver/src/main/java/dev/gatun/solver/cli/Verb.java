@@ -65,6 +65,10 @@ enum Verb {
         return Optional.empty();
     }
 
+    boolean isAJob() {
+        return this == SOLVE || this == HPCG || this == LULESH || this == HIMENO;
+    }
+
     String word() {
         return Text.name(this);
     }

@@ -89,7 +89,7 @@ class GpuLineIT {
         Profile.Gpu card = report.profile().orElseThrow().gpus().getFirst();
         assertThat(rank.share(Usage.Kind.GPU_WAIT))
                 .as("%s", outcome)
-                .isCloseTo(Double.parseDouble(outcome.out()), within(0.1));
+                .isCloseTo(Double.parseDouble(outcome.out()), within(0.05));
         assertThat(card.use()).as("%s", outcome).isCloseTo(onCard / 20.0, within(0.15));
         assertThat(rank.gpu()).hasValue(card.uuid());
         assertThat(String.join(" ", Solver.problems(report))).as("%s", outcome).isEqualTo(warning);

@@ -33,8 +33,8 @@ public record Terminal(int width, boolean hasColour) {
     private static Terminal at(int descriptor) {
         try {
             // Linking a native call takes long, and most streams are not devices.
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
-                            .startsWith("/dev")
+            Path stream = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
+            return stream.startsWith("/dev") && !stream.endsWith("null")
                     ? of(Libc.terminalWidth(descriptor), System.getenv())
                     : NONE;
         } catch (IOException _) {

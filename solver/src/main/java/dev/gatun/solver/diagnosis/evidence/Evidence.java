@@ -62,6 +62,17 @@ public final class Evidence {
         return NONE.with(asked).withRanks(world, ranks).with(world > 0 ? Ending.RAN : Ending.UNKNOWN);
     }
 
+    /** Whether all of it is what the job's own ranks saw, as in a workload. */
+    public boolean isOfRanksAlone() {
+        return request.isEmpty()
+                && script.isEmpty()
+                && log.isEmpty()
+                && activity.isEmpty()
+                && accounting.isEmpty()
+                && usage.isEmpty()
+                && checked.isEmpty();
+    }
+
     private Evidence changed(Consumer<Evidence> change) {
         Evidence copy = new Evidence();
         copy.asked = asked;

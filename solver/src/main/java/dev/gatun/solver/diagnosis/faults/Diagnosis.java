@@ -94,10 +94,20 @@ public final class Diagnosis {
         }
         Findings found = new Findings(this);
         checked.put(fault, found);
-        if (fault.concerns(job) && (job.communicates() || fault.needs.stream().noneMatch(Need::takesPeers))) {
+        if (fault.concerns(job) && fault.needs.stream().noneMatch(this::isLacking)) {
             guard.accept(() -> fault.check(job, found));
         }
         return found;
+    }
+
+    /** Checks that could find nothing would cost a workload's start the loading of their code. */
+    private boolean isLacking(Need need) {
+        return switch (need) {
+            case PEERS, NODES, NEIGHBOURS -> !job.communicates();
+            case SCRIPT, AGENT, USAGE, CHECK, USAGE_OR_CHECK -> job.isOfRanksAlone();
+            case LINKS -> job.isOfRanksAlone() && job.measurements().isEmpty();
+            default -> false;
+        };
     }
 
     LinkVerdicts linkVerdicts() {
@@ -136,7 +146,9 @@ public final class Diagnosis {
                                     .map(one -> LogFindings.severity(job, one))
                                     .orElse(NOTE)));
         }
-        LogFindings.addTo(all, job, sightings);
+        if (!job.isOfRanksAlone()) {
+            LogFindings.addTo(all, job, sightings);
+        }
         all.sort(Found.ORDER);
         return all;
     }

@@ -34,10 +34,6 @@ public enum Need {
         this.what = what;
     }
 
-    boolean takesPeers() {
-        return this == PEERS || this == NODES || this == NEIGHBOURS;
-    }
-
     boolean isMetBy(Report report) {
         Evidence job = report.evidence();
         return switch (this) {

@@ -95,7 +95,9 @@ public record Session(
             boolean allHaveGpus = team.all(gpu.device().isPresent());
             Session session = new Session(
                     team, options, gpu.device().filter(_ -> allHaveGpus), me, everyone, placement, announced);
-            session.logChoices();
+            if (options.common().verbose()) {
+                session.logChoices();
+            }
             return work.apply(session);
         });
     }

@@ -37,6 +37,9 @@ record FirstDeath(
 
     /** Empty if the job ended well, or for a reason that an error text gives. */
     static Optional<FirstDeath> of(Evidence job) {
+        if (job.isOfRanksAlone()) {
+            return Optional.empty();
+        }
         LastWords words = job.log().map(Log::lastWords).orElse(LastWords.NONE);
         List<Activity.Life> lives = job.activity().map(Activity::lives).orElse(List.of());
         Optional<Death> printed = words.deaths().stream()
