@@ -6,13 +6,13 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Printable;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.report.Version;
 import dev.gatun.solver.launch.agent.Agent;
 import dev.gatun.solver.launch.agent.Orders;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.Subcommand;
 import dev.gatun.solver.rank.job.Watchdog;
+import dev.gatun.solver.workload.driver.Workload;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -39,16 +39,17 @@ public final class Main {
         List<String> typed = launch.launcher() == Launch.Launcher.OPEN_MPI
                 ? MpirunArguments.restore(System.getProperty("java.class.path", ""), List.of(args))
                 : List.of(args);
-        System.exit(interpret(typed).run(launch).number());
+        Subcommand command = interpret(typed);
+        ExitCode code = command.run(launch);
+        // System.exit first sets up logging, and a workload leaves only daemons.
+        if (code != ExitCode.DONE || !(command instanceof Workload)) {
+            System.exit(code.number());
+        }
     }
 
     private static Subcommand interpret(List<String> args) {
         Optional<Verb> named = args.isEmpty() ? Optional.empty() : Verb.named(args.getFirst());
         Verb verb = named.orElse(Verb.SOLVE);
-        if (verb.isAJob() && Runtime.getRuntime().availableProcessors() > 1) {
-            // Every rank diagnoses itself, and the faults take as long to load as the line does to read.
-            Thread.ofPlatform().name("loading-faults").daemon().start(Diagnosis::ids);
-        }
         CommandLine line = verb.parser();
         try {
             ParseResult parsed =

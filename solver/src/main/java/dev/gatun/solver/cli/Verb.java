@@ -65,10 +65,6 @@ enum Verb {
         return Optional.empty();
     }
 
-    boolean isAJob() {
-        return this == SOLVE || this == HPCG || this == LULESH || this == HIMENO;
-    }
-
     String word() {
         return Text.name(this);
     }
