@@ -9,7 +9,6 @@ public final class Numbers {
     public static final long MAX_STEPS = 1_000_000_000_000_000L;
 
     private static final int MAX_LENGTH = 400;
-    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eEdD][+-]?\\d{1,9})?");
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(nan|inf|infinity)");
     private static final Pattern GROUPED = Pattern.compile("[+-]?[\\d.]+([,' _][\\d.]+)+([eE][+-]?\\d+)?");
@@ -23,10 +22,6 @@ public final class Numbers {
         String plain = plain(text);
         if (DOTTED_THOUSANDS.matcher(text).matches()) {
             throw refusal(text, "is ambiguous: write " + text.replace(".000", "") + " or " + text.replace(".", ""));
-        }
-        // BigDecimal takes as long to load as a small job to solve.
-        if (DIGITS.matcher(plain).matches() && Long.parseLong(plain) >= least && Long.parseLong(plain) <= most) {
-            return Long.parseLong(plain);
         }
         BigDecimal value = new BigDecimal(plain);
         if (value.compareTo(BigDecimal.valueOf(least)) < 0) {
