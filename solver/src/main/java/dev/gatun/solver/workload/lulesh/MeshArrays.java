@@ -95,10 +95,17 @@ final class MeshArrays implements AutoCloseable {
 
     Buffer lists(int parts, Box box, long stride, IntFunction<Box.CellFunction> list) {
         Buffer lists = space.ints(parts * stride);
-        for (int part = 0; part < parts; part++) {
-            for (Box slab : slabs(box)) {
-                int[] some = slab.map(list.apply(part));
-                space.write(MemorySegment.ofArray(some), lists, Integer.BYTES * (part * stride + firstOf(slab, box)));
+        for (Box slab : slabs(box)) {
+            // On a GPU, making these takes longer than hundreds of cycles.
+            List<int[]> some = IntStream.range(0, parts)
+                    .parallel()
+                    .mapToObj(part -> slab.map(list.apply(part)))
+                    .toList();
+            for (int part = 0; part < parts; part++) {
+                space.write(
+                        MemorySegment.ofArray(some.get(part)),
+                        lists,
+                        Integer.BYTES * (part * stride + firstOf(slab, box)));
             }
         }
         return lists;
