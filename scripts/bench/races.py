@@ -174,6 +174,7 @@ def release_races(device: str, earlier: Path) -> list[Race]:
         )
         for ranks in [1, 2]
     ]
+    # Multigrid and LULESH have changed their bits since 0.2.0.
     others = [
         Race(
             words,

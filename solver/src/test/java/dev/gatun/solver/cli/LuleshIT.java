@@ -11,6 +11,9 @@ import dev.gatun.testing.Gpu;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Outcome;
 import dev.gatun.testing.Project;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -135,6 +138,19 @@ public class LuleshIT {
                 assert (velocity[:, :, 0, 0] == 0).all() and velocity[0, 0, 3, 0] > 0
                 print(mesh.GetNumberOfPoints(), cells.GetArray('energy').GetValue(0).__round__(3))
                 """)).isEqualTo("1331 27205.312");
+    }
+
+    @Test
+    void aCheckpointWhoseForcesWereAddedOneByOneResumesAndTheReportSaysSo() throws IOException {
+        try (InputStream stored = LuleshIT.class.getResourceAsStream("/version-1/lulesh-step-30.ckpt")) {
+            Files.copy(stored, Files.createDirectory(folder.resolve("saved")).resolve("step-30.ckpt"));
+        }
+        quick(1, "-s 5 --checkpoint saved --resume -i 50").expect(0);
+
+        Outcome outcome = quick(1, "-s 5 --checkpoint saved --resume");
+
+        assertThat(result(outcome).originEnergy()).isCloseTo(KNOWN.getFirst().originEnergy(), withinPercentage(1e-8));
+        assertThat(Solver.report(outcome).result().orElseThrow().text("sums")).contains("pairwise after step 30");
     }
 
     @Test

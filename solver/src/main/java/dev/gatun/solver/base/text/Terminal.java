@@ -14,7 +14,7 @@ import picocli.CommandLine.Help.Ansi.Style;
 /**
  * What a stream can show. A file or a pipe gets plain text in whole lines.
  *
- * @param width in columns; 0 if it is no terminal
+ * @param width in columns; 0 if it is no terminal. Open MPI gives its ranks one of no size, even if its own output is a file
  */
 public record Terminal(int width, boolean hasColour) {
     public static final Terminal NONE = new Terminal(0, false);
@@ -31,10 +31,6 @@ public record Terminal(int width, boolean hasColour) {
     }
 
     private static Terminal at(int descriptor) {
-        // Open MPI gives its ranks a terminal of no size, even if its own output is a file.
-        if (System.getenv("OMPI_COMM_WORLD_RANK") != null) {
-            return NONE;
-        }
         try {
             // Linking a native call takes long, and most streams are not devices.
             Path stream = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));

@@ -105,7 +105,7 @@ public final class Comparison {
                     "field",
                     faulty
                             ? "DIFFERENT for the same problem"
-                            : "not comparable: not all solved one problem to one step, from one start"));
+                            : "not comparable: not all solved one problem to one step, by one method"));
             table("", Comparison::fingerprint);
         }
     }

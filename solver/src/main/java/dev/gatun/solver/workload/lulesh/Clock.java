@@ -39,12 +39,13 @@ record Clock(double time, double step, double courant, double hydro, long cycle,
                 NO_FAULT);
     }
 
-    Position position() {
+    Position position(String sums) {
         Values state = Values.NONE
                 .with("time", time)
                 .with("dt", step)
                 .with("courant", courant)
-                .with("hydro", hydro);
+                .with("hydro", hydro)
+                .with("sums", sums);
         return new Position(cycle, Optional.empty(), Optional.of(state));
     }
 

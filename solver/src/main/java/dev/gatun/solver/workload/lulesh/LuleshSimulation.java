@@ -41,6 +41,9 @@ final class LuleshSimulation implements Simulation {
     private final Report.Device device;
     private final Consumer<String> lines;
 
+    /** How nodes have added their forces, which decides the last bits. A checkpoint that does not say had them added one by one. */
+    private String sums = "pairwise";
+
     LuleshSimulation(Session session, Halos halos, Settings settings, Decomposition parts) {
         this.settings = settings;
         team = session.team();
@@ -106,9 +109,10 @@ final class LuleshSimulation implements Simulation {
     public Position start(Position from) {
         if (from.state().isPresent()) {
             hydro.resume(Clock.of(from));
+            sums = from.state().get().text("sums").orElse("pairwise after step " + from.step());
         }
         warmUp.await();
-        return hydro.clock().position();
+        return hydro.clock().position(sums);
     }
 
     @Override
@@ -124,7 +128,7 @@ final class LuleshSimulation implements Simulation {
                 progress.accept(done);
             }
         }
-        return hydro.clock().position();
+        return hydro.clock().position(sums);
     }
 
     @Override
@@ -147,7 +151,7 @@ final class LuleshSimulation implements Simulation {
                 .with("origin_energy", plane[0][0])
                 .with("time", clock.time())
                 .with("dt", clock.step())
-                .with("sums", "pairwise");
+                .with("sums", sums);
         List<String> closing =
                 ClosingLines.of(settings.size(), team.size(), end.step(), plane, timing.solveSeconds(), merit.value());
         return new Conclusion(problem, result, List.of(), closing, Optional.empty()).on(ranks, 3);
