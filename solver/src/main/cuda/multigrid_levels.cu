@@ -119,7 +119,6 @@ extern "C" __global__ void multigrid_fill_patch(multigrid::Box box, multigrid::P
   multigrid::forMyCells(box, [&](int row, int column) { *patch.stored(row, column) = value; });
 }
 
-// As Blend.java.
 extern "C" __global__ void multigrid_add_patch(multigrid::Box box, multigrid::Patch from, multigrid::Patch to) {
   multigrid::forMyCells(box, [&](int row, int column) { *to.stored(row, column) += __ldg(from.stored(row, column)); });
 }
@@ -143,6 +142,7 @@ extern "C" __global__ void
   }
 }
 
+// Blend.Terms.write.
 extern "C" __global__ void multigrid_blend_sides(multigrid::Box box, multigrid::Patch field, const double2* ofRows, const double2* ofColumns) {
   multigrid::forMyCells(box, [&](int row, int column) {
     using multigrid::operator*;

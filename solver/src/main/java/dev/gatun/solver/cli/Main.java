@@ -12,7 +12,6 @@ import dev.gatun.solver.launch.agent.Orders;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.Subcommand;
 import dev.gatun.solver.rank.job.Watchdog;
-import dev.gatun.solver.workload.driver.Workload;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -39,12 +38,7 @@ public final class Main {
         List<String> typed = launch.launcher() == Launch.Launcher.OPEN_MPI
                 ? MpirunArguments.restore(System.getProperty("java.class.path", ""), List.of(args))
                 : List.of(args);
-        Subcommand command = interpret(typed);
-        ExitCode code = command.run(launch);
-        // System.exit first sets up logging, and a workload leaves only daemons.
-        if (code != ExitCode.DONE || !(command instanceof Workload)) {
-            System.exit(code.number());
-        }
+        System.exit(interpret(typed).run(launch).number());
     }
 
     private static Subcommand interpret(List<String> args) {

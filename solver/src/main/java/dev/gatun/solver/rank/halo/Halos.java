@@ -85,10 +85,8 @@ public final class Halos implements AutoCloseable {
         long largest = session.team().max(messageBytes.values().stream().reduce(0L, Math::max));
         summary =
                 new Report.Halo(chosen.route().path().toString(), chosen.route().memory(), largest, chosen.reason());
-        if (session.options().common().verbose()) {
-            LoggerFactory.getLogger(Halos.class)
-                    .debug("halo path {}; bytes by neighbour: {}", summary.path(), new TreeMap<>(messageBytes));
-        }
+        LoggerFactory.getLogger(Halos.class)
+                .debug("halo path {}; bytes by neighbour: {}", summary.path(), new TreeMap<>(messageBytes));
     }
 
     public Report.Halo summary() {

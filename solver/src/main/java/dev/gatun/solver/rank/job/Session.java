@@ -95,9 +95,7 @@ public record Session(
             boolean allHaveGpus = team.all(gpu.device().isPresent());
             Session session = new Session(
                     team, options, gpu.device().filter(_ -> allHaveGpus), me, everyone, placement, announced);
-            if (options.common().verbose()) {
-                session.logChoices();
-            }
+            session.logChoices();
             return work.apply(session);
         });
     }

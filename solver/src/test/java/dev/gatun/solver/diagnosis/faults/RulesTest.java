@@ -6,6 +6,8 @@ import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
+import dev.gatun.solver.diagnosis.evidence.LastWords;
+import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Report;
@@ -13,6 +15,7 @@ import dev.gatun.solver.diagnosis.report.Section;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -107,7 +110,9 @@ class RulesTest {
         Evidence seen = Scenario.healthy(4)
                 .with("facts.*.mpi.ucx.knows_cuda=false")
                 .report()
-                .evidence();
+                .evidence()
+                // With only its ranks' own view, some rules would not be run.
+                .with(new Log(List.of(), false, LastWords.NONE, Optional.empty()));
         List<Runnable> rules = new ArrayList<>();
         List<Finding> findings = new Diagnosis(seen, rule -> {
                     rules.add(rule);
@@ -118,8 +123,7 @@ class RulesTest {
                 .verdict(Set.of())
                 .findings();
 
-        // Those that need a script, an agent or check are not run.
-        assertThat(rules).hasSizeGreaterThan(Diagnosis.ids().size() / 3);
+        assertThat(rules).hasSameSizeAs(Diagnosis.ids());
         assertThat(findings).extracting(Finding::id).containsExactly("ucx-no-cuda");
     }
 
