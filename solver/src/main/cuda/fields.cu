@@ -1,5 +1,6 @@
 // The kernels of DeviceField.java and DeviceSpace.java. Pitches and offsets are in bytes.
 
+#include "fingerprint.h"
 #include "warp.h"
 
 struct MovedBox {
@@ -48,12 +49,9 @@ extern "C" __global__ void fingerprint(const char* first, int cellBytes, long lo
   for (int line = blockIdx.y; line < planes * rows && column < columns; line += gridDim.y) {
     const long long plane = line / rows, row = line % rows;
     const char* cells = first + plane * planePitch + row * rowPitch;
-    unsigned long long z = cellBytes == 8 ? reinterpret_cast<const unsigned long long*>(cells)[column]
-                                          : reinterpret_cast<const unsigned*>(cells)[column];
-    z += 0x9E3779B97F4A7C15ull * (firstIndex + (plane * allRows + row) * allColumns + column);
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ull;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBull;
-    share += z ^ z >> 31;
+    const unsigned long long bits = cellBytes == 8 ? reinterpret_cast<const unsigned long long*>(cells)[column]
+                                                   : reinterpret_cast<const unsigned*>(cells)[column];
+    share += fingerprintTerm(bits, firstIndex + (plane * allRows + row) * allColumns + column);
   }
   share = warpSum(share);
   if (threadIdx.x % 32 == 0) atomicAdd(sum, share);

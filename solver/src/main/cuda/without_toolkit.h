@@ -56,8 +56,8 @@ template <typename T> BUILT_IN T __shfl_down_sync(unsigned lanes, T value, int b
                                                __nvvm_shfl_sync_down_i32(lanes, __double2hiint(bits), by, 31)));
 }
 
-BUILT_IN void atomicAdd(unsigned long long* to, unsigned long long value) {
-  __nvvm_atom_add_gen_ll(reinterpret_cast<long long*>(to), value);
+BUILT_IN unsigned long long atomicAdd(unsigned long long* to, unsigned long long value) {
+  return __nvvm_atom_add_gen_ll(reinterpret_cast<long long*>(to), value);
 }
 
 BUILT_IN void atomicMax(unsigned long long* to, unsigned long long value) { __nvvm_atom_max_gen_ull(to, value); }

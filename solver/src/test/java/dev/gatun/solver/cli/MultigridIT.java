@@ -158,6 +158,44 @@ class MultigridIT {
                 .isEqualTo("[True, True, True]");
     }
 
+    /** The answer is zero. */
+    @Test
+    void twoMaterialsAtRandomTakeUnderFiftyCycles() throws IOException {
+        Python.run(folder, """
+                for case, (rows, columns, block) in enumerate([(500, 500, 7), (500, 500, 1), (20000, 3, 1)]):
+                    good = np.random.default_rng(case).random((rows + 2, columns + 2)) < 0.5
+                    np.save(f'k{case}', np.where(good, 1e4, 1).repeat(block, 0).repeat(block, 1)[:rows + 2, :columns + 2])
+                    np.save(f'u{case}', np.pad(100 * np.random.default_rng(9).random((rows, columns)), 1))
+                """);
+        String summaries = solveAll(IntStream.range(0, 3)
+                .mapToObj(run -> (METHOD + "--initial u#.npy --conductivity k#.npy --tolerance 1e-6 --output out#.npy")
+                        .replace("#", "" + run))
+                .toArray(String[]::new));
+        assertThat(SolveRuns.values(summaries, "tolerance"))
+                .hasSize(3)
+                .allMatch(line -> line.matches("met after [1-4]\\d cycles.*"));
+        assertThat(Python.run(
+                        folder, "print([bool(abs(np.load(f'out{case}.npy')).max() < 1e-6) for case in range(3)])"))
+                .isEqualTo("[True, True, True]");
+    }
+
+    @Test
+    void withNoRoomForAlgebraicLevelsItWarnsAndStillSolves() {
+        Python.run(folder, "np.save('k', np.where(np.random.default_rng(1).random((402, 402)) < 0.5, 1e4, 1))");
+        String options = METHOD + "--size 400 --conductivity k.npy --tolerance 1 ";
+        List<String> cramped = Solver.quick(List.of((options + "--report a.json --output a.npy").split(" ", -1)));
+        cramped.add(1, "-Xmx48m");
+
+        assertThat(Command.of(cramped).in(folder).run().expect(0).err())
+                .containsOnlyOnce("of Java's heap")
+                .contains("-Xmx1g");
+        assertThat(solve(options + "--report b.json --output b.npy").expect(0).out())
+                .contains("algebraic");
+        assertThat(solve("compare a.json b.json").expect(0).out()).contains("not comparable");
+        assertThat(Python.run(folder, "print(abs(np.load('a.npy') - np.load('b.npy')).max() < 1)"))
+                .isEqualTo("True");
+    }
+
     @Test
     void neitherAWildGuessNorUnusedCellsLoosenTheAnswer() throws IOException {
         Python.run(folder, """

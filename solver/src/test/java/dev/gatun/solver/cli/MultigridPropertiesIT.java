@@ -19,7 +19,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded problems whose source NumPy makes from a chosen solution: odd and thin shapes, rough materials, insulated sides. */
 class MultigridPropertiesIT {
-    private static final int CASES = Integer.getInteger("gatun.tries", Project.LARGE ? 28 : 14);
+    /** The last cases, which need algebraic levels. */
+    private static final int MIXTURES = 5;
+
+    private static final int CASES = Integer.getInteger("gatun.tries", Project.LARGE ? 28 : 14) + MIXTURES;
 
     @TempDir
     static Path folder;
@@ -37,13 +40,19 @@ class MultigridPropertiesIT {
                     good = [None, (x - 0.5) ** 2 + (y - 0.4) ** 2 < 0.07, x + y > 0.9, blocks, random.random(shape) < 0.5][min(kind, 4)]
                     return np.ones(shape) if kind == 0 else 10 ** (4 * random.random(shape)) if kind == 5 else np.where(good, 1e4, 1.0)
 
+                # Rows, columns, the good conductor's share, and its conductivity.
+                mixtures = [(120, 131, 0.5, 1e4), (3, 1500, 0.5, 1e4), (1200, 5, 0.4, 1e5), (71, 64, 0.6, 1e7), (23, 90, 0.45, 1e6)]
+
                 with open('cases.txt', 'w') as lines:
                     for case in range(cases):
                         sides = [random.integers(6, 20), random.integers(200, 700)] if case % 7 == 0 else random.integers(40, 110, 2) * (1 if case % 6 else 3) + case % 5
                         sides = random.permutation([random.integers(1, 4), random.integers(3, 900)] if case % 7 == 1 else sides)
+                        mixture = mixtures[case - cases] if case >= cases - len(mixtures) else None
+                        sides = mixture[:2] if mixture else sides
                         shape = tuple(int(side) + 2 for side in sides)
                         scale = [1, 1, 1e-200, 1e200][case % 4]
                         k = material(case % 6, shape) * (10 ** random.uniform(-9, 9) if case % 6 else 1)
+                        k = np.where(random.random(shape) < mixture[2], mixture[3], 1) if mixture else k
                         y, x = np.mgrid[:shape[0], :shape[1]] / max(shape)
                         u = scale * (np.sin(5 * x + 1) * np.cos(3 * y) + random.integers(2) * random.random(shape))
                         insulated = list(random.permutation(['top', 'bottom', 'left', 'right'])[:random.integers(4)])
@@ -60,8 +69,8 @@ class MultigridPropertiesIT {
                         for name, array in dict(u=u, start=start, f=f, k=k).items():
                             np.save(f'{name}{case}', array)
                         print(f'--method multigrid --initial start{case}.npy --source f{case}.npy --spacing {h} --output out{case}.npy',
-                              f'--tolerance {scale * 10.0 ** -random.integers(1, 8)}',
-                              *([f'--conductivity k{case}.npy'] if case % 6 else []),
+                              f'--tolerance {scale * 10.0 ** -random.integers(*(3, 5) if mixture else (1, 8))}',
+                              *([f'--conductivity k{case}.npy'] if case % 6 or mixture else []),
                               *(['--insulated', ','.join(insulated)] if insulated else []), file=lines)
                 """);
         alone = Command.of(runs(2)).in(folder).run().expect(0).out();
@@ -74,6 +83,15 @@ class MultigridPropertiesIT {
     @Test
     void theTrueErrorIsWithinTheEstimateAndThatWithinTheTolerance() {
         assertErrorsAreBounded(alone);
+    }
+
+    @Test
+    void mixturesGetAlgebraicLevelsAndNoSolveTakesFiftyCycles() {
+        assertThat(List.of(alone.split("(?m)^problem ", -1)).reversed().subList(0, MIXTURES))
+                .allMatch(summary -> summary.contains("algebraic"));
+        assertThat(SolveRuns.values(alone, "tolerance"))
+                .hasSize(CASES)
+                .allMatch(line -> Integer.parseInt(line.split(" ", -1)[2]) < 50);
     }
 
     /** Of the outputs that the last launch left. */
@@ -119,15 +137,14 @@ class MultigridPropertiesIT {
         assertSameBits(together);
     }
 
+    /** Few rows are long enough to be built in the GPU's global memory, unless the limit is lowered. */
     @ParameterizedTest
-    @CsvSource({"1, auto", "4, staged", "2, device", "3, ucx"})
+    @CsvSource({"1, auto, 48", "4, staged, 48", "2, device, 2", "3, ucx, 48"})
     @Tag(Gpu.TAG)
-    void soDoGpus(int ranks, String halo) {
-        String onGpus = Gpu.launch(ranks, Project.java(SolveRuns.class, "cases.txt", "--device", "gpu", "--halo", halo))
-                .in(folder)
-                .run()
-                .expect(0)
-                .out();
+    void soDoGpus(int ranks, String halo, int shortRow) {
+        List<String> command = Project.java(SolveRuns.class, "cases.txt", "--device", "gpu", "--halo", halo);
+        command.add(1, "-Dgatun.gpu.shortRow=" + shortRow);
+        String onGpus = Gpu.launch(ranks, command).in(folder).run().expect(0).out();
         assertThat(SolveRuns.values(onGpus, "device")).hasSize(CASES).allMatch(line -> line.contains("ptx"));
         assertErrorsAreBounded(onGpus);
         assertSameBits(onGpus);

@@ -99,6 +99,7 @@ public final class Run {
                 .flatMap(problem -> result("steps")
                         .map(steps -> problem + ", to step " + steps
                                 + result("start").map(start -> ", by " + start).orElse("")
+                                + (result("levels").equals(Optional.of("algebraic")) ? ", on algebraic levels" : "")
                                 + result("sums")
                                         .map(sums -> ", with " + sums + " sums")
                                         .orElse("")));

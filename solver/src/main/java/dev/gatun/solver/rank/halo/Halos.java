@@ -105,6 +105,16 @@ public final class Halos implements AutoCloseable {
         return available;
     }
 
+    /** Runs the wait of one exchange, which need not be a {@link Halo}'s. */
+    public void timeWait(Runnable wait) {
+        long start = System.nanoTime();
+        WAIT.enter();
+        wait.run();
+        WAIT.leave();
+        waitNanos += System.nanoTime() - start;
+        exchanges++;
+    }
+
     public void resetClock() {
         waitNanos = 0;
         exchanges = 0;
@@ -126,9 +136,11 @@ public final class Halos implements AutoCloseable {
 
     private final class Timed implements Halo {
         private final Halo halo;
+        private final Runnable finish;
 
         Timed(Halo halo) {
             this.halo = halo;
+            finish = halo::finish;
         }
 
         @Override
@@ -143,12 +155,7 @@ public final class Halos implements AutoCloseable {
 
         @Override
         public void finish() {
-            long start = System.nanoTime();
-            WAIT.enter();
-            halo.finish();
-            WAIT.leave();
-            waitNanos += System.nanoTime() - start;
-            exchanges++;
+            timeWait(finish);
         }
 
         @Override

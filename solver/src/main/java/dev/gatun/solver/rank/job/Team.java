@@ -47,6 +47,7 @@ public final class Team {
     private static final Waits.Call BARRIER = Waits.Call.collective("MPI_Barrier");
     private static final Waits.Call ALLGATHER = Waits.Call.collective("MPI_Allgather");
     private static final Waits.Call ALLREDUCE = Waits.Call.collective("MPI_Allreduce");
+    private static final Waits.Call ALL_TO_ALL = Waits.Call.collective("MPI_Alltoallv");
     private static final Waits.Call GATHER = Waits.Call.collective("MPI_Gatherv");
     private static final Waits.Call BROADCAST = Waits.Call.collective("MPI_Bcast");
 
@@ -126,6 +127,25 @@ public final class Team {
         all[rank()] = value;
         collective(ALLGATHER, communicator -> communicator.allGather(Data.of(new long[] {value}), Data.of(all)));
         return all;
+    }
+
+    /** Sends each rank its list, and returns the one that each sent. */
+    public long[][] allToAll(long[][] lists) {
+        int[] lengths = Arrays.stream(lists).mapToInt(list -> list.length).toArray();
+        int[] coming = new int[size()];
+        collective(ALL_TO_ALL, communicator -> communicator.allToAll(Data.of(lengths), Data.of(coming)));
+        Parts from = Parts.of(coming);
+        long[] out = Arrays.stream(lists).flatMapToLong(Arrays::stream).toArray();
+        long[] in = new long[Math.toIntExact(from.span())];
+        allToAll(Data.of(out), Parts.of(lengths), Data.of(in), from);
+        return IntStream.range(0, size())
+                .mapToObj(rank -> Arrays.copyOfRange(in, from.offset(rank), from.offset(rank) + coming[rank]))
+                .toArray(long[][]::new);
+    }
+
+    /** Both need several ranks. */
+    public void allToAll(Data out, Parts to, Data in, Parts from) {
+        collective(ALL_TO_ALL, communicator -> communicator.allToAll(out, to, in, from));
     }
 
     /** The first constant that any rank has. */

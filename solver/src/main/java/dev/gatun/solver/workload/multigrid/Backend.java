@@ -56,6 +56,9 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
 
     double largestMagnitude(Patch patch, Box cells);
 
+    /** Its like for algebraic levels, in the same memory. */
+    SparseBackend<?, ?> sparse();
+
     /** Waits for all that is queued, by a halo too. */
     void await();
 

@@ -20,8 +20,14 @@ final class ConjugateGradients {
         STALL
     }
 
-    /** Between two materials mixed cell by cell, the estimate can stand still for some hundreds. */
+    /** With no room for algebraic levels, the estimate can stand still for some hundreds. */
     private static final int STALL_CYCLES = 1000;
+
+    /** A few islands hold CG up for about half as many, and then no more. */
+    private static final int JUDGED_CYCLES = 16;
+
+    /** Of the residual's norm, a cycle. A solve needs about 12. */
+    private static final double SLOW_DIGITS = 0.2;
 
     private final Team team;
     private final Backend backend;
@@ -31,12 +37,15 @@ final class ConjugateGradients {
     private final Direction direction;
     private final Ring ring;
     private final ErrorEstimate error;
+    private Optional<Supplier<Products>> algebraic = Optional.empty();
     private boolean fromTheSides;
     private boolean full;
     private boolean restart = true;
     private int exponent;
     private double alpha;
     private double lastRz;
+    private double firstRz;
+    private double leastRz;
     private double largest;
     private double estimate = Double.POSITIVE_INFINITY;
     private double estimateAtRestart = Double.POSITIVE_INFINITY;
@@ -86,6 +95,8 @@ final class ConjugateGradients {
         if (sound) {
             alpha = rz / curvature;
             lastRz = rz;
+            firstRz = restart ? rz : firstRz;
+            leastRz = restart ? rz : Math.min(leastRz, rz);
             double mine = direction.advance().applyAsDouble(beta, Math.scalb(alpha, exponent));
             double now = team.reduceDouble(mine, Op.MAX);
             error.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -exponent));
@@ -111,7 +122,7 @@ final class ConjugateGradients {
         ring.mirror();
         field.exchange().run();
         Supplier<ReproducibleSum> energy = backend.residual(cycle.finest(), field.patch(), equation, exponent);
-        Products products = cycle.run(full);
+        Products products = precondition();
         error.restart(energy.get().total(team));
         lastHalved = Double.POSITIVE_INFINITY;
         return products;
@@ -121,7 +132,28 @@ final class ConjugateGradients {
     private Products goOn() {
         direction.exchange().run();
         direction.reduceResidual().accept(alpha);
-        return cycle.run(false);
+        return precondition();
+    }
+
+    private Products precondition() {
+        return algebraic.isPresent() ? algebraic.get().get() : cycle.run(full);
+    }
+
+    /** Whether the geometric levels are missing islands, by how little this run of CG has gained. */
+    boolean isSlow() {
+        return algebraic.isEmpty()
+                && error.steps() >= JUDGED_CYCLES
+                && StrictMath.log10(firstRz / leastRz) / 2 < SLOW_DIGITS * error.steps();
+    }
+
+    /** Starts again from the present field, with that cycle. */
+    void goOnWith(Supplier<Products> algebraicCycle) {
+        algebraic = Optional.of(algebraicCycle);
+        restart = true;
+    }
+
+    boolean isAlgebraic() {
+        return algebraic.isPresent();
     }
 
     private void decide(boolean stepped, boolean bounded) {

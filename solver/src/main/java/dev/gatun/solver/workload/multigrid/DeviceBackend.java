@@ -41,8 +41,6 @@ final class DeviceBackend implements Backend {
     private static final int MAX_BANDS = 65_535;
 
     private static final Dim3 COARSENING_THREADS = Dim3.of(32, 8);
-    /** The longs in a SumOfAll. */
-    private static final int SUM_LONGS = 80;
 
     /** How a kernel's warps share some cells. */
     private record Strips(Dim3 grid, int bandRows) {}
@@ -61,8 +59,8 @@ final class DeviceBackend implements Backend {
     DeviceBackend(GpuDevice gpu) {
         space = new DeviceSpace(gpu);
         multiprocessors = space.multiprocessors();
-        results = new DeviceResults(space, 2 * SUM_LONGS);
-        energy = new DeviceResults(space, SUM_LONGS);
+        results = new DeviceResults(space, 2 * ReproducibleSum.DEVICE_LONGS);
+        energy = new DeviceResults(space, ReproducibleSum.DEVICE_LONGS);
         one = space.doubles(1);
         space.write(MemorySegment.ofArray(new double[] {1}), one, 0);
         factors = space.doubles(2);
@@ -209,10 +207,7 @@ final class DeviceBackend implements Backend {
             };
         }
         Runnable call = call(LEGS, "multigrid_finest_up", strips.grid(), STRIP_THREADS, leg, results.onDevice());
-        return () -> {
-            long[] sums = results.of(call).await();
-            return new Products(ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, SUM_LONGS));
-        };
+        return () -> Products.ofDevice(results.of(call).await());
     }
 
     @Override
@@ -315,6 +310,11 @@ final class DeviceBackend implements Backend {
         int bandRows = 2 * Math.ceilDiv(Math.max(wanted, Math.ceilDiv(rows, MAX_BANDS)), 2);
         return new Strips(
                 Dim3.of(Math.ceilDiv(across, STRIP_THREADS.x() / 32), Math.ceilDiv(rows, bandRows)), bandRows);
+    }
+
+    @Override
+    public SparseBackend<?, ?> sparse() {
+        return new DeviceSparseBackend(space, results);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.gatun.solver.workload.multigrid;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.gatun.mpi.Buffer;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Layout;
 import java.lang.foreign.MemorySegment;
@@ -9,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
-/** The structs of multigrid.h and multigrid_legs.cu, as a kernel's arguments. */
+/** The structs of multigrid.h and multigrid_*.cu, as a kernel's arguments. */
 final class DeviceStructs {
     private static final int PATCH_BYTES = 48;
     private static final int BOX_BYTES = 4 * Integer.BYTES;
@@ -23,6 +24,22 @@ final class DeviceStructs {
             box.columns().first(),
             box.columns().end()
         });
+    }
+
+    static MemorySegment of(FinestPoints cells) {
+        ByteBuffer struct = allocate(2 * BOX_BYTES).put(of(cells.own()).toArray(JAVA_BYTE));
+        for (Side side : Side.values()) {
+            struct.putInt(cells.beyond(side));
+        }
+        return MemorySegment.ofBuffer(struct.clear());
+    }
+
+    static MemorySegment pointers(Buffer... buffers) {
+        long[] addresses = new long[buffers.length];
+        for (int i = 0; i < buffers.length; i++) {
+            addresses[i] = buffers[i].whole().address();
+        }
+        return MemorySegment.ofArray(addresses);
     }
 
     /** Its pointer is not checked at a launch, so the patch must outlast the call. */

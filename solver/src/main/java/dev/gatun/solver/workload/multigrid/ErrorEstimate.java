@@ -83,6 +83,11 @@ final class ErrorEstimate {
         remaining = (1 - eigenvalue) / (1 + eigenvalue) * Math.sqrt(rz / eigenvalue);
     }
 
+    /** Since the restart. */
+    int steps() {
+        return steps.size();
+    }
+
     void residualIsZero() {
         remaining = 0;
     }

@@ -195,6 +195,11 @@ final class HostBackend implements Backend {
     }
 
     @Override
+    public SparseBackend<?, ?> sparse() {
+        return new HostSparseBackend(threads);
+    }
+
+    @Override
     public void await() {}
 
     @Override

@@ -18,6 +18,7 @@ import dev.gatun.solver.workload.jacobi.Extent;
 import dev.gatun.solver.workload.storage.Origin;
 import dev.gatun.solver.workload.storage.Position;
 import dev.gatun.solver.workload.storage.Schedule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The solve as the driver sees it: a step is a cycle, and the first also sets up the levels. */
 final class MultigridSimulation implements Simulation {
-    /** Two materials mixed cell by cell take hundreds, and more on a larger plate. */
+    /** With no room for algebraic levels, two materials mixed cell by cell can take thousands. */
     private static final int MAX_CYCLES = 20_000;
 
     /** Of the largest magnitude in the field. */
@@ -40,6 +41,8 @@ final class MultigridSimulation implements Simulation {
 
     private static final Nvtx CYCLE = new Nvtx("sweep");
 
+    private final Session session;
+    private final Halos halos;
     private final Team team;
     private final Problem problem;
     private final Decomposition parts;
@@ -50,9 +53,12 @@ final class MultigridSimulation implements Simulation {
     private SteadyState.@Nullable Posed posed;
     private @Nullable ConjugateGradients solver;
     private long cycles;
+    private boolean triedAlgebraic;
 
     MultigridSimulation(
             Session session, Halos halos, Problem problem, Decomposition parts, Optional<Double> tolerance) {
+        this.session = session;
+        this.halos = halos;
         this.problem = problem;
         this.parts = parts;
         team = session.team();
@@ -119,6 +125,11 @@ final class MultigridSimulation implements Simulation {
         }
         while (cycles < from.step() + steps && !hasConverged(from)) {
             CYCLE.enter();
+            if (!triedAlgebraic && solver.isSlow()) {
+                triedAlgebraic = true;
+                AlgebraicCycle.prepare(session, halos, state.backend(), parts, state.finest())
+                        .ifPresent(solver::goOnWith);
+            }
             solver.step();
             CYCLE.leave();
             progress.accept(++cycles - from.step());
@@ -158,6 +169,11 @@ final class MultigridSimulation implements Simulation {
                                 ? "the tolerance " + limit + " is below what doubles allow for this problem"
                                 : "the solve stalled short of the tolerance " + limit)
                         + ": the error is " + nearness);
+        boolean algebraic = solver != null && solver.isAlgebraic();
+        List<Row> rows = new ArrayList<>(List.of(Row.of("tolerance", verdict), Row.of("error", nearness)));
+        if (algebraic) {
+            rows.addFirst(Row.of("levels", "algebraic, since geometric ones were slow"));
+        }
         Values reported = Objects.requireNonNull(posed).summary().reported();
         return new Conclusion(
                         reported.with("print_interval", problem.plate().printInterval())
@@ -169,8 +185,9 @@ final class MultigridSimulation implements Simulation {
                                 .with(
                                         "start",
                                         reached.filter(ConjugateGradients::startedFromTheSides)
-                                                .map(_ -> "full-multigrid")),
-                        List.of(Row.of("tolerance", verdict), Row.of("error", nearness)),
+                                                .map(_ -> "full-multigrid"))
+                                .with("levels", algebraic ? "algebraic" : "geometric"),
+                        rows,
                         List.of(),
                         failure)
                 .on(parts.ranks(), 2);

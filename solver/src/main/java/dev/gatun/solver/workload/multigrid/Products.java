@@ -6,6 +6,12 @@ record Products(ReproducibleSum withRhs, ReproducibleSum withInflow) {
         this(new ReproducibleSum(), new ReproducibleSum());
     }
 
+    /** From two SumOfAll. */
+    static Products ofDevice(long[] sums) {
+        return new Products(
+                ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, ReproducibleSum.DEVICE_LONGS));
+    }
+
     void add(Products other) {
         withRhs.add(other.withRhs);
         withInflow.add(other.withInflow);

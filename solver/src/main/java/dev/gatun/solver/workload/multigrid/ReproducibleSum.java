@@ -9,6 +9,9 @@ import java.util.Arrays;
  * into slices, whose sums are exact. Only the highest three that any term reaches are kept: 52 bits or more of the largest.
  */
 final class ReproducibleSum {
+    /** In a SumOfAll of multigrid.h. */
+    static final int DEVICE_LONGS = 80;
+
     private static final int SLICES = 3;
 
     /** This leaves a long room for 2^38 terms. */

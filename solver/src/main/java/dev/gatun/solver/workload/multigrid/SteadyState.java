@@ -66,6 +66,14 @@ final class SteadyState implements AutoCloseable {
         return field.patch().field();
     }
 
+    Backend backend() {
+        return backend;
+    }
+
+    Level finest() {
+        return cycle.finest();
+    }
+
     Ring ring() {
         return ring;
     }
