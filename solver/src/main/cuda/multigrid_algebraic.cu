@@ -20,7 +20,7 @@ struct FinestPoints {
 };
 
 struct Splitting {
-  Rows links;
+  SparseRows links;
   double *thresholds, *priorities, *numbers;
 
   __device__ __forceinline__ bool isStrong(int point, int link) const { return links.values[link] >= thresholds[point]; }
@@ -29,13 +29,13 @@ struct Splitting {
 };
 
 template <typename Visit>
-__device__ __forceinline__ void forEach(const Rows& matrix, int row, Visit visit) {
+__device__ __forceinline__ void forEach(const SparseRows& matrix, int row, Visit visit) {
   const Entries some = matrix.entries[row];
 #pragma unroll 1
   for (int at = some.first; at < some.end; at++) visit(matrix.columns[at], at);
 }
 
-__device__ __forceinline__ void addTimes(const Rows& from, int point, double factor, int skipped, RowBuilder& row) {
+__device__ __forceinline__ void addTimes(const SparseRows& from, int point, double factor, int skipped, RowBuilder& row) {
   forEach(from, point, [&](int column, int at) {
     if (column != skipped) row.add(column, factor * from.values[at]);
   });
@@ -43,7 +43,7 @@ __device__ __forceinline__ void addTimes(const Rows& from, int point, double fac
 
 // Adds a row's terms in order. Four entries are loaded at once, since each read of the vector waits for its column.
 template <typename Term>
-__device__ __forceinline__ double sumOfRow(const Rows& matrix, int row, const double* vector, double sum, Term term) {
+__device__ __forceinline__ double sumOfRow(const SparseRows& matrix, int row, const double* vector, double sum, Term term) {
   constexpr int AT_ONCE = 4;
   const Entries some = matrix.entries[row];
 #pragma unroll 1
@@ -60,7 +60,7 @@ __device__ __forceinline__ double sumOfRow(const Rows& matrix, int row, const do
   return sum;
 }
 
-__device__ __forceinline__ double inflow(const Rows& links, int point, const double* u) {
+__device__ __forceinline__ double inflow(const SparseRows& links, int point, const double* u) {
   const double own = u[point];
   return sumOfRow(links, point, u, 0, [own](double link, double other) { return link * (other - own); });
 }
@@ -83,7 +83,7 @@ extern "C" __global__ void algebraic_finest_links(multigrid::Building building, 
   });
 }
 
-extern "C" __global__ void algebraic_select(multigrid::Building building, multigrid::Rows matrix, const int* rows) {
+extern "C" __global__ void algebraic_select(multigrid::Building building, multigrid::SparseRows matrix, const int* rows) {
   using namespace multigrid;
   building.run([&](int row, RowBuilder& entries) { forEach(matrix, rows[row], [&](int column, int at) { entries.set(column, matrix.values[at]); }); });
 }
@@ -152,7 +152,7 @@ extern "C" __global__ void algebraic_direct(multigrid::Building building, multig
   });
 }
 
-extern "C" __global__ void algebraic_weights(multigrid::Building building, multigrid::Splitting split, multigrid::Rows direct, double leastWeight) {
+extern "C" __global__ void algebraic_weights(multigrid::Building building, multigrid::Splitting split, multigrid::SparseRows direct, double leastWeight) {
   using namespace multigrid;
   building.run([&](int point, RowBuilder& row) {
     if (split.isCoarse(point)) return row.add(split.number(point), 1);
@@ -168,7 +168,7 @@ extern "C" __global__ void algebraic_weights(multigrid::Building building, multi
   });
 }
 
-extern "C" __global__ void algebraic_transposed(multigrid::Building building, multigrid::Rows links, multigrid::Rows direct, multigrid::Rows weights,
+extern "C" __global__ void algebraic_transposed(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows direct, multigrid::SparseRows weights,
                                                 const double* origins) {
   using namespace multigrid;
   building.run([&](int coarse, RowBuilder& row) {
@@ -184,7 +184,7 @@ extern "C" __global__ void algebraic_transposed(multigrid::Building building, mu
   });
 }
 
-extern "C" __global__ void algebraic_coarse_links(multigrid::Building building, multigrid::Rows links, multigrid::Rows weights, multigrid::Rows restriction) {
+extern "C" __global__ void algebraic_coarse_links(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows weights, multigrid::SparseRows restriction) {
   using namespace multigrid;
   building.run([&](int coarse, RowBuilder& row) {
     forEach(restriction, coarse, [&](int point, int share) {
@@ -205,7 +205,7 @@ extern "C" __global__ void algebraic_load(multigrid::FinestPoints cells, multigr
 }
 
 // A thread takes many points, since each warp ends in atomic sums.
-extern "C" __global__ void algebraic_store(multigrid::FinestPoints cells, multigrid::Rows links, const double* rhs, const double* solution,
+extern "C" __global__ void algebraic_store(multigrid::FinestPoints cells, multigrid::SparseRows links, const double* rhs, const double* solution,
                                            multigrid::Patch to, multigrid::SumOfAll* products) {
   using namespace multigrid;
   ReproducibleSum withRhs, withInflow;
@@ -223,17 +223,17 @@ extern "C" __global__ void algebraic_relax_from_zero(int size, const double* sca
   if (point < size) out[point] = damping * scales[point] * rhs[point];
 }
 
-extern "C" __global__ void algebraic_relax(int size, multigrid::Rows links, const double* scales, double damping, const double* rhs, const double* in, double* out) {
+extern "C" __global__ void algebraic_relax(int size, multigrid::SparseRows links, const double* scales, double damping, const double* rhs, const double* in, double* out) {
   const int point = static_cast<int>(threadNumber());
   if (point < size) out[point] = in[point] + damping * scales[point] * (rhs[point] + multigrid::inflow(links, point, in));
 }
 
-extern "C" __global__ void algebraic_residual(int size, multigrid::Rows links, const double* rhs, const double* in, double* out) {
+extern "C" __global__ void algebraic_residual(int size, multigrid::SparseRows links, const double* rhs, const double* in, double* out) {
   const int point = static_cast<int>(threadNumber());
   if (point < size) out[point] = rhs[point] + multigrid::inflow(links, point, in);
 }
 
-extern "C" __global__ void algebraic_multiply(int rows, multigrid::Rows matrix, const double* in, double* out, int adds) {
+extern "C" __global__ void algebraic_multiply(int rows, multigrid::SparseRows matrix, const double* in, double* out, int adds) {
   const int row = static_cast<int>(threadNumber());
   if (row < rows) out[row] = multigrid::sumOfRow(matrix, row, in, adds ? out[row] : 0, [](double weight, double value) { return weight * value; });
 }

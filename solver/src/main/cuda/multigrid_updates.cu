@@ -65,16 +65,15 @@ __device__ __forceinline__ void reduceResidual(const Box& cells, int bandRows, c
   }
 }
 
-}  // namespace multigrid
+struct Factors {
+  double owed, beta, step;
+};
 
-// Sets p to z + beta x p, adds step x p to the field, and raises *largest to the bits of the field's largest magnitude.
-extern "C" __global__ void __launch_bounds__(128)
-    multigrid_advance_field(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p, multigrid::Patch field,
-                            const double* betaAndStep, unsigned long long* largest) {
-  using namespace multigrid;
+// Moves the field by owed x p, turns p to z + beta x p, and moves by step x that. Raises *largest to the bits of the field's largest magnitude.
+template <bool Turns, bool Moves>
+__device__ __forceinline__ void advance(const Box& cells, int bandRows, const Patch& z, const Patch& p, const Patch& field, const Factors by, unsigned long long* largest) {
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
-  const double beta = betaAndStep[0], step = betaAndStep[1];
   unsigned long long mine = 0;
   for (int first = strip.own.top; first < strip.own.bottom; first += UPDATE_ROWS) {
     Pair direction[UPDATE_ROWS], value[UPDATE_ROWS];
@@ -82,20 +81,40 @@ extern "C" __global__ void __launch_bounds__(128)
     for (int i = 0; i < UPDATE_ROWS; i++) {
       const int row = min(first + i, strip.own.bottom - 1);
       // A z is never -0, so leaving an old direction unread changes no bit.
-      direction[i] = load(z.stored(row, strip.column)) + beta * (beta == 0 ? both(0) : load(p.stored(row, strip.column)));
-      value[i] = load(field.stored(row, strip.column)) + step * direction[i];
+      direction[i] = !Moves && by.beta == 0 ? both(0) : load(p.stored(row, strip.column));
+      if (Moves) value[i] = load(field.stored(row, strip.column)) + by.owed * direction[i];
+      if (Turns) direction[i] = load(z.stored(row, strip.column)) + by.beta * direction[i];
+      if (Turns && Moves) value[i] = value[i] + by.step * direction[i];
     }
 #pragma unroll
     for (int i = 0; i < UPDATE_ROWS; i++) {
-      if (first + i < strip.own.bottom) {
-        strip.store(p.stored(first + i, strip.column), direction[i]);
+      if (first + i >= strip.own.bottom) break;
+      if (Turns) strip.store(p.stored(first + i, strip.column), direction[i]);
+      if (Moves) {
         strip.store(field.stored(first + i, strip.column), value[i]);
         const Pair kept = strip.mine(value[i]);
         mine = max(mine, max(magnitudeBits(kept.x), magnitudeBits(kept.y)));
       }
     }
   }
-  raise(largest, mine);
+  if (Moves) raise(largest, mine);
+}
+
+}  // namespace multigrid
+
+extern "C" __global__ void __launch_bounds__(128)
+    multigrid_turn(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p, const multigrid::Factors* by) {
+  multigrid::advance<true, false>(cells, bandRows, z, p, p, *by, nullptr);
+}
+
+extern "C" __global__ void __launch_bounds__(128) multigrid_move(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p,
+                                                                 multigrid::Patch field, const multigrid::Factors* by, unsigned long long* largest) {
+  multigrid::advance<false, true>(cells, bandRows, z, p, field, *by, largest);
+}
+
+extern "C" __global__ void __launch_bounds__(128) multigrid_advance(multigrid::Box cells, int bandRows, multigrid::Patch z, multigrid::Patch p,
+                                                                    multigrid::Patch field, const multigrid::Factors* by, unsigned long long* largest) {
+  multigrid::advance<true, true>(cells, bandRows, z, p, field, *by, largest);
 }
 
 extern "C" __global__ void __launch_bounds__(128)

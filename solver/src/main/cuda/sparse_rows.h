@@ -14,7 +14,7 @@ struct alignas(8) Entries {
 };
 
 // Rows lie in any order, and may have gaps between them.
-struct Rows {
+struct SparseRows {
   Entries* entries;
   int* columns;
   double* values;
@@ -91,7 +91,7 @@ struct RowBuilder {
 
 // A kernel runs twice. While out.columns is null it only finds each row its room, and *taken gets the entries in all.
 struct Building {
-  Rows out;
+  SparseRows out;
   long long* taken;
   // Rows up to this long are made in a thread's own memory, which is quicker.
   int rows, shortRow;

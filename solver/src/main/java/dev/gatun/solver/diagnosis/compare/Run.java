@@ -99,7 +99,9 @@ public final class Run {
                 .flatMap(problem -> result("steps")
                         .map(steps -> problem + ", to step " + steps
                                 + result("start").map(start -> ", by " + start).orElse("")
-                                + (result("levels").equals(Optional.of("algebraic")) ? ", on algebraic levels" : "")
+                                + result("levels")
+                                        .map(levels -> ", on " + levels + " levels")
+                                        .orElse("")
                                 + result("sums")
                                         .map(sums -> ", with " + sums + " sums")
                                         .orElse("")));

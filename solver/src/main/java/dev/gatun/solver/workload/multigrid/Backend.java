@@ -4,8 +4,8 @@ import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.workload.jacobi.Plate;
 import java.util.function.Consumer;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -13,6 +13,12 @@ import java.util.function.Supplier;
  * and returned to be run later. On a GPU, running one only queues it, unless it has a result.
  */
 sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBackend {
+    /** As {@link Updates#advance}. */
+    @FunctionalInterface
+    interface Advance {
+        double run(double owed, double beta, double step);
+    }
+
     /** Zeroed. It lasts until this is closed. */
     Patch allocate(Decomposition parts, int rank, int planes, Stretch rows);
 
@@ -39,8 +45,13 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
     /** As {@link Legs#up}. It gives this rank's shares of the products on the finest level, and zeros on another. */
     Supplier<Products> up(Level fine, Patch weights, Level coarse);
 
-    /** As {@link Updates#advance}, given beta and the step. */
-    DoubleBinaryOperator advance(Level level, Patch p, Patch field);
+    /** As {@link Updates#turn}, given beta. */
+    DoubleConsumer turn(Level level, Patch p);
+
+    /** As {@link Updates#move}, given the step. */
+    DoubleUnaryOperator move(Level level, Patch direction, Patch field);
+
+    Advance advance(Level level, Patch p, Patch field);
 
     /** As {@link Updates#reduceResidual}, given alpha. */
     DoubleConsumer reduceResidual(Level level, Patch p);

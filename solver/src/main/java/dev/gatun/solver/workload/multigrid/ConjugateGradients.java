@@ -4,8 +4,6 @@ import dev.gatun.mpi.Op;
 import dev.gatun.solver.rank.job.Team;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -56,9 +54,6 @@ final class ConjugateGradients {
     /** A patch, with the halo of one layer that A needs. */
     record Haloed(Patch patch, Runnable exchange) {}
 
-    /** The passes that use the search direction. */
-    record Direction(Runnable exchange, DoubleBinaryOperator advance, DoubleConsumer reduceResidual) {}
-
     ConjugateGradients(
             Team team, Backend backend, VCycle cycle, Equation equation, Haloed field, Direction direction, Ring ring) {
         this.ring = ring;
@@ -97,12 +92,15 @@ final class ConjugateGradients {
             lastRz = rz;
             firstRz = restart ? rz : firstRz;
             leastRz = restart ? rz : Math.min(leastRz, rz);
-            double mine = direction.advance().applyAsDouble(beta, Math.scalb(alpha, exponent));
-            double now = team.reduceDouble(mine, Op.MAX);
+            double now = move(beta, Math.scalb(alpha, exponent));
             error.stepped(alpha, beta, rz, Math.scalb(Math.ulp(Math.max(now, largest)), -exponent));
             largest = now;
-        } else if (rz == 0) {
-            error.residualIsZero();
+        } else {
+            // The last step may have taken away all but the rounding of a wild guess.
+            catchUp();
+            if (rz == 0) {
+                error.residualIsZero();
+            }
         }
         if (full) {
             // The estimate holds only for V-cycles, so CG starts after this.
@@ -115,8 +113,33 @@ final class ConjugateGradients {
         decide(sound, sound || rz == 0);
     }
 
+    /** Returns the field's largest magnitude, as last seen. The rounding of a step since then is within what the estimate allows for the residual's drift. */
+    private double move(double beta, double step) {
+        if (full) {
+            return team.reduceDouble(direction.jump(step), Op.MAX);
+        }
+        if (direction.isBehind()) {
+            return team.reduceDouble(direction.catchUp(beta, step), Op.MAX);
+        }
+        direction.putOff(beta, step);
+        return largest;
+    }
+
+    private void catchUp() {
+        if (direction.isBehind()) {
+            largest = team.reduceDouble(direction.catchUp(), Op.MAX);
+        }
+    }
+
+    /** Brings the field up to date, for others to read. It changes no later bit. */
+    void settle() {
+        direction.settle();
+        ring.mirror();
+    }
+
     /** A cycle on the field's own residual. */
     private Products startAgain() {
+        catchUp();
         // A field that has shrunk gets a smaller unit, in which what an insulated ring last held could overflow.
         exponent = equation.exponent(largest);
         ring.mirror();
@@ -130,8 +153,7 @@ final class ConjugateGradients {
 
     /** A cycle on what the last step left of the residual. */
     private Products goOn() {
-        direction.exchange().run();
-        direction.reduceResidual().accept(alpha);
+        direction.reduceResidual(alpha);
         return precondition();
     }
 

@@ -18,8 +18,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 
 /** Queues the solver's passes on a GPU, as the kernels of multigrid_*.cu. */
@@ -63,7 +63,7 @@ final class DeviceBackend implements Backend {
         energy = new DeviceResults(space, ReproducibleSum.DEVICE_LONGS);
         one = space.doubles(1);
         space.write(MemorySegment.ofArray(new double[] {1}), one, 0);
-        factors = space.doubles(2);
+        factors = space.doubles(3);
         factorsOnHost = space.pinned(factors.byteSize());
     }
 
@@ -211,9 +211,34 @@ final class DeviceBackend implements Backend {
     }
 
     @Override
-    public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
+    public DoubleConsumer turn(Level level, Patch p) {
         Runnable call = update(
-                "multigrid_advance_field",
+                "multigrid_turn",
+                level.interior(),
+                UPDATE_ROWS,
+                DeviceStructs.of(level.solution()),
+                DeviceStructs.of(p),
+                factors);
+        return beta -> {
+            setFactors(0, beta, 0);
+            call.run();
+        };
+    }
+
+    @Override
+    public DoubleUnaryOperator move(Level level, Patch direction, Patch field) {
+        Advance move = advance("multigrid_move", level, direction, field);
+        return step -> move.run(step, 0, 0);
+    }
+
+    @Override
+    public Advance advance(Level level, Patch p, Patch field) {
+        return advance("multigrid_advance", level, p, field);
+    }
+
+    private Advance advance(String kernel, Level level, Patch p, Patch field) {
+        Runnable call = update(
+                kernel,
                 level.interior(),
                 UPDATE_ROWS,
                 DeviceStructs.of(level.solution()),
@@ -221,8 +246,8 @@ final class DeviceBackend implements Backend {
                 DeviceStructs.of(field),
                 factors,
                 results.onDevice());
-        return (beta, step) -> {
-            setFactors(beta, step);
+        return (owed, beta, step) -> {
+            setFactors(owed, beta, step);
             return Double.longBitsToDouble(results.of(call).await()[0]);
         };
     }
@@ -231,7 +256,7 @@ final class DeviceBackend implements Backend {
     public DoubleConsumer reduceResidual(Level level, Patch p) {
         Runnable call = reducer(level, p, factors);
         return alpha -> {
-            setFactors(alpha, 0);
+            setFactors(alpha);
             call.run();
         };
     }
@@ -262,9 +287,9 @@ final class DeviceBackend implements Backend {
     }
 
     /** As arguments they would need a new call for each cycle, and the GPU would wait while it was made. */
-    private void setFactors(double first, double second) {
+    private void setFactors(double... values) {
         space.await();
-        MemorySegment.copy(new double[] {first, second}, 0, factorsOnHost.segment(), JAVA_DOUBLE, 0, 2);
+        MemorySegment.copy(values, 0, factorsOnHost.segment(), JAVA_DOUBLE, 0, values.length);
         space.copy(factorsOnHost, factors);
     }
 

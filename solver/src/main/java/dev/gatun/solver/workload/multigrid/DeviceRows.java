@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
- * The Rows of sparse_rows.h.
+ * The SparseRows of sparse_rows.h.
  *
  * @param entries each row's first, and its end
  * @param taken the length of the columns and the values, gaps included

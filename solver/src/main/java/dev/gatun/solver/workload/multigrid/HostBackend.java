@@ -10,9 +10,10 @@ import dev.gatun.solver.workload.jacobi.Plate;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.Consumer;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The solver's passes over a level, shared among threads. */
@@ -143,15 +144,27 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public DoubleBinaryOperator advance(Level level, Patch p, Patch field) {
-        return (beta, step) -> {
-            DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
-            overTiles(
-                    level.interior(),
-                    (worker, tile) ->
-                            largest.accumulate(updates(worker, level, tile).advance(beta, p, step, field)));
-            return largest.get();
-        };
+    public DoubleConsumer turn(Level level, Patch p) {
+        return beta -> overTiles(
+                level.interior(), (worker, tile) -> updates(worker, level, tile).turn(beta, p));
+    }
+
+    @Override
+    public DoubleUnaryOperator move(Level level, Patch direction, Patch field) {
+        return step -> largest(level, tile -> tile.move(step, direction, field));
+    }
+
+    @Override
+    public Advance advance(Level level, Patch p, Patch field) {
+        return (owed, beta, step) -> largest(level, tile -> tile.advance(owed, beta, step, p, field));
+    }
+
+    private double largest(Level level, ToDoubleFunction<Updates> ofTile) {
+        DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+        overTiles(
+                level.interior(),
+                (worker, tile) -> largest.accumulate(ofTile.applyAsDouble(updates(worker, level, tile))));
+        return largest.get();
     }
 
     @Override

@@ -134,7 +134,7 @@ final class MultigridSimulation implements Simulation {
             CYCLE.leave();
             progress.accept(++cycles - from.step());
         }
-        state.ring().mirror();
+        solver.settle();
         return new Position(cycles, Optional.empty());
     }
 

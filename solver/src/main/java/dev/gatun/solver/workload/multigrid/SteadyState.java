@@ -7,7 +7,6 @@ import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.grid.Range;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.jacobi.ProblemSummary;
-import dev.gatun.solver.workload.multigrid.ConjugateGradients.Direction;
 import dev.gatun.solver.workload.multigrid.ConjugateGradients.Haloed;
 import dev.gatun.solver.workload.storage.CheckedField;
 import java.lang.foreign.MemorySegment;
@@ -43,11 +42,7 @@ final class SteadyState implements AutoCloseable {
         cycle = new VCycle(team, patches, parts, problem.conductivity().isEmpty(), problem.insulated());
         ring = new Ring(field(), problem.insulated());
         blender = backend.blender(field.patch());
-        var p = haloed(parts);
-        direction = new Direction(
-                p.exchange(),
-                backend.advance(cycle.finest(), p.patch(), field.patch()),
-                backend.reduceResidual(cycle.finest(), p.patch()));
+        direction = new Direction(backend, cycle.finest(), haloed(parts), field.patch());
     }
 
     private Haloed haloed(Decomposition parts) {
@@ -72,10 +67,6 @@ final class SteadyState implements AutoCloseable {
 
     Level finest() {
         return cycle.finest();
-    }
-
-    Ring ring() {
-        return ring;
     }
 
     /** Gives the field, the source and the conductivity their values. All ranks must call it. */

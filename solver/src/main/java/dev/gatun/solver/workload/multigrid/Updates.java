@@ -4,28 +4,54 @@ import dev.gatun.solver.rank.grid.Box;
 
 /** Takes a tile of a level through the passes of CG and of full multigrid, between their cycles. */
 record Updates(RowKernels kernels, Scratch scratch, Level level, Box tile) {
-    /** Sets p to the level's solution + beta x p, and adds {@code step} x p to the field. Returns the field's largest magnitude. */
-    double advance(double beta, Patch p, double step, Patch field) {
-        int first = tile.columns().first();
-        int count = tile.columns().count();
+    /** Sets p to the level's solution + beta x p. */
+    void turn(double beta, Patch p) {
+        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
+            addTimes(p, level.solution(), beta, p, row);
+        }
+    }
+
+    /** Adds {@code step} x the direction to the field. Returns the field's largest magnitude. */
+    double move(double step, Patch direction, Patch field) {
         double largest = 0;
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            long inP = p.at(row, first);
-            long inField = field.at(row, first);
-            kernels.addTimes(inP, level.solution().at(row, first), beta, inP, count);
-            kernels.addTimes(inField, inField, step, inP, count);
-            largest = Math.max(largest, kernels.largestMagnitude(inField, count));
+            addTimes(field, field, step, direction, row);
+            largest = Math.max(largest, largestMagnitude(field, row));
         }
         return largest;
     }
 
+    /** Moves by {@code owed}, turns, and moves by {@code step}. */
+    double advance(double owed, double beta, double step, Patch p, Patch field) {
+        double largest = 0;
+        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
+            addTimes(field, field, owed, p, row);
+            addTimes(p, level.solution(), beta, p, row);
+            addTimes(field, field, step, p, row);
+            largest = Math.max(largest, largestMagnitude(field, row));
+        }
+        return largest;
+    }
+
+    private void addTimes(Patch out, Patch a, double factor, Patch b, int row) {
+        int first = tile.columns().first();
+        kernels.addTimes(
+                out.at(row, first),
+                a.at(row, first),
+                factor,
+                b.at(row, first),
+                tile.columns().count());
+    }
+
+    private double largestMagnitude(Patch patch, int row) {
+        return kernels.largestMagnitude(
+                patch.at(row, tile.columns().first()), tile.columns().count());
+    }
+
     /** Adds it to the level's solution. */
     void add(Patch correction) {
-        int first = tile.columns().first();
         for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            long own = level.solution().at(row, first);
-            kernels.addTimes(
-                    own, own, 1, correction.at(row, first), tile.columns().count());
+            addTimes(level.solution(), level.solution(), 1, correction, row);
         }
     }
 
