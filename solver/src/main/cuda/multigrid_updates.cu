@@ -156,14 +156,16 @@ extern "C" __global__ void __launch_bounds__(128)
   energies.addTo(energy);
 }
 
+// Raises *largest to the bits of the most by which a cell's magnitude differs from this one.
 extern "C" __global__ void __launch_bounds__(128)
-    multigrid_largest_magnitude(multigrid::Box cells, int bandRows, multigrid::Patch patch, unsigned long long* largest) {
+    multigrid_furthest(multigrid::Box cells, int bandRows, multigrid::Patch patch, double magnitude, unsigned long long* largest) {
   using namespace multigrid;
   const Strip strip(cells, bandRows, 0);
   if (strip.isEmpty()) return;
   unsigned long long mine = 0;
   for (int row = strip.own.top; row < strip.own.bottom; row++) {
-    const Pair kept = strip.mine(loadConstant(patch.at(0, row, strip.column)));
+    const Pair cell = loadConstant(patch.at(0, row, strip.column));
+    const Pair kept = strip.mine(make_double2(cell.x < 0 ? -cell.x : cell.x, cell.y < 0 ? -cell.y : cell.y) - both(magnitude));
     mine = max(mine, max(magnitudeBits(kept.x), magnitudeBits(kept.y)));
   }
   raise(largest, mine);

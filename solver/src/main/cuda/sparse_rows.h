@@ -67,10 +67,11 @@ struct RowBuilder {
   }
 
   __device__ __forceinline__ int place(int column) {
-#pragma unroll 1
-    for (int at = min(count, room) - 1; at >= 0; at--) {
-      if (columns[at] == column) return at;
-    }
+    // With no early way out, a warp's lanes stay in step.
+    int found = -1;
+#pragma unroll 4
+    for (int at = 0; at < min(count, room); at++) found = columns[at] == column ? at : found;
+    if (found >= 0) return found;
     if (count < room) columns[count] = column, values[count] = 0;
     return count++;
   }
@@ -89,11 +90,11 @@ struct RowBuilder {
   }
 };
 
-// A kernel runs twice. While out.columns is null it only finds each row its room, and *taken gets the entries in all.
+// *taken gets the entries in all. If that is more than the room in `out`, the kernel must run again with more.
 struct Building {
   SparseRows out;
-  long long* taken;
-  // Rows up to this long are made in a thread's own memory, which is quicker.
+  long long *taken, room;
+  // Rows up to this long are made in a thread's own memory. A longer one is first only counted, and then made in its place.
   int rows, shortRow;
 
   template <typename Rule>
@@ -104,20 +105,18 @@ struct Building {
     const int row = static_cast<int>(threadNumber());
     RowBuilder builder{columns, values, min(shortRow, LONGEST_SHORT_ROW)};
     if (row < rows) rule(row, builder);
-    if (out.columns == nullptr) {
-      const int first = static_cast<int>(reserve(builder.count, taken));
-      if (row < rows) out.entries[row] = {first, first + builder.count};
-    } else if (row < rows) {
-      const Entries room = out.entries[row];
-      if (builder.isWhole()) {
+    const long long first = reserve(builder.count, taken);
+    if (row >= rows || first + builder.count > room) return;
+    int count = builder.count;
+    if (builder.isWhole()) {
 #pragma unroll 1
-        for (int at = 0; at < builder.count; at++) out.columns[room.first + at] = columns[at], out.values[room.first + at] = values[at];
-      } else {
-        RowBuilder inPlace{out.columns + room.first, out.values + room.first, room.end - room.first};
-        rule(row, inPlace);
-        out.entries[row].end = room.first + inPlace.count;
-      }
+      for (int at = 0; at < count; at++) out.columns[first + at] = columns[at], out.values[first + at] = values[at];
+    } else {
+      RowBuilder inPlace{out.columns + first, out.values + first, count};
+      rule(row, inPlace);
+      count = inPlace.count;
     }
+    out.entries[row] = {static_cast<int>(first), static_cast<int>(first + count)};
   }
 };
 

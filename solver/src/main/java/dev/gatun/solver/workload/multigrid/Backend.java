@@ -67,6 +67,9 @@ sealed interface Backend extends AutoCloseable permits HostBackend, DeviceBacken
 
     double largestMagnitude(Patch patch, Box cells);
 
+    /** Whether all of this rank's interior is of this magnitude. */
+    boolean hasOnly(Patch patch, double magnitude);
+
     /** Its like for algebraic levels, in the same memory. */
     SparseBackend<?, ?> sparse();
 

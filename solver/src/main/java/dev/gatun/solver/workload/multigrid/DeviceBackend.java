@@ -313,9 +313,19 @@ final class DeviceBackend implements Backend {
 
     @Override
     public double largestMagnitude(Patch patch, Box cells) {
-        return Double.longBitsToDouble(results.of(update(
-                        "multigrid_largest_magnitude", cells, SUM_ROWS, DeviceStructs.of(patch), results.onDevice()))
-                .await()[0]);
+        return furthest(patch, cells, 0);
+    }
+
+    @Override
+    public boolean hasOnly(Patch patch, double magnitude) {
+        return furthest(patch, patch.field().interior(), magnitude) == 0;
+    }
+
+    /** The most by which a cell's magnitude differs from this one. */
+    private double furthest(Patch patch, Box cells, double magnitude) {
+        Runnable call =
+                update("multigrid_furthest", cells, SUM_ROWS, DeviceStructs.of(patch), magnitude, results.onDevice());
+        return Double.longBitsToDouble(results.of(call).await()[0]);
     }
 
     /** Prepares a kernel of multigrid_updates.cu, whose first arguments are the cells and a band's rows. */

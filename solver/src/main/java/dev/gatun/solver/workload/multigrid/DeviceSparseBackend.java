@@ -20,14 +20,27 @@ final class DeviceSparseBackend implements SparseBackend<Buffer, DeviceRows> {
     /** Tests lower it, to reach the kernels' way with long rows. */
     private static final int SHORT_ROW = Integer.getInteger("gatun.gpu.shortRow", Integer.MAX_VALUE);
 
+    /** More than a finest level's row, since the next level's fewer rows can have more entries in all. */
+    private static final int LIKELY_ROW = 5;
+
+    /** Where a matrix is made, before its size is known. */
+    private record Room(long entries, Buffer columns, Buffer values) {
+        static Room of(DeviceSpace space, long entries) {
+            return new Room(entries, space.ints(entries), space.doubles(entries));
+        }
+    }
+
     private final DeviceSpace space;
 
     /** Two SumOfAll, or one long. */
     private final DeviceResults results;
 
+    private Room room;
+
     DeviceSparseBackend(DeviceSpace space, DeviceResults results) {
         this.space = space;
         this.results = results;
+        room = Room.of(space, 0);
     }
 
     private Runnable call(String kernel, long threads, Object... arguments) {
@@ -39,23 +52,34 @@ final class DeviceSparseBackend implements SparseBackend<Buffer, DeviceRows> {
     private DeviceRows build(String kernel, int rows, Object... others) {
         Buffer entries = space.ints(2L * rows);
         List<Object> arguments = new ArrayList<>(List.of(others));
-        arguments.addFirst(building(rows, entries.whole().address(), 0, 0));
-        long taken = results.of(call(kernel, rows, arguments.toArray())).await()[0];
-        var matrix = DeviceRows.allocate(space, rows, entries, Math.toIntExact(taken));
-        arguments.set(
-                0,
-                building(
-                        rows,
-                        entries.whole().address(),
-                        matrix.columns().whole().address(),
-                        matrix.values().whole().address()));
-        call(kernel, rows, arguments.toArray()).run();
+        arguments.addFirst(MemorySegment.NULL);
+        long needed = (long) LIKELY_ROW * rows;
+        do {
+            if (needed > room.entries()) {
+                space.free(room.columns(), room.values());
+                room = Room.of(space, needed);
+            }
+            arguments.set(0, building(rows, entries));
+            needed = results.of(call(kernel, rows, arguments.toArray())).await()[0];
+        } while (needed > room.entries());
+        var matrix = DeviceRows.allocate(space, rows, entries, Math.toIntExact(needed));
+        copyStart(room.columns(), matrix.columns());
+        copyStart(room.values(), matrix.values());
         return matrix;
     }
 
-    private MemorySegment building(int rows, long entries, long columns, long values) {
+    private void copyStart(Buffer from, Buffer to) {
+        space.stream().copy(from.slice(0, to.byteSize()), to.whole());
+    }
+
+    private MemorySegment building(int rows, Buffer entries) {
         return MemorySegment.ofArray(new long[] {
-            entries, columns, values, results.onDevice().whole().address(), (long) SHORT_ROW << Integer.SIZE | rows
+            entries.whole().address(),
+            room.columns().whole().address(),
+            room.values().whole().address(),
+            results.onDevice().whole().address(),
+            room.entries(),
+            (long) SHORT_ROW << Integer.SIZE | rows
         });
     }
 

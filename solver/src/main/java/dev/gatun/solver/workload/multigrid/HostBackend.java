@@ -4,9 +4,11 @@ import dev.gatun.mpi.HostBuffer;
 import dev.gatun.solver.base.host.Workers;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Decomposition;
+import dev.gatun.solver.rank.grid.Field;
 import dev.gatun.solver.rank.grid.HostField;
 import dev.gatun.solver.rank.grid.Span;
 import dev.gatun.solver.workload.jacobi.Plate;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.Consumer;
@@ -205,6 +207,21 @@ final class HostBackend implements Backend {
                     largest.accumulate(kernels.largestMagnitude(patch.at(row, span.first()), span.count())));
         });
         return largest.get();
+    }
+
+    /** An earlier run's output fails in its first band. */
+    @Override
+    public boolean hasOnly(Patch patch, double magnitude) {
+        for (Box band : patch.field().interior().bands(Field.BAND_BYTES / Double.BYTES)) {
+            double[] cells = new double[(int) band.cells()];
+            patch.field().read(band, MemorySegment.ofArray(cells));
+            for (double cell : cells) {
+                if (Math.abs(cell) != magnitude) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     @Override

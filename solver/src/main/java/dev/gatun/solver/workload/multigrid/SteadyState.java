@@ -9,7 +9,6 @@ import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.jacobi.ProblemSummary;
 import dev.gatun.solver.workload.multigrid.ConjugateGradients.Haloed;
 import dev.gatun.solver.workload.storage.CheckedField;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -102,24 +101,11 @@ final class SteadyState implements AutoCloseable {
             cycle.setUpUniform();
         }
         var solver = new ConjugateGradients(team, backend, cycle, equation, field, direction, ring);
-        if (!isGiven || team.all(hasOnly(equation.largest().startingInterior()))) {
+        if (!isGiven
+                || team.all(backend.hasOnly(field.patch(), equation.largest().startingInterior()))) {
             solver.startFromTheSides(blender);
         }
         return solver;
-    }
-
-    /** Whether all of this rank's interior is of this magnitude. An earlier run's output fails that in its first band. */
-    private boolean hasOnly(double magnitude) {
-        for (Box band : field().interior().bands(Field.BAND_BYTES / Double.BYTES)) {
-            double[] cells = new double[(int) band.cells()];
-            field().read(band, MemorySegment.ofArray(cells));
-            for (double cell : cells) {
-                if (Math.abs(cell) != magnitude) {
-                    return false;
-                }
-            }
-        }
-        return true;
     }
 
     private double largest(Patch patch, List<Box> boxes) {
