@@ -139,6 +139,7 @@
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>META-INF/versions/**</exclude>
                       <exclude>module-info.class</exclude>
+                      <exclude>dev/gatun/solver/packaging/**</exclude>
                     </excludes>
                   </filter>
                   <!-- Only an edit distance is used, and the rest would add 1 MB. -->

@@ -67,7 +67,7 @@ __device__ __forceinline__ double inflow(const SparseRows& links, int point, con
 
 }  // namespace multigrid
 
-extern "C" __global__ void algebraic_finest_links(multigrid::Building building, multigrid::FinestPoints cells, multigrid::Patch stencil) {
+extern "C" __global__ void multigrid_algebraic_finest_links(multigrid::Building building, multigrid::FinestPoints cells, multigrid::Patch stencil) {
   using namespace multigrid;
   building.run([&](int point, RowBuilder& entries) {
     if (point == GROUND_POINT) return;
@@ -83,17 +83,17 @@ extern "C" __global__ void algebraic_finest_links(multigrid::Building building, 
   });
 }
 
-extern "C" __global__ void algebraic_select(multigrid::Building building, multigrid::SparseRows matrix, const int* rows) {
+extern "C" __global__ void multigrid_algebraic_select(multigrid::Building building, multigrid::SparseRows matrix, const int* rows) {
   using namespace multigrid;
   building.run([&](int row, RowBuilder& entries) { forEach(matrix, rows[row], [&](int column, int at) { entries.set(column, matrix.values[at]); }); });
 }
 
-extern "C" __global__ void algebraic_seed(multigrid::FinestPoints cells, int wholeColumns, double* seeds) {
+extern "C" __global__ void multigrid_algebraic_seed(multigrid::FinestPoints cells, int wholeColumns, double* seeds) {
   const int point = static_cast<int>(threadNumber()) + 1;
   if (point <= cells.count()) seeds[point] = static_cast<double>(static_cast<long long>(cells.rowOf(point)) * wholeColumns + cells.columnOf(point));
 }
 
-extern "C" __global__ void algebraic_weigh(int size, multigrid::Splitting split, double strength, double* scales) {
+extern "C" __global__ void multigrid_algebraic_weigh(int size, multigrid::Splitting split, double strength, double* scales) {
   const int point = static_cast<int>(threadNumber());
   if (point >= size) return;
   double strongest = 0x1p-1022, sum = 0;
@@ -106,7 +106,7 @@ extern "C" __global__ void algebraic_weigh(int size, multigrid::Splitting split,
   scales[point] = sum > 0 ? 1 / sum : 0;
 }
 
-extern "C" __global__ void algebraic_prioritise(int size, multigrid::Splitting split, const double* seeds) {
+extern "C" __global__ void multigrid_algebraic_prioritise(int size, multigrid::Splitting split, const double* seeds) {
   using namespace multigrid;
   const int point = static_cast<int>(threadNumber());
   if (point >= size) return;
@@ -118,7 +118,7 @@ extern "C" __global__ void algebraic_prioritise(int size, multigrid::Splitting s
 }
 
 // Sets *waiting if a point is left undecided.
-extern "C" __global__ void algebraic_decide(int own, multigrid::Splitting split, long long* waiting) {
+extern "C" __global__ void multigrid_algebraic_decide(int own, multigrid::Splitting split, long long* waiting) {
   using namespace multigrid;
   const int point = static_cast<int>(threadNumber()) + 1;
   volatile double* numbers = split.numbers;
@@ -135,14 +135,14 @@ extern "C" __global__ void algebraic_decide(int own, multigrid::Splitting split,
   if (__syncthreads_or(waits && !isFine) && threadIdx.x == 0) *waiting = 1;
 }
 
-extern "C" __global__ void algebraic_number(int own, double* numbers, double* origins, long long* taken) {
+extern "C" __global__ void multigrid_algebraic_number(int own, double* numbers, double* origins, long long* taken) {
   const int point = static_cast<int>(threadNumber()) + 1;
   const bool isCoarse = point <= own && numbers[point] != multigrid::FINE;
   const long long number = multigrid::reserve(isCoarse, taken) + 1;
   if (isCoarse) numbers[point] = static_cast<double>(number), origins[number] = point;
 }
 
-extern "C" __global__ void algebraic_direct(multigrid::Building building, multigrid::Splitting split) {
+extern "C" __global__ void multigrid_algebraic_direct(multigrid::Building building, multigrid::Splitting split) {
   using namespace multigrid;
   building.run([&](int point, RowBuilder& row) {
     if (split.isCoarse(point)) return;
@@ -152,7 +152,7 @@ extern "C" __global__ void algebraic_direct(multigrid::Building building, multig
   });
 }
 
-extern "C" __global__ void algebraic_weights(multigrid::Building building, multigrid::Splitting split, multigrid::SparseRows direct, double leastWeight) {
+extern "C" __global__ void multigrid_algebraic_weights(multigrid::Building building, multigrid::Splitting split, multigrid::SparseRows direct, double leastWeight) {
   using namespace multigrid;
   building.run([&](int point, RowBuilder& row) {
     if (split.isCoarse(point)) return row.add(split.number(point), 1);
@@ -168,8 +168,8 @@ extern "C" __global__ void algebraic_weights(multigrid::Building building, multi
   });
 }
 
-extern "C" __global__ void algebraic_transposed(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows direct, multigrid::SparseRows weights,
-                                                const double* origins) {
+extern "C" __global__ void multigrid_algebraic_transposed(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows direct, multigrid::SparseRows weights,
+                                                          const double* origins) {
   using namespace multigrid;
   building.run([&](int coarse, RowBuilder& row) {
     const int origin = static_cast<int>(origins[coarse]);
@@ -184,7 +184,7 @@ extern "C" __global__ void algebraic_transposed(multigrid::Building building, mu
   });
 }
 
-extern "C" __global__ void algebraic_coarse_links(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows weights, multigrid::SparseRows restriction) {
+extern "C" __global__ void multigrid_algebraic_coarse_links(multigrid::Building building, multigrid::SparseRows links, multigrid::SparseRows weights, multigrid::SparseRows restriction) {
   using namespace multigrid;
   building.run([&](int coarse, RowBuilder& row) {
     forEach(restriction, coarse, [&](int point, int share) {
@@ -199,14 +199,14 @@ extern "C" __global__ void algebraic_coarse_links(multigrid::Building building, 
   });
 }
 
-extern "C" __global__ void algebraic_load(multigrid::FinestPoints cells, multigrid::Patch from, double* to) {
+extern "C" __global__ void multigrid_algebraic_load(multigrid::FinestPoints cells, multigrid::Patch from, double* to) {
   const int point = static_cast<int>(threadNumber()) + 1;
   if (point <= cells.count()) to[point] = *cells.in(from, point);
 }
 
 // A thread takes many points, since each warp ends in atomic sums.
-extern "C" __global__ void algebraic_store(multigrid::FinestPoints cells, multigrid::SparseRows links, const double* rhs, const double* solution,
-                                           multigrid::Patch to, multigrid::SumOfAll* products) {
+extern "C" __global__ void multigrid_algebraic_store(multigrid::FinestPoints cells, multigrid::SparseRows links, const double* rhs, const double* solution,
+                                                     multigrid::Patch to, multigrid::SumOfAll* products) {
   using namespace multigrid;
   ReproducibleSum withRhs, withInflow;
   for (int point = static_cast<int>(threadNumber()) + 1; point <= cells.count(); point += gridDim.x * blockDim.x) {
@@ -218,22 +218,22 @@ extern "C" __global__ void algebraic_store(multigrid::FinestPoints cells, multig
   withRhs.addTo(products), withInflow.addTo(products + 1);
 }
 
-extern "C" __global__ void algebraic_relax_from_zero(int size, const double* scales, double damping, const double* rhs, double* out) {
+extern "C" __global__ void multigrid_algebraic_relax_from_zero(int size, const double* scales, double damping, const double* rhs, double* out) {
   const int point = static_cast<int>(threadNumber());
   if (point < size) out[point] = damping * scales[point] * rhs[point];
 }
 
-extern "C" __global__ void algebraic_relax(int size, multigrid::SparseRows links, const double* scales, double damping, const double* rhs, const double* in, double* out) {
+extern "C" __global__ void multigrid_algebraic_relax(int size, multigrid::SparseRows links, const double* scales, double damping, const double* rhs, const double* in, double* out) {
   const int point = static_cast<int>(threadNumber());
   if (point < size) out[point] = in[point] + damping * scales[point] * (rhs[point] + multigrid::inflow(links, point, in));
 }
 
-extern "C" __global__ void algebraic_residual(int size, multigrid::SparseRows links, const double* rhs, const double* in, double* out) {
+extern "C" __global__ void multigrid_algebraic_residual(int size, multigrid::SparseRows links, const double* rhs, const double* in, double* out) {
   const int point = static_cast<int>(threadNumber());
   if (point < size) out[point] = rhs[point] + multigrid::inflow(links, point, in);
 }
 
-extern "C" __global__ void algebraic_multiply(int rows, multigrid::SparseRows matrix, const double* in, double* out, int adds) {
+extern "C" __global__ void multigrid_algebraic_multiply(int rows, multigrid::SparseRows matrix, const double* in, double* out, int adds) {
   const int row = static_cast<int>(threadNumber());
   if (row < rows) out[row] = multigrid::sumOfRow(matrix, row, in, adds ? out[row] : 0, [](double weight, double value) { return weight * value; });
 }

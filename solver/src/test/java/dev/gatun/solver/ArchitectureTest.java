@@ -42,7 +42,7 @@ class ArchitectureTest {
 
     /** Each uses only those on later lines. */
     private static final List<List<String>> WINGS = List.of(
-            List.of("boot"),
+            List.of("boot", "packaging"),
             List.of("cli"),
             List.of("launch", "workload"),
             List.of("rank"),

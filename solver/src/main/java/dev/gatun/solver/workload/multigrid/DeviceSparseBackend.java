@@ -45,7 +45,10 @@ final class DeviceSparseBackend implements SparseBackend<Buffer, DeviceRows> {
 
     private Runnable call(String kernel, long threads, Object... arguments) {
         return space.call(
-                space.gpu().kernel("multigrid_algebraic", "algebraic_" + kernel), threads, THREADS, arguments);
+                space.gpu().kernel("multigrid_algebraic", "multigrid_algebraic_" + kernel),
+                threads,
+                THREADS,
+                arguments);
     }
 
     /** Runs a kernel whose first argument is a Building. */

@@ -1,0 +1,99 @@
+package dev.gatun.solver.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
+import org.junit.jupiter.api.Test;
+
+class DesugarTest {
+    /** Each kind of capture, call and conversion. The last result says whether the JVM made a lambda's class. */
+    public static final class Forms implements Supplier<List<Object>> {
+        private final double own = Math.sqrt(2);
+
+        private double scaled(double value) {
+            return own * value;
+        }
+
+        private static Supplier<String> constant() {
+            return () -> "constant";
+        }
+
+        @Override
+        public List<Object> get() {
+            long wide = Long.parseLong("12345678901");
+            int narrow = Integer.parseInt("7");
+            List<Object> results = new ArrayList<>();
+            Consumer<Object> dropsResult = results::add;
+            Function<Integer, String> captures = value -> wide + " " + own + " " + narrow + " " + value;
+            IntToDoubleFunction widens = this::scaled;
+            Function<Integer, Double> unboxesAndWidens = this::scaled;
+            BiFunction<String, Integer, Character> boxes = String::charAt;
+            ToLongFunction<Optional<Integer>> unboxesErased = Optional::orElseThrow;
+            Predicate<Optional<Boolean>> unboxesTruth = Optional::orElseThrow;
+            ToIntFunction<Character> widensCharacter = Math::abs;
+            LongSupplier ofInterface = results::size;
+            Function<String, StringBuilder> constructs = StringBuilder::new;
+            IntFunction<int[]> array = int[]::new;
+            Function<Object, List<Object>> staticOfInterface = List::of;
+            dropsResult.accept(captures.apply(3));
+            results.addAll(List.of(
+                    widens.applyAsDouble(3),
+                    unboxesAndWidens.apply(4),
+                    boxes.apply("abc", 1),
+                    unboxesErased.applyAsLong(Optional.of(-5)),
+                    unboxesTruth.test(Optional.of(true)),
+                    widensCharacter.applyAsInt('x'),
+                    ofInterface.getAsLong(),
+                    constructs.apply("ab").reverse().toString(),
+                    array.apply(6).length,
+                    staticOfInterface.apply("one"),
+                    constant().equals(constant()),
+                    captures.getClass().isHidden()));
+            return results;
+        }
+    }
+
+    @Test
+    void lambdasGiveWhatTheJvmsOwnDo() throws IOException, ReflectiveOperationException {
+        Map<String, byte[]> files = new HashMap<>();
+        for (Class<?> type : List.of(DesugarTest.class, Forms.class)) {
+            try (InputStream in = ClassLoader.getSystemResourceAsStream(fileOf(type.getName()))) {
+                files.put(fileOf(type.getName()), in.readAllBytes());
+            }
+        }
+        Desugar.rewrite(files);
+        ClassLoader loader = new ClassLoader(ClassLoader.getPlatformClassLoader()) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                byte[] bytes = files.get(fileOf(name));
+                return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+            }
+        };
+        var rewritten = (Supplier<?>)
+                loader.loadClass(Forms.class.getName()).getConstructor().newInstance();
+
+        List<Object> expected = new Forms().get();
+        assertThat(expected.set(expected.size() - 1, false)).isEqualTo(true);
+        assertThat(rewritten.get()).isEqualTo(expected);
+    }
+
+    private static String fileOf(String name) {
+        return name.replace('.', '/') + ".class";
+    }
+}
