@@ -4,31 +4,43 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
 
-/** The problem's formula as written, one step a pass: the fallback, and what the tuned sweeps are tested against. */
-record ScalarKernel(Block block) implements TileKernel {
+/**
+ * The problem's formula as written, one step a pass: the fallback, and what the tuned sweeps are tested against. It works on copies of the rows, since
+ * native memory is slow to read cell by cell until the code is optimised.
+ */
+final class ScalarKernel implements TileKernel {
+    private static final int MAX_COLUMNS = 2048;
+
+    private final Block block;
+    private final double[][] rows = new double[3][MAX_COLUMNS + 2];
+    private final double[] out = new double[MAX_COLUMNS];
+
+    ScalarKernel(Block block) {
+        this.block = block;
+    }
+
     @Override
     public void advance(MemorySegment from, MemorySegment to, Tile tile, int steps) {
         if (steps != 1) {
             throw new IllegalArgumentException("the scalar sweep takes one step a pass, not " + steps);
         }
-        for (int row = tile.rows().first(); row < tile.rows().end(); row++) {
-            advanceRow(
-                    from,
-                    to,
-                    block.offset(row, tile.columns().first()),
-                    tile.columns().count());
+        long pitch = block.bytes(1);
+        for (int first = tile.columns().first(); first < tile.columns().end(); first += MAX_COLUMNS) {
+            int cells = Math.min(MAX_COLUMNS, tile.columns().end() - first);
+            long at = block.offset(tile.rows().first() - 1, first);
+            for (int read = 0; read < tile.rows().count() + 2; read++, at += pitch) {
+                MemorySegment.copy(from, JAVA_DOUBLE, at - Double.BYTES, rows[read % 3], 0, cells + 2);
+                if (read >= 2) {
+                    advanceRow(rows[(read - 2) % 3], rows[(read - 1) % 3], rows[read % 3], out, cells);
+                    MemorySegment.copy(out, 0, to, JAVA_DOUBLE, at - pitch, cells);
+                }
+            }
         }
     }
 
-    private void advanceRow(MemorySegment from, MemorySegment to, long start, int cells) {
-        long pitch = block.bytes(1);
+    private static void advanceRow(double[] up, double[] here, double[] down, double[] out, int cells) {
         for (int i = 0; i < cells; i++) {
-            long at = start + (long) i * Double.BYTES;
-            double up = from.get(JAVA_DOUBLE, at - pitch);
-            double left = from.get(JAVA_DOUBLE, at - Double.BYTES);
-            double right = from.get(JAVA_DOUBLE, at + Double.BYTES);
-            double down = from.get(JAVA_DOUBLE, at + pitch);
-            to.set(JAVA_DOUBLE, at, (((up + left) + right) + down) * 0.25);
+            out[i] = (((up[i + 1] + here[i]) + here[i + 2]) + down[i + 1]) * 0.25;
         }
     }
 }
