@@ -158,9 +158,13 @@ def himeno_gpu_races(build: Path) -> list[Race]:
     ]
 
 
-def release_races(device: str, earlier: Path) -> list[Race]:
+def with_results(words: str, folder: Path) -> list[object]:
+    return [*words.split(), *(["--results", folder] if words.startswith("hpcg") else [])]
+
+
+def release_races(device: str, build: Path) -> list[Race]:
     """The workloads and start-up, against an earlier jar."""
-    jars = {"this jar": SOLVER, "earlier jar": earlier}
+    jars = {"this jar": SOLVER, "earlier jar": build / "earlier.jar"}
     example = [HERE.parents[1] / "solver/examples/jacobian.in", "--device", device, "--halo", "staged"]
     sweeps = [
         Race(
@@ -180,7 +184,7 @@ def release_races(device: str, earlier: Path) -> list[Race]:
             words,
             "in its own unit",
             {
-                name: workload(device, *words.split(), jar=jar, same_bits=words.startswith("himeno"))
+                name: workload(device, *with_results(words, build), jar=jar, same_bits=words.startswith("himeno"))
                 for name, jar in jars.items()
             },
         )

@@ -143,10 +143,13 @@ final class Mesh {
      */
     List<Swap> forceSwaps(ForceSlots places) {
         return neighbours.stream()
-                .map(neighbour -> new Swap(
-                        neighbour.peer(),
-                        forcesAt(sharedNodes(neighbour), neighbour.send(), places),
-                        forcesAt(sharedNodes(neighbour), neighbour.receive(), places)))
+                .map(neighbour -> {
+                    Box shared = sharedNodes(neighbour);
+                    return new Swap(
+                            neighbour.peer(),
+                            forcesAt(shared, neighbour.send(), places),
+                            forcesAt(shared, neighbour.receive(), places));
+                })
                 .toList();
     }
 

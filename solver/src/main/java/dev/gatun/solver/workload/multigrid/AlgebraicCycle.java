@@ -20,6 +20,8 @@ final class AlgebraicCycle {
     /** At the height of the set-up. */
     private static final double BYTES_A_CELL = 500;
 
+    private static final double OTHER_HEAP = 32e6;
+
     /** A matrix's entries are counted in an int. */
     private static final long MAX_CELLS = 200_000_000;
 
@@ -47,11 +49,12 @@ final class AlgebraicCycle {
         MemoryBudget.check(session, what, bytes);
         session.team().agreeTo(() -> {
             if (cells > MAX_CELLS) {
-                throw Failure.badInput(what + " takes at most " + Text.count(MAX_CELLS, "cell") + " a rank: use more");
+                throw Failure.badInput(
+                        what + " takes at most " + Text.count(MAX_CELLS, "cell") + " a rank: use more ranks");
             }
             long heap = Runtime.getRuntime().maxMemory();
-            if (session.gpu().isEmpty() && bytes > (double) heap) {
-                throw Failure.badInput(what + " needs " + Text.bytes(bytes) + " of Java's heap, which has "
+            if (session.gpu().isEmpty() && bytes + OTHER_HEAP > (double) heap) {
+                throw Failure.badInput(what + " needs " + Text.bytes(bytes + OTHER_HEAP) + " of Java's heap, which has "
                         + Text.bytes((double) heap) + ": set JAVA_TOOL_OPTIONS=-Xmx"
                         + (long) Math.ceil(1.1 * bytes / (1 << 30)) + "g");
             }

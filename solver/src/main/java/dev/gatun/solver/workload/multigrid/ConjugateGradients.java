@@ -199,7 +199,7 @@ final class ConjugateGradients {
         return estimate;
     }
 
-    /** The largest magnitude in the field's interior. */
+    /** The largest magnitude in the field's interior, at most one step ago. */
     double largest() {
         return largest;
     }

@@ -33,7 +33,7 @@ final class HostSparseBackend implements SparseBackend<double[], SparseRows> {
         });
     }
 
-    /** A few pieces at a time, so that the heap never holds a matrix twice. */
+    /** A few pieces at a time, so that the heap seldom holds a matrix twice. */
     private SparseRows build(int rows, RowBuilder.Rule rule) {
         SparseRows all = SparseRows.empty();
         SparseRows[] pieces = new SparseRows[builders.size()];
