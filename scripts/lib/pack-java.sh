@@ -45,8 +45,9 @@ archive_classes() {
     env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" "-XX:DumpLoadedClassList=$PWD/watch%p.classes" "${java_options[@]}" -jar "$bundle/solver.jar" \
       watch -- env PMI_RANK=0 PMI_SIZE=1 timeout 4 sha256sum /dev/zero || (($? == 124)) || exit
     # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
+    # Their thousands of lambdas are not, since every start loads the whole archive.
     { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
-      sed -n 's/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes
+      sed -n '/[$][$]Lambda/d; s/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes
     "$bundle/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=classes \
       -XX:SharedArchiveFile="$bundle/solver.jsa" -cp "$bundle/solver.jar"
   ) >"$scratch/log" 2>&1 </dev/null || die "the bundle failed its trial run: $(tail -n 40 "$scratch/log")"

@@ -5,9 +5,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassFileVersion;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeTransform;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
@@ -27,7 +29,7 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * Gives each lambda in Gatun's part of a jar a class of its own. Else every JVM with no class archive would generate some hundreds
- * of those as it starts, which is about a sixth of a short run.
+ * of those as it starts, which is about a sixth of a short run. It also brings the classes of Java 5 up to Java 8.
  */
 public final class Desugar {
     private final Map<String, byte[]> files;
@@ -73,12 +75,17 @@ public final class Desugar {
     /** The files are by their names in a jar. */
     static void rewrite(Map<String, byte[]> files) {
         var all = new Desugar(files);
-        List.copyOf(files.keySet()).stream()
-                .filter(name -> name.startsWith("dev/gatun/") && name.endsWith(".class"))
-                .map(all::parse)
-                // Older classes have no nests.
-                .filter(type -> type.majorVersion() >= ClassFile.JAVA_11_VERSION)
-                .forEach(all::replaceLambdas);
+        for (String name : List.copyOf(files.keySet())) {
+            if (name.endsWith(".class")) {
+                ClassModel type = all.parse(name);
+                if (type.majorVersion() < ClassFile.JAVA_6_VERSION) {
+                    all.addStackMaps(type);
+                } else if (name.startsWith("dev/gatun/") && type.majorVersion() >= ClassFile.JAVA_11_VERSION) {
+                    // Older classes have no nests.
+                    all.replaceLambdas(type);
+                }
+            }
+        }
         all.nests.forEach(all::admit);
     }
 
@@ -88,6 +95,20 @@ public final class Desugar {
 
     private ClassModel parse(String name) {
         return classes.parse(Objects.requireNonNull(files.get(name), name));
+    }
+
+    /** An archive of linked classes leaves out those that have none, such as picocli's. */
+    private void addStackMaps(ClassModel type) {
+        ClassTransform upgrade = (builder, element) -> builder.with(
+                element instanceof ClassFileVersion ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0) : element);
+        files.put(
+                fileOf(type.thisClass().asSymbol()),
+                classes.withOptions(
+                                ClassFile.StackMapsOption.GENERATE_STACK_MAPS,
+                                ClassFile.ConstantPoolSharingOption.NEW_POOL)
+                        .transformClass(
+                                type,
+                                upgrade.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL))));
     }
 
     private void replaceLambdas(ClassModel type) {
