@@ -44,6 +44,9 @@ archive_classes() {
     # Its agent lists its classes too, and needs a rank to look at.
     env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" "-XX:DumpLoadedClassList=$PWD/watch%p.classes" "${java_options[@]}" -jar "$bundle/solver.jar" \
       watch -- env PMI_RANK=0 PMI_SIZE=1 timeout 4 sha256sum /dev/zero || (($? == 124)) || exit
+    echo 'srun: error: node1: task 0: Segmentation fault' >job.log
+    env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" -XX:DumpLoadedClassList=explain.classes "${java_options[@]}" -jar "$bundle/solver.jar" \
+      explain job.log || (($? == 3)) || exit
     # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
     # Their thousands of lambdas are not, since every start loads the whole archive.
     { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
