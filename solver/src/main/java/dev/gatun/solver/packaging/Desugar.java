@@ -125,8 +125,10 @@ public final class Desugar {
                 code.with(element);
             }
         }));
-        for (LambdaClass lambda : made) {
+        if (!made.isEmpty()) {
             files.put(fileOf(own), rewritten);
+        }
+        for (LambdaClass lambda : made) {
             files.put(fileOf(lambda.name()), lambda.build(classes, host));
             nests.computeIfAbsent(host, _ -> new ArrayList<>()).add(lambda.name());
         }

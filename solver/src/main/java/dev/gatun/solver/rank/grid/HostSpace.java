@@ -31,6 +31,11 @@ public final class HostSpace extends MemorySpace {
 
     /** Shares out a span in pieces of so many items. They do not depend on the number of threads. */
     public void inPieces(Span items, int piece, RangeTask task) {
+        inPieces(workers, items, piece, task, chore);
+    }
+
+    /** The same on other threads, with a chore as for {@link Workers#run}. */
+    public static void inPieces(Workers workers, Span items, int piece, RangeTask task, Runnable chore) {
         workers.run(
                 Math.ceilDiv(items.count(), piece),
                 (worker, index) -> {

@@ -139,9 +139,7 @@ final class HostBackend implements Backend {
                     fine.interior(),
                     (worker, tile) -> legs(worker, fine, weights, coarse, tile)
                             .up(fine.isFinest() ? products.get(worker) : null));
-            Products all = new Products();
-            products.forEach(all::add);
-            return all;
+            return Products.sum(products);
         };
     }
 

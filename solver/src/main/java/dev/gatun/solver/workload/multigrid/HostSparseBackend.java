@@ -3,6 +3,7 @@ package dev.gatun.solver.workload.multigrid;
 import dev.gatun.solver.base.host.Workers;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Field;
+import dev.gatun.solver.rank.grid.HostSpace;
 import dev.gatun.solver.rank.grid.HostSpace.RangeTask;
 import dev.gatun.solver.rank.grid.Span;
 import java.lang.foreign.MemorySegment;
@@ -27,10 +28,7 @@ final class HostSparseBackend implements SparseBackend<double[], SparseRows> {
     }
 
     private void inPieces(int first, int end, RangeTask task) {
-        threads.run(Math.ceilDiv(end - first, PIECE_ROWS), (worker, piece) -> {
-            int start = first + piece * PIECE_ROWS;
-            task.run(worker, start, Math.min(start + PIECE_ROWS, end));
-        });
+        HostSpace.inPieces(threads, new Span(first, end), PIECE_ROWS, task, () -> {});
     }
 
     /** A few pieces at a time, so that the heap seldom holds a matrix twice. */
@@ -91,8 +89,8 @@ final class HostSparseBackend implements SparseBackend<double[], SparseRows> {
         Box own = cells.own();
         int rows = own.rows().count();
         int columns = own.columns().count();
-        double[] south = read(stencil, Stencil.SOUTH, own.withRows(fromBefore(own.rows())));
-        double[] east = read(stencil, Stencil.EAST, own.with(2, fromBefore(own.columns())));
+        double[] south = read(stencil, Stencil.SOUTH, Side.TOP.withRing(own));
+        double[] east = read(stencil, Stencil.EAST, Side.LEFT.withRing(own));
         return build(1 + rows * columns, (point, entries) -> {
             if (point == Points.GROUND) {
                 return;
@@ -105,10 +103,6 @@ final class HostSparseBackend implements SparseBackend<double[], SparseRows> {
             link(column < columns - 1 ? point + 1 : cells.beyond(Side.RIGHT, row), east[cell + row + 1], entries);
             link(row < rows - 1 ? point + columns : cells.beyond(Side.BOTTOM, column), south[cell + columns], entries);
         });
-    }
-
-    private static Span fromBefore(Span cells) {
-        return new Span(cells.first() - 1, cells.end());
     }
 
     private static double[] read(Patch patch, int plane, Box cells) {
@@ -236,9 +230,7 @@ final class HostSparseBackend implements SparseBackend<double[], SparseRows> {
                 SparseLoops.inflow(links, solution, first, end, terms, 0);
                 addProducts(terms, z, count, shares.get(worker).withInflow());
             });
-            Products all = new Products();
-            shares.forEach(all::add);
-            return all;
+            return Products.sum(shares);
         };
     }
 

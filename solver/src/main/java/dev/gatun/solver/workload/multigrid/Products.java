@@ -1,5 +1,7 @@
 package dev.gatun.solver.workload.multigrid;
 
+import java.util.List;
+
 /** Shares of the two scalar products that CG needs of a cycle's result z: with its right-hand side, and with -A z. */
 record Products(ReproducibleSum withRhs, ReproducibleSum withInflow) {
     Products() {
@@ -12,8 +14,12 @@ record Products(ReproducibleSum withRhs, ReproducibleSum withInflow) {
                 ReproducibleSum.ofDevice(sums, 0), ReproducibleSum.ofDevice(sums, ReproducibleSum.DEVICE_LONGS));
     }
 
-    void add(Products other) {
-        withRhs.add(other.withRhs);
-        withInflow.add(other.withInflow);
+    static Products sum(List<Products> shares) {
+        var all = new Products();
+        for (Products share : shares) {
+            all.withRhs.add(share.withRhs);
+            all.withInflow.add(share.withInflow);
+        }
+        return all;
     }
 }
