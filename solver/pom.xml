@@ -182,6 +182,23 @@
         <version>3.6.4</version>
         <executions>
           <execution>
+            <id>known-issues</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.gatun.solver.launch.log.ShippedIssues</argument>
+                <argument>${project.basedir}/src/main/known-issues</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
             <id>desugar</id>
             <phase>package</phase>
             <goals>

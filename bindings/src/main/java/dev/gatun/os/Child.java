@@ -32,52 +32,59 @@ public record Child(int pid) {
         }
     }
 
-    /**
-     * Starts a command from the PATH.
-     *
-     * @param redirected for a descriptor of the child's, the one of ours that it becomes
-     * @param closed those that it must not inherit
-     * @param openFiles its soft limit, since the JVM has raised its own
-     */
-    public static Child start(
-            List<byte[]> words,
-            List<byte[]> environment,
-            Map<Integer, Integer> redirected,
-            List<Integer> closed,
-            long openFiles)
-            throws IOException {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment actions = posix_spawn_file_actions_t.allocate(arena);
-            MemorySegment attributes = posix_spawnattr_t.allocate(arena);
+    /** A command from the PATH, made ready to start once. That links most of the calls, which takes longer than the start. */
+    public static final class Spawn {
+        // A process starts few, and an automatic arena would need a thread.
+        private final Arena arena = Arena.global();
+        private final MemorySegment actions = posix_spawn_file_actions_t.allocate(arena);
+        private final MemorySegment attributes = posix_spawnattr_t.allocate(arena);
+        private final MemorySegment byEnv;
+        private final MemorySegment variables;
+
+        /** {@code redirected} has, for a descriptor of the child's, the one of ours that it becomes. */
+        public Spawn(List<byte[]> words, List<byte[]> environment, Map<Integer, Integer> redirected) {
             var _ = LibcH.posix_spawn_file_actions_init(actions);
             redirected.forEach((own, ours) -> {
                 var _ = LibcH.posix_spawn_file_actions_adddup2(actions, ours, own);
-            });
-            closed.forEach(descriptor -> {
-                var _ = LibcH.posix_spawn_file_actions_addclose(actions, descriptor);
             });
             var _ = LibcH.posix_spawnattr_init(attributes);
             // The JVM's threads block SIGQUIT.
             var _ = LibcH.posix_spawnattr_setsigmask(attributes, __sigset_t.allocate(arena));
             var _ = LibcH.posix_spawnattr_setflags(attributes, (short) LibcH.POSIX_SPAWN_SETSIGMASK());
+            List<byte[]> all = new ArrayList<>(words);
+            all.addFirst(new byte[] {'e', 'n', 'v'});
+            byEnv = strings(arena, all);
+            variables = strings(arena, environment);
+        }
+
+        /**
+         * Starts it.
+         *
+         * @param closed the descriptors that it must not inherit
+         * @param openFiles its soft limit, since the JVM has raised its own
+         */
+        public Child start(List<Integer> closed, long openFiles) throws IOException {
+            closed.forEach(descriptor -> {
+                var _ = LibcH.posix_spawn_file_actions_addclose(actions, descriptor);
+            });
             MemorySegment pid = arena.allocate(JAVA_INT);
-            MemorySegment arguments = strings(arena, words);
-            MemorySegment variables = strings(arena, environment);
             long ours = limitOpenFiles(arena, openFiles);
-            int error = LibcH.posix_spawnp(pid, arguments.get(ADDRESS, 0), actions, attributes, arguments, variables);
+            int error = spawn(pid, byEnv.asSlice(ADDRESS.byteSize()));
+            if (error == LibcH.ENOEXEC()) {
+                // A script with no first line to name its shell. env runs it as a shell would.
+                error = spawn(pid, byEnv);
+            }
             var _ = limitOpenFiles(arena, ours);
             var _ = LibcH.posix_spawn_file_actions_destroy(actions);
             var _ = LibcH.posix_spawnattr_destroy(attributes);
-            if (error == LibcH.ENOEXEC()) {
-                // A script with no first line to name its shell. env runs it as a shell would.
-                List<byte[]> byEnv = new ArrayList<>(words);
-                byEnv.addFirst(new byte[] {'e', 'n', 'v'});
-                return start(byEnv, environment, redirected, closed, openFiles);
-            }
             if (error != 0) {
                 throw new IOException(Libc.string(LibcH.strerror(error)));
             }
             return new Child(pid.get(JAVA_INT, 0));
+        }
+
+        private int spawn(MemorySegment pid, MemorySegment arguments) {
+            return LibcH.posix_spawnp(pid, arguments.get(ADDRESS, 0), actions, attributes, arguments, variables);
         }
     }
 

@@ -25,7 +25,12 @@ public final class ErrorGrammar {
      * @param hints a line has one of these, each of four letters or more, or the pattern is not tried
      * @param pattern for the line without its launcher's label and time stamp
      */
-    public record Form(Speaker speaker, Grade grade, List<String> hints, Pattern pattern) {}
+    public record Form(Speaker speaker, Grade grade, List<String> hints, Pattern pattern) {
+        /** Whether a hint alone shows a line to be harmless. Such lines fill most long logs. */
+        public boolean isChatter() {
+            return grade == Grade.HARMLESS && pattern.pattern().isEmpty();
+        }
+    }
 
     /** In any layer's error, these say that a peer has gone first. */
     public static final Pattern FOLLOWS = Pattern.compile(

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a batch script or a container's definition file. What only running it would tell stays unknown. */
@@ -21,8 +22,8 @@ public final class JobScript {
     private static final Pattern CUDA_BASE = Pattern.compile("(?im)^[ \\t]*+from[ \\t]*+:.*(nvidia/|nvcr\\.io/)");
 
     private static final Pattern SCRIPT_LINE = Pattern.compile(
-            "(?m)\\A\\s*+#!|^(" + Directives.START
-                    + ")\\s|^[ \\t]*+(export +\\w+=|(srun|mpirun|mpiexec|apptainer|singularity) +(?!(noticed|has|was|detected|is|could|does) )[-\\w./$])");
+            "(" + Directives.START
+                    + ")(\\s|$)|[ \\t]*+(export +\\w+=|(srun|mpirun|mpiexec|apptainer|singularity) +(?!(noticed|has|was|detected|is|could|does) )[-\\w./$])");
 
     private static final Pattern NAMES_A_COMMAND =
             Pattern.compile("echo|printf|which|type|command|test|\\[+|module|ml|ls|ldd|man|alias");
@@ -43,7 +44,12 @@ public final class JobScript {
     /** Whether a file that starts like this has commands to read. A log may echo some too. */
     public static boolean hasCommands(String start) {
         String text = SavedText.normalised(start);
-        return SCRIPT_LINE.matcher(text).find() || DEFINITION.matcher(text).find();
+        Matcher command = SCRIPT_LINE.matcher("");
+        Matcher definition = DEFINITION.matcher("");
+        return text.stripLeading().startsWith("#!")
+                || text.lines()
+                        .anyMatch(line -> command.reset(line).lookingAt()
+                                || definition.reset(line).lookingAt());
     }
 
     /** Whether it is surely not a log. */

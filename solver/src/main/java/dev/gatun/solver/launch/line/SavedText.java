@@ -28,12 +28,23 @@ final class SavedText {
 
     /** With any line ends, spaces and quotes made plain. */
     static String normalised(String text) {
-        return text.replaceAll("\r\n?", "\n")
-                .replaceAll("[\\p{Zs}\\x00]", " ")
-                .replaceAll("[\\u200B\\uFEFF]|\\e\\[[\\d;]*m", "")
-                .replaceAll("[\\u201C\\u201D]", "\"")
-                .replaceAll("[\\u2018\\u2019]", "'")
-                .replaceAll("(?m)(?<=\\\\)[ \\t]++$", "");
+        char[] letters = text.replace("\r\n", "\n").toCharArray();
+        for (int at = 0; at < letters.length; at++) {
+            letters[at] = letters[at] >= ' ' && letters[at] <= '~' ? letters[at] : plain(letters[at]);
+        }
+        String plain = new String(letters).replace("\u200B", "").replace("\uFEFF", "");
+        // A log of megabytes comes this way too, and a pattern is slow to find nothing in it.
+        plain = plain.contains("\033") ? plain.replaceAll("\\e\\[[\\d;]*m", "") : plain;
+        return plain.contains("\\") ? plain.replaceAll("(?m)(?<=\\\\)[ \\t]++$", "") : plain;
+    }
+
+    private static char plain(char letter) {
+        return switch (letter) {
+            case '\r' -> '\n';
+            case '\u201C', '\u201D' -> '"';
+            case '\u2018', '\u2019' -> '\'';
+            default -> letter == 0 || Character.getType(letter) == Character.SPACE_SEPARATOR ? ' ' : letter;
+        };
     }
 
     /** The first of each kind. {@code prose} has the numbers of the lines in here-documents. */

@@ -18,6 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads how ranks ended, in the words of launchers, MPI's and UCX's handlers, and the languages' run-time libraries. */
 final class DeathReader {
@@ -38,7 +39,7 @@ final class DeathReader {
             "Abort",
             "MPI_",
             "MPI routine",
-            "PID",
+            "PID ",
             "Process name",
             "Traceback",
             "Exception ignored",
@@ -233,7 +234,12 @@ final class DeathReader {
         return found.namedGroups().containsKey(name) ? Optional.ofNullable(found.group(name)) : Optional.empty();
     }
 
-    void read(String whole, long lineNumber) {
+    static List<String> hints() {
+        return Stream.concat(HINTS.stream(), COMPLAINT_HINTS.stream()).toList();
+    }
+
+    /** {@code isHinted} is whether it has one of the {@link #hints}. */
+    void read(String whole, long lineNumber, boolean isHinted) {
         number = lineNumber;
         String line = whole.length() > MAX_LINE ? whole.substring(0, MAX_LINE) : whole;
         boolean labelled = backtraceLabel.isPresent() && line.contains(backtraceLabel.get());
@@ -244,6 +250,9 @@ final class DeathReader {
             readFrame(line);
         }
         boolean continues = !wrapped.isEmpty() && number < wrappedAt + MOST_LINES;
+        if (!continues && !isHinted) {
+            return;
+        }
         if (!continues && !hasAny(HINTS, line)) {
             noteComplaint(line);
             return;

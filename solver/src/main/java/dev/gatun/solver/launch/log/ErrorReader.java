@@ -56,7 +56,7 @@ final class ErrorReader {
     private static final int JUST_BEFORE = 5;
     private static final int EXCERPT = 10;
 
-    private final TextIndex<Integer> hints = new TextIndex<>();
+    final TextIndex<Integer> hints = new TextIndex<>();
     private final BitSet hinted = new BitSet();
     private final UnaryOperator<String> hide;
     private final ObjLongConsumer<String> boxes;
@@ -87,7 +87,8 @@ final class ErrorReader {
         return LABELS.matcher(line).replaceFirst("").strip();
     }
 
-    void read(String whole, long number, boolean isKnownHarmless) {
+    /** {@code isHinted} is whether it has one of the {@link #hints}. */
+    void read(String whole, long number, boolean isHinted, boolean isKnownHarmless) {
         String line = whole.length() > MAX_LINE ? whole.substring(whole.length() - MAX_LINE) : whole;
         readBox(line, number);
         if (number <= moreUntil) {
@@ -109,11 +110,18 @@ final class ErrorReader {
                     .reason()
                     .append(doubts.getLast().reason().isEmpty() && line.matches(".*[a-z]{3}.*") ? bare(line) : "");
         }
+        if (!isHinted) {
+            place++;
+            return;
+        }
         hinted.clear();
         hints.find(line, (form, _) -> hinted.set(form));
         // Python goes on after these.
         ignoredUntil = !hinted.isEmpty() && line.contains("Exception ignored") ? number + NEAR : ignoredUntil;
-        String text = hinted.isEmpty() ? "" : bare(line);
+        if (!hinted.isEmpty() && ErrorGrammar.FORMS.get(hinted.nextSetBit(0)).isChatter()) {
+            return;
+        }
+        String text = bare(line);
         Optional<ErrorGrammar.Form> form = hinted.stream()
                 .mapToObj(ErrorGrammar.FORMS::get)
                 .filter(one -> one.pattern().matcher(text).find())

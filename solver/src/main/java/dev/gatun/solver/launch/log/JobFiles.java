@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,6 @@ final class JobFiles {
     /** By the number that each file's first line has in the one log, less one. */
     private final TreeMap<Long, String> names = new TreeMap<>();
 
-    private final char[] buffer = new char[MAX_SCRIPT_LENGTH + 1];
     private long lastLine;
     private boolean hasPlainLog;
     private String lastWords = "";
@@ -117,7 +117,7 @@ final class JobFiles {
     /** False for a binary file. */
     private boolean readFile(Path file) throws IOException {
         try (Reader in = TextFile.decode(open(file))) {
-            String start = new String(buffer, 0, IOUtils.read(in, buffer));
+            String start = start(in);
             // A crash can leave zeros in a log, but not in its first line.
             if (start.lines().findFirst().orElse("").indexOf(0) >= 0 && !start.startsWith("\0\0\0\0")) {
                 return false;
@@ -133,13 +133,29 @@ final class JobFiles {
             names.put(before, name(file));
             Lines.forEach(new SequenceReader(new StringReader(start), in), (line, number) -> {
                 lastLine = before + number;
-                lastWords = line.chars().anyMatch(Character::isLetter) ? line : lastWords;
-                earlier.read(LogReader.plain(line), lastLine);
-                log.read(startsAsScript && SOURCE.matcher(line).matches() ? "" : line, lastLine);
+                lastWords = hasLetter(line) ? line : lastWords;
+                String plain = LogReader.plain(line);
+                earlier.read(plain, lastLine);
+                log.readPlain(startsAsScript && SOURCE.matcher(line).matches() ? "" : plain, lastLine);
             });
             log.end(startsAsScript);
             return true;
         }
+    }
+
+    /** One letter more than a script may have, or all. */
+    private static String start(Reader in) throws IOException {
+        StringWriter start = new StringWriter();
+        var _ = IOUtils.copyLarge(in, start, 0, MAX_SCRIPT_LENGTH + 1);
+        return start.toString();
+    }
+
+    private static boolean hasLetter(String line) {
+        int at = 0;
+        while (at < line.length() && !Character.isLetter(line.charAt(at))) {
+            at++;
+        }
+        return at < line.length();
     }
 
     /** Empty if there was only a script. */

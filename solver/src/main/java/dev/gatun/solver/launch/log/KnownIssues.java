@@ -7,15 +7,10 @@ import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Loads the known issues: a site's own, and then those in the jar. */
@@ -23,23 +18,6 @@ public final class KnownIssues {
     private record Listing(List<KnownIssue> issues) {}
 
     static final String VARIABLE = "GATUN_KNOWN_ISSUES";
-
-    /** In the jar, beside this class. */
-    static final List<String> SHIPPED = List.of(
-            "amd",
-            "containers",
-            "cuda",
-            "efa",
-            "libfabric",
-            "libraries",
-            "mpich",
-            "nccl",
-            "openmpi",
-            "pytorch",
-            "schedulers",
-            "slingshot",
-            "system",
-            "ucx");
 
     private static final int MAX_BYTES = 16 << 20;
 
@@ -60,21 +38,11 @@ public final class KnownIssues {
         Stream.concat(files.stream(), ofSite)
                 .flatMap(file -> read(file).stream())
                 .forEach(issue -> byId.putIfAbsent(issue.id(), issue));
-        SHIPPED.forEach(name -> Json.read(resource("issues/" + name + ".json"), Listing.class)
-                .issues()
-                .forEach(issue -> byId.putIfAbsent(issue.id(), issue)));
+        ShippedIssues.all().forEach(issue -> byId.putIfAbsent(issue.id(), issue));
         return List.copyOf(byId.values());
     }
 
-    static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(KnownIssues.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static List<KnownIssue> read(Path file) {
+    static List<KnownIssue> read(Path file) {
         try {
             List<KnownIssue> issues =
                     Json.read(TextFile.read(file, MAX_BYTES), Listing.class).issues();
@@ -88,7 +56,7 @@ public final class KnownIssues {
         }
     }
 
-    static void check(KnownIssue issue) {
+    private static void check(KnownIssue issue) {
         String where = "in " + Text.quoted(issue.id()) + ", ";
         if (issue.texts().stream().allMatch(text -> text.startsWith("!"))) {
             throw new IllegalArgumentException(where + "there are no \"texts\"");

@@ -2,13 +2,24 @@ package dev.gatun.solver.launch.log;
 
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Reads a job's output a line at a time, in bounded memory. */
 public final class LogReader {
+    /** Each looks only at the lines that have one of its texts. One pass over a line finds those. */
+    private enum Search {
+        SURVIVAL,
+        DEATH,
+        CUDA,
+        SYMPTOM,
+        ERROR
+    }
+
     /** What a program that uses CUDA prints. An MPI that merely could names libcuda and its own plug-ins. */
     private static final Pattern USES_CUDA = Pattern.compile(
             "libcudart|\\bcuda(:\\d|[A-Z][a-z])|\\b(CUDA|cuda) (device|memory|buffer)|remote protocol for.{0,200}cuda|NVIDIA [A-Z]+\\d");
@@ -25,53 +36,67 @@ public final class LogReader {
     private final Sightings sightings;
     private final DeathReader deaths;
     private final Optional<ErrorReader> errors;
+    private final TextIndex<Search> hints = new TextIndex<>();
+    private final Set<Search> hinted = EnumSet.noneOf(Search.class);
     private long lines;
     private boolean cuda;
     private boolean readsDeaths = true;
 
     /** For a trial, which goes by the faults' own texts alone. {@code hide} takes out of a line what must not be quoted. */
     public LogReader(UnaryOperator<String> hide) {
-        sightings = new Sightings(hide, List.of());
-        deaths = new DeathReader(hide);
-        errors = Optional.empty();
+        this(hide, List.of(), false);
     }
 
     /** For the output of the user's own program. */
     public LogReader(UnaryOperator<String> hide, List<KnownIssue> issues) {
+        this(hide, issues, true);
+    }
+
+    private LogReader(UnaryOperator<String> hide, List<KnownIssue> issues, boolean readsErrors) {
         sightings = new Sightings(hide, issues);
         deaths = new DeathReader(hide);
-        errors = Optional.of(new ErrorReader(hide, (text, number) -> {
-            var _ = sightings.read(text, number, true);
-        }));
+        errors = readsErrors
+                ? Optional.of(new ErrorReader(hide, (text, number) -> {
+                    var _ = sightings.read(text, number, true);
+                }))
+                : Optional.empty();
+        SURVIVED.forEach(text -> hints.add(text, Search.SURVIVAL));
+        DeathReader.hints().forEach(text -> hints.add(text, Search.DEATH));
+        CUDA_HINTS.forEach(text -> hints.add(text, Search.CUDA));
+        sightings.index.addTo(hints, Search.SYMPTOM);
+        errors.ifPresent(own -> own.hints.addTo(hints, Search.ERROR));
     }
 
     /** Without colours, and without the hard spaces of a log that was pasted from a ticket. */
     static String plain(String printed) {
-        return (printed.indexOf('\033') >= 0 || printed.contains("^[[")
+        return (printed.indexOf('\033') >= 0 || printed.indexOf('^') >= 0
                         ? COLOURS.matcher(printed).replaceAll("")
                         : printed)
                 .replace('\u00A0', ' ');
     }
 
-    public synchronized void read(String printed, long number) {
-        String line = plain(printed);
+    public void read(String printed, long number) {
+        readPlain(plain(printed), number);
+    }
+
+    synchronized void readPlain(String line, long number) {
         lines++;
         // set -x shows commands, which may quote any error.
         if (errors.isPresent() && line.startsWith("+") && line.matches("\\++ (echo|printf|grep|\\[).*")) {
             return;
         }
-        if (errors.isPresent() && SURVIVED.stream().anyMatch(line::contains)) {
+        hinted.clear();
+        hints.find(line, (search, _) -> hinted.add(search));
+        if (errors.isPresent() && hinted.contains(Search.SURVIVAL)) {
             return;
         }
         if (readsDeaths) {
-            deaths.read(line, number);
+            deaths.read(line, number, hinted.contains(Search.DEATH));
         }
-        cuda = cuda
-                || (CUDA_HINTS.stream().anyMatch(line::contains)
-                        && USES_CUDA.matcher(line).find());
-        boolean harmless = sightings.read(line, number, false);
+        cuda = cuda || (hinted.contains(Search.CUDA) && USES_CUDA.matcher(line).find());
+        boolean harmless = hinted.contains(Search.SYMPTOM) && sightings.read(line, number, false);
         if (errors.isPresent()) {
-            errors.get().read(line, number, harmless);
+            errors.get().read(line, number, hinted.contains(Search.ERROR), harmless);
         }
     }
 

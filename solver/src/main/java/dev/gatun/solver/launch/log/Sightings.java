@@ -19,10 +19,10 @@ import java.util.function.UnaryOperator;
 /** Looks for the faults' error texts and those of known issues. It keeps one line for each, however long the output. */
 final class Sightings {
     /** A known issue's {@code symptom} is still without what its text captures. */
-    private record Subject(Symptom symptom, Optional<KnownIssue> issue) {}
+    record Subject(Symptom symptom, Optional<KnownIssue> issue) {}
 
     /** {@code isCondition} is whether it is one of the texts that must be somewhere in the log too. */
-    private record Needle(Subject subject, List<String> pieces, boolean isCondition) {
+    record Needle(Subject subject, List<String> pieces, boolean isCondition) {
         int letters() {
             return pieces.stream().mapToInt(String::length).sum();
         }
@@ -46,7 +46,7 @@ final class Sightings {
     private static final int BEFORE_TEXT = 40;
     private static final int MAX_CAPTURE = 120;
 
-    private final TextIndex<Needle> index = new TextIndex<>();
+    final TextIndex<Needle> index = new TextIndex<>();
     private final IdentityHashMap<Subject, Seen> seen = new IdentityHashMap<>();
     private final Set<Subject> met = Collections.newSetFromMap(new IdentityHashMap<>());
     private final UnaryOperator<String> hide;

@@ -10,22 +10,28 @@ final class TextIndex<T> {
 
     private record Entry<T>(String text, T value) {}
 
-    private static final int BUCKETS = 1 << 16;
+    private static final int HASH_BITS = 16;
 
     /** For each hash, its place in {@code buckets}; the first of those is empty. */
-    private final char[] places = new char[BUCKETS];
+    private final char[] places = new char[1 << HASH_BITS];
 
     private final List<List<Entry<T>>> buckets = new ArrayList<>(List.of(List.of()));
 
-    private static int hash(int before, char next) {
-        return ((before << 4) ^ next) & (BUCKETS - 1);
+    /** The low bytes of the last four letters. */
+    private static int window(int before, char next) {
+        return (before << Byte.SIZE) | (next & 0xFF);
+    }
+
+    private static int hash(int window) {
+        return (window * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
     }
 
     void add(String text, T value) {
-        int hash = 0;
+        int window = 0;
         for (int at = 0; at < SHORTEST; at++) {
-            hash = hash(hash, text.charAt(at));
+            window = window(window, text.charAt(at));
         }
+        int hash = hash(window);
         if (places[hash] == 0) {
             places[hash] = (char) buckets.size();
             buckets.add(new ArrayList<>());
@@ -33,17 +39,31 @@ final class TextIndex<T> {
         buckets.get(places[hash]).add(new Entry<>(text, value));
     }
 
+    /** Files each of its texts in another too, for one value. */
+    <V> void addTo(TextIndex<V> other, V value) {
+        for (List<Entry<T>> bucket : buckets) {
+            for (Entry<T> entry : bucket) {
+                other.add(entry.text(), value);
+            }
+        }
+    }
+
     /** Gives each value with the place where its text starts. */
     void find(String line, ObjIntConsumer<T> found) {
-        int hash = 0;
+        int window = 0;
         for (int at = 0; at < line.length(); at++) {
-            hash = hash(hash, line.charAt(at));
-            if (places[hash] != 0) {
-                for (Entry<T> entry : buckets.get(places[hash])) {
-                    if (line.startsWith(entry.text(), at + 1 - SHORTEST)) {
-                        found.accept(entry.value(), at + 1 - SHORTEST);
-                    }
-                }
+            window = window(window, line.charAt(at));
+            int place = places[hash(window)];
+            if (place != 0) {
+                findAt(line, at + 1 - SHORTEST, buckets.get(place), found);
+            }
+        }
+    }
+
+    private void findAt(String line, int start, List<Entry<T>> bucket, ObjIntConsumer<T> found) {
+        for (Entry<T> entry : bucket) {
+            if (line.startsWith(entry.text(), start)) {
+                found.accept(entry.value(), start);
             }
         }
     }

@@ -91,8 +91,8 @@ final class PassThrough {
         return same ? typed : words.stream().map(word -> word.getBytes(UTF_8)).toList();
     }
 
-    /** With no {@code log} to read, the job gets our streams as they are. */
-    Child start(List<String> words, Optional<LogReader> log) {
+    /** With no {@code log} to read, the job gets our streams as they are. {@code await} is run once all else is ready. */
+    Child start(List<String> words, Optional<LogReader> log, Runnable await) {
         try {
             Map<Integer, Integer> redirected = new HashMap<>();
             // Two pipes into one file would change the order of its lines.
@@ -104,10 +104,9 @@ final class PassThrough {
                                 pipe -> redirected.putAll(one ? Map.of(OUT, pipe, ERROR, pipe) : Map.of(stream, pipe)));
             }
             long openFiles = Inherited.openFiles();
-            Child child = Child.start(
-                    asTyped(words),
-                    entries("environ"),
-                    redirected,
+            var spawn = new Child.Spawn(asTyped(words), entries("environ"), redirected);
+            await.run();
+            Child child = spawn.start(
                     descriptors()
                             .filter(number -> number > ERROR && !inherited.contains(number))
                             .toList(),

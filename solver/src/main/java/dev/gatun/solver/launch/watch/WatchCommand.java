@@ -81,7 +81,7 @@ public final class WatchCommand implements Subcommand {
     private int runUnwatched() {
         PassThrough streams = new PassThrough();
         SignalRelay signals = SignalRelay.open(_ -> {});
-        Child child = streams.start(line.asTyped(), Optional.empty());
+        Child child = streams.start(line.asTyped(), Optional.empty(), () -> {});
         signals.relayTo(child);
         int code = child.await();
         signals.dismissWitnesses();

@@ -95,8 +95,7 @@ final class WatchedJob {
     /** Gives its exit code. {@code keep} gets a report now and then, in case we are killed with the job. */
     int run(PassThrough streams, List<String> words, boolean endOnStall, Optional<Consumer<Report>> keep) {
         SignalRelay signals = SignalRelay.open(this::beforeEnding);
-        agents.awaitFirst();
-        Child launcher = streams.start(words, Optional.of(output));
+        Child launcher = streams.start(words, Optional.of(output), agents::awaitFirst);
         signals.relayTo(launcher);
         // From here on the job runs, whatever befalls us.
         try {

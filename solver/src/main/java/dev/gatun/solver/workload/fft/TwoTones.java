@@ -1,8 +1,8 @@
 package dev.gatun.solver.workload.fft;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The signal sin(2 pi 5 t) + 0.5 sin(2 pi 10 t) at t = k / N, whose spectrum is known exactly. */
 public final class TwoTones {
@@ -26,16 +26,29 @@ public final class TwoTones {
     public static double error(double[] spectrum) {
         int size = spectrum.length / 2;
         // With few samples the tones alias, onto each other too.
-        Map<Integer, Double> peaks = new HashMap<>();
+        Map<Integer, Double> peaks = new TreeMap<>();
         for (Tone tone : TONES) {
             peaks.merge(tone.frequency() % size, -tone.amplitude() * size / 2, Double::sum);
             peaks.merge(Math.floorMod(-tone.frequency(), size), tone.amplitude() * size / 2, Double::sum);
         }
         double largest = 0;
-        for (int k = 0; k < size; k++) {
-            double im = spectrum[2 * k + 1] - peaks.getOrDefault(k, 0.0);
+        int from = 0;
+        for (Map.Entry<Integer, Double> peak : peaks.entrySet()) {
+            int bin = peak.getKey();
+            largest = Math.max(largest, largestSquare(spectrum, from, bin, 0));
+            largest = Math.max(largest, largestSquare(spectrum, bin, bin + 1, peak.getValue()));
+            from = bin + 1;
+        }
+        return Math.sqrt(Math.max(largest, largestSquare(spectrum, from, size, 0))) / (size / 2.0);
+    }
+
+    /** Of the errors in these bins, each of which should be {@code exact} times i. */
+    private static double largestSquare(double[] spectrum, int from, int to, double exact) {
+        double largest = 0;
+        for (int k = from; k < to; k++) {
+            double im = spectrum[2 * k + 1] - exact;
             largest = Math.max(largest, spectrum[2 * k] * spectrum[2 * k] + im * im);
         }
-        return Math.sqrt(largest) / (size / 2.0);
+        return largest;
     }
 }

@@ -360,8 +360,6 @@ class ExplainTest {
     /** Each example is a line from the issue's source, and no other issue or fault may take it away. */
     @Test
     void everyKnownIssueIsNamedInItsExample() throws IOException {
-        ISSUES.forEach(KnownIssues::check);
-
         assertThat(ISSUES.stream().map(KnownIssue::id))
                 .hasSizeGreaterThan(200)
                 .doesNotContainAnyElementsOf(Diagnosis.ids());
@@ -371,12 +369,8 @@ class ExplainTest {
     }
 
     @Test
-    void noShippedIssueHidesAnother() {
-        assertThat(KnownIssues.SHIPPED.stream()
-                        .flatMap(name ->
-                                KnownIssues.resource("issues/" + name + ".json").lines())
-                        .filter(line -> line.contains("{\"id\": ")))
-                .hasSameSizeAs(ISSUES);
+    void theJarHasEveryIssueAsItsSourceDoesAndNoneHidesAnother() throws IOException {
+        assertThat(ISSUES).isEqualTo(ShippedIssues.ofSources(Project.ROOT.resolve("solver/src/main/known-issues")));
     }
 
     private static boolean isNamedInItsExample(KnownIssue issue) {

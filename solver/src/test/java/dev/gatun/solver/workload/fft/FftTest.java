@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.gatun.solver.base.host.Workers;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,10 +31,11 @@ class FftTest {
         assertThat(TwoTones.error(transform(TwoTones.samples(size), 2))).isLessThan(1e-14);
     }
 
-    @Test
-    void theErrorShowsAWrongBin() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4, 5, 6, 10, 33, 54, 59, 63})
+    void theErrorShowsAWrongBin(int bin) {
         double[] spectrum = transform(TwoTones.samples(64), 1);
-        spectrum[2 * 33] += 8;
+        spectrum[2 * bin] += 8;
         assertThat(TwoTones.error(spectrum)).isCloseTo(0.25, within(1e-12));
     }
 
