@@ -26,7 +26,9 @@ exec_jar() {
   # The job inherits the limit on open files, which Java would raise.
   [[ ${3:-} != watch ]] || java_options+=(-XX:-MaxFDLimit)
   # The optimising compiler and a large young heap would only take from the job that is looked at.
-  [[ ! ${3:-} =~ ^(watch|attach)$ ]] || java_options+=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms16m)
+  [[ ! ${3:-} =~ ^(watch|attach)$ ]] || java_options+=(-XX:TieredStopAtLevel=1 -XX:InitialRAMPercentage=0)
+  # With one processor Java takes the serial collector, which is small and starts soonest. To name it would clash with the user's own choice.
+  [[ ! ${3:-} =~ ^(watch|attach|explain)$ ]] || java_options+=(-XX:ActiveProcessorCount=1)
   # On a rank bound to one core, compiling start-up code takes longer than it saves. What computes and communicates keeps the usual thresholds.
   local hot=(dev.gatun.{solver.{workload,rank.{grid,halo,measure,check},base.host},mpi,cuda,ucx} jdk.incubator.vector jdk.internal.vm.vector) package
   if ! runs_alone "${@:3}" && ! takes_launch_line "${@:3}"; then

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 public final class OwnJava {
     /** Small and quick to start, with the limits as they are given, and no file left by a crash. */
     private static final List<String> OPTIONS = List.of(
-            "-XX:+UseSerialGC",
+            // So Java takes the serial collector. To name that would clash with one in the user's JAVA_TOOL_OPTIONS.
+            "-XX:ActiveProcessorCount=1",
             "-XX:TieredStopAtLevel=1",
             "-XX:CompressedClassSpaceSize=64m",
             "-XX:-UsePerfData",

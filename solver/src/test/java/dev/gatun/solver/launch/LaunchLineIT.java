@@ -79,6 +79,17 @@ class LaunchLineIT {
                 .toList();
     }
 
+    @ParameterizedTest
+    @CsvSource({"JAVA_TOOL_OPTIONS, -XX:+UseG1GC -Xmn512m", "_JAVA_OPTIONS, -XX:+UseParallelGC -Xms512m"})
+    void theUsersOwnOptionsForJavaAreNoFaultOfTheLine(String variable, String options) {
+        Command.of(Solver.with("doctor", "--", mpirun(ring())))
+                .in(folder)
+                .unset("UCX_NET_DEVICES")
+                .env(variable, options)
+                .run()
+                .expect(0);
+    }
+
     @Test
     void aSettingThatAWrapperMakesIsFoundAndOverriddenWithoutRunningTheProgram() throws IOException {
         String wrapper = script("site.sh", "export OMPI_MCA_btl=self OMPI_MCA_pml=ob1\nexec \"$@\"");

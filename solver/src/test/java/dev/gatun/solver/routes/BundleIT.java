@@ -113,6 +113,17 @@ class BundleIT {
     }
 
     @Test
+    void watchRunsItsJobWhateverCollectorAndHeapTheUserHasChosen() {
+        Outcome outcome = onABareHost("""
+                        JAVA_TOOL_OPTIONS='-XX:+UseG1GC -Xmn512m' /mnt/bin/gatun watch -- echo one
+                        JDK_JAVA_OPTIONS=-XX:+UseZGC /mnt/bin/gatun watch -- echo two
+                        _JAVA_OPTIONS=-XX:+UseParallelGC /mnt/bin/gatun watch -- echo three
+                        """).expect(0);
+
+        assertThat(outcome.out().lines()).containsExactly("one", "two", "three");
+    }
+
+    @Test
     void itHasAManualAndAModuleThatLeavesTheUsersMpiFirst() {
         String script =
                 ". /usr/share/modules/init/bash; module use $0/share/modulefiles; module load gatun; type -P gatun mpirun";

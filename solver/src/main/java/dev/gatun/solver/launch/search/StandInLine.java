@@ -72,7 +72,8 @@ final class StandInLine {
         UnaryOperator<String> inside = path -> line.runtime(plan.environment())
                 .map(runtime -> runtime.inside(path))
                 .orElse(path);
-        OwnJava.command("-Xmx256m", "-XX:-MaxFDLimit")
+        // Unlike -Xmx, this yields to any sizes that the user has set for Java.
+        OwnJava.command("-XX:ErgoHeapSizeLimit=256m", "-XX:-MaxFDLimit")
                 .forEach(word -> words.add(word.startsWith("/") ? inside.apply(word) : word));
         Program program = segment.program();
         words.addAll(List.of("stand-in", "--program=" + program.name()));

@@ -12,7 +12,7 @@ import dev.gatun.solver.rank.job.WarmUp;
 /** Makes a sweep for this rank's block, of the kind and depth that all ranks agree on. */
 final class SweepFactory {
     /** With fewer cell updates a rank, the scalar sweep is done before the vector one would be compiled. */
-    private static final double WORTH_VECTORISING = 5e7;
+    private static final double WORTH_VECTORISING = 2e8;
 
     /** Between what interpreted and compiled code reach on any machine. */
     private static final double COMPILED_UPDATES_PER_NANO = 0.12;

@@ -4,6 +4,7 @@ import dev.gatun.mpi.Data;
 import dev.gatun.mpi.Parts;
 import dev.gatun.solver.rank.grid.Field.Direction;
 import dev.gatun.solver.rank.halo.Halos;
+import dev.gatun.solver.rank.halo.IndexedHalo;
 import dev.gatun.solver.rank.job.Team;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The points of an algebraic level that a rank holds, by their places: the ground, its own from 1, and then its ghosts, which are other ranks'. On a coarse level
@@ -120,7 +122,7 @@ final class Points {
     /** A row travels as its length, and then an address and a value for each entry. */
     private <V, M> SparseRows fetch(SparseBackend<V, M> backend, M links, int first, int end) {
         int[][] asked = request(byRank(first, end));
-        SparseRows rows = backend.select(links, joined(asked));
+        SparseRows rows = backend.select(links, IndexedHalo.join(Stream.of(asked)));
         long[][] replies = new long[asked.length][];
         for (int rank = 0, row = 0; rank < asked.length; row += asked[rank++].length) {
             replies[rank] = encode(rows, row, row + asked[rank].length);
@@ -147,10 +149,6 @@ final class Points {
         return words.build().toArray();
     }
 
-    private static int[] joined(int[][] lists) {
-        return Arrays.stream(lists).flatMapToInt(Arrays::stream).toArray();
-    }
-
     /** Prepares to give the ghosts their ranks' values. They go through the host. */
     <V, M> Runnable exchange(SparseBackend<V, M> backend, V vector) {
         if (team.size() == 1) {
@@ -160,9 +158,9 @@ final class Points {
         Parts from = parts(received);
         double[] out = new double[(int) to.span()];
         double[] in = new double[(int) from.span()];
-        Runnable pack = backend.packer(vector, joined(sent), out, Direction.PACK);
+        Runnable pack = backend.packer(vector, IndexedHalo.join(Stream.of(sent)), out, Direction.PACK);
         Runnable swap = () -> team.allToAll(Data.of(out), to, Data.of(in), from);
-        Runnable unpack = backend.packer(vector, joined(received), in, Direction.UNPACK);
+        Runnable unpack = backend.packer(vector, IndexedHalo.join(Stream.of(received)), in, Direction.UNPACK);
         return () -> {
             pack.run();
             halos.timeWait(swap);
