@@ -110,15 +110,17 @@ final class ErrorReader {
                     .reason()
                     .append(doubts.getLast().reason().isEmpty() && line.matches(".*[a-z]{3}.*") ? bare(line) : "");
         }
-        if (!isHinted) {
+        hinted.clear();
+        if (isHinted) {
+            hints.find(line, (form, _) -> hinted.set(form));
+        }
+        if (hinted.isEmpty()) {
             place++;
             return;
         }
-        hinted.clear();
-        hints.find(line, (form, _) -> hinted.set(form));
         // Python goes on after these.
-        ignoredUntil = !hinted.isEmpty() && line.contains("Exception ignored") ? number + NEAR : ignoredUntil;
-        if (!hinted.isEmpty() && ErrorGrammar.FORMS.get(hinted.nextSetBit(0)).isChatter()) {
+        ignoredUntil = line.contains("Exception ignored") ? number + NEAR : ignoredUntil;
+        if (ErrorGrammar.FORMS.get(hinted.nextSetBit(0)).isChatter()) {
             return;
         }
         String text = bare(line);
