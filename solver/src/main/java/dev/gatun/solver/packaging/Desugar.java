@@ -9,6 +9,7 @@ import java.lang.classfile.ClassFileVersion;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.CodeTransform;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
@@ -23,23 +24,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Gives each lambda in Gatun's part of a jar a class of its own. Else every JVM with no class archive would generate some hundreds
+ * Writes out the lambdas and the records' methods in Gatun's part of a jar. Else every JVM with no class archive would generate some hundreds
  * of those as it starts, which is about a sixth of a short run. It also brings the classes of Java 5 up to Java 8.
  */
 public final class Desugar {
+    /** Most of this code runs once, so fewer classes count for more than what the JIT makes of them. */
+    private static final Pattern SHARES_CLASSES = Pattern.compile("dev\\.gatun\\.solver\\.(diagnosis|launch)\\b.*");
+
     private final Map<String, byte[]> files;
+    private final Predicate<String> sharing;
     private final ClassFile classes;
 
     /** The new classes, by the host of their nest. */
     private final Map<ClassDesc, List<ClassDesc>> nests = new LinkedHashMap<>();
 
-    private Desugar(Map<String, byte[]> files) {
+    private Desugar(Map<String, byte[]> files, Predicate<String> sharing) {
         this.files = files;
+        this.sharing = sharing;
         ClassHierarchyResolver inJar = ClassHierarchyResolver.ofResourceParsing(type -> {
             byte[] bytes = files.get(fileOf(type));
             return bytes == null ? null : new ByteArrayInputStream(bytes);
@@ -59,7 +68,7 @@ public final class Desugar {
                 files.put(entry.getName(), in.getInputStream(entry).readAllBytes());
             }
         }
-        rewrite(files);
+        rewrite(files, SHARES_CLASSES.asMatchPredicate());
         Path next = Path.of(jar + ".new");
         try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(next)))) {
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
@@ -72,9 +81,9 @@ public final class Desugar {
         Files.move(next, jar, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** The files are by their names in a jar. */
-    static void rewrite(Map<String, byte[]> files) {
-        var all = new Desugar(files);
+    /** The files are by their names in a jar. In the packages that are {@code sharing}, a class's lambdas have one class for each interface. */
+    static void rewrite(Map<String, byte[]> files, Predicate<String> sharing) {
+        var all = new Desugar(files, sharing);
         for (String name : List.copyOf(files.keySet())) {
             if (name.endsWith(".class")) {
                 ClassModel type = all.parse(name);
@@ -82,7 +91,7 @@ public final class Desugar {
                     all.addStackMaps(type);
                 } else if (name.startsWith("dev/gatun/") && type.majorVersion() >= ClassFile.JAVA_11_VERSION) {
                     // Older classes have no nests.
-                    all.replaceLambdas(type);
+                    all.replaceLambdas(all.withRecordMethods(type));
                 }
             }
         }
@@ -111,16 +120,36 @@ public final class Desugar {
                                 upgrade.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL))));
     }
 
+    private ClassModel withRecordMethods(ClassModel type) {
+        if (type.findAttribute(Attributes.record()).isEmpty()) {
+            return type;
+        }
+        String file = fileOf(type.thisClass().asSymbol());
+        files.put(file, classes.transformClass(type, ClassTransform.transformingMethods((method, element) -> {
+            Optional<RecordMethod> own = element instanceof CodeModel code ? RecordMethod.in(code) : Optional.empty();
+            own.ifPresentOrElse(one -> method.withCode(one::write), () -> method.with(element));
+        })));
+        return parse(file);
+    }
+
     private void replaceLambdas(ClassModel type) {
         ClassDesc own = type.thisClass().asSymbol();
         ClassDesc host = type.findAttribute(Attributes.nestHost())
                 .map(nest -> nest.nestHost().asSymbol())
                 .orElse(own);
+        boolean shares = sharing.test(own.packageName());
         List<LambdaClass> made = new ArrayList<>();
         byte[] rewritten = classes.transformClass(type, ClassTransform.transformingMethodBodies((code, element) -> {
-            if (element instanceof InvokeDynamicInstruction site && LambdaClass.canReplace(site)) {
-                made.add(LambdaClass.of(own.nested("$Lambda" + made.size()), site));
-                made.getLast().callFactory(code);
+            if (element instanceof InvokeDynamicInstruction site && Lambda.canReplace(site)) {
+                Lambda lambda = Lambda.of(site);
+                made.stream()
+                        .filter(earlier -> shares && earlier.suits(lambda))
+                        .findFirst()
+                        .orElseGet(() -> {
+                            made.add(new LambdaClass(own.nested("$Lambda" + made.size())));
+                            return made.getLast();
+                        })
+                        .add(lambda, code);
             } else {
                 code.with(element);
             }
@@ -129,8 +158,8 @@ public final class Desugar {
             files.put(fileOf(own), rewritten);
         }
         for (LambdaClass lambda : made) {
-            files.put(fileOf(lambda.name()), lambda.build(classes, host));
-            nests.computeIfAbsent(host, _ -> new ArrayList<>()).add(lambda.name());
+            files.put(fileOf(lambda.name), lambda.build(classes, host));
+            nests.computeIfAbsent(host, _ -> new ArrayList<>()).add(lambda.name);
         }
     }
 

@@ -6,180 +6,140 @@ import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.classfile.ClassFile.ACC_SYNTHETIC;
 import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.lang.classfile.attribute.NestHostAttribute;
-import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.SwitchCase;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.LambdaMetafactory;
-import java.lang.invoke.MethodType;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/**
- * The class that {@link LambdaMetafactory#metafactory} would make, whose parameters these are.
- *
- * @param factory takes what is captured, and returns the interface
- */
-record LambdaClass(
-        ClassDesc name,
-        String method,
-        MethodTypeDesc factory,
-        MethodTypeDesc erased,
-        DirectMethodHandleDesc body,
-        MethodTypeDesc specialised) {
-    private static final Map<ClassDesc, ClassDesc> BOXES = Stream.of(
-                    boolean.class,
-                    byte.class,
-                    char.class,
-                    short.class,
-                    int.class,
-                    long.class,
-                    float.class,
-                    double.class)
-            .collect(Collectors.toMap(
-                    LambdaClass::describe,
-                    primitive ->
-                            describe(MethodType.methodType(primitive).wrap().returnType())));
+/** One class for some lambdas of one interface. An instance knows by its number which of them it is. */
+final class LambdaClass {
+    private static final String NUMBER = "number";
 
-    private static ClassDesc describe(Class<?> type) {
-        return ClassDesc.ofDescriptor(type.descriptorString());
+    final ClassDesc name;
+    private final List<Lambda> lambdas = new ArrayList<>();
+
+    LambdaClass(ClassDesc name) {
+        this.name = name;
     }
 
-    /** A serialisable lambda, or one with bridges, is left to the JVM. */
-    static boolean canReplace(InvokeDynamicInstruction site) {
-        return site.bootstrapMethod().owner().equals(describe(LambdaMetafactory.class))
-                && site.bootstrapMethod().methodName().equals("metafactory");
+    /** A class has one interface only, since the JDK treats a Consumer differently if it is an IntConsumer too. */
+    boolean suits(Lambda lambda) {
+        return lambdas.getFirst().factory().returnType().equals(lambda.factory().returnType())
+                && lambdas.getFirst().erased().equals(lambda.erased());
     }
 
-    static LambdaClass of(ClassDesc name, InvokeDynamicInstruction site) {
-        return new LambdaClass(
-                name,
-                site.name().stringValue(),
-                site.typeSymbol(),
-                (MethodTypeDesc) site.bootstrapArgs().get(0),
-                (DirectMethodHandleDesc) site.bootstrapArgs().get(1),
-                (MethodTypeDesc) site.bootstrapArgs().get(2));
-    }
-
-    void callFactory(CodeBuilder code) {
-        if (factory.parameterCount() == 0) {
-            code.getstatic(name, "ONLY", factory.returnType());
+    /** Adds it, and writes the code that makes an instance. */
+    void add(Lambda lambda, CodeBuilder code) {
+        if (lambda.captures()) {
+            code.invokestatic(name, "of" + lambdas.size(), lambda.factory());
         } else {
-            code.invokestatic(name, "of", factory);
+            code.getstatic(name, "only" + lambdas.size(), lambda.factory().returnType());
         }
         // As long as what it replaces, since type annotations keep their offsets.
         code.nop().nop();
+        lambdas.add(lambda);
     }
 
     byte[] build(ClassFile classes, ClassDesc host) {
+        Lambda first = lambdas.getFirst();
         return classes.build(name, type -> {
             type.withFlags(ACC_FINAL | ACC_SYNTHETIC)
-                    .withInterfaceSymbols(factory.returnType())
+                    .withInterfaceSymbols(first.factory().returnType())
                     .with(NestHostAttribute.of(host))
-                    .withMethodBody(INIT_NAME, factory.changeReturnType(CD_void), ACC_PRIVATE, this::construct)
-                    .withMethodBody(method, erased, ACC_PUBLIC, this::forward);
-            for (int i = 0; i < factory.parameterCount(); i++) {
-                type.withField("captured" + i, factory.parameterType(i), ACC_PRIVATE | ACC_FINAL);
-            }
-            if (factory.parameterCount() == 0) {
-                type.withField("ONLY", factory.returnType(), ACC_STATIC | ACC_FINAL)
-                        .withMethodBody(
-                                CLASS_INIT_NAME,
-                                MTD_void,
-                                ACC_STATIC,
-                                code -> create(code)
-                                        .putstatic(name, "ONLY", factory.returnType())
-                                        .return_());
-            } else {
-                type.withMethodBody(
-                        "of", factory, ACC_STATIC, code -> create(code).areturn());
-            }
+                    .withMethodBody(first.method(), first.erased(), ACC_PUBLIC, this::dispatch);
+            addFields(type);
+            lambdas.stream()
+                    .map(LambdaClass::constructor)
+                    .distinct()
+                    .forEach(own -> type.withMethodBody(INIT_NAME, own, ACC_PRIVATE, code -> construct(code, own)));
+            addFactories(type);
         });
     }
 
-    private CodeBuilder create(CodeBuilder code) {
-        code.new_(name).dup();
-        for (int i = 0; i < factory.parameterCount(); i++) {
-            load(code, factory, i);
-        }
-        return code.invokespecial(name, INIT_NAME, factory.changeReturnType(CD_void));
+    /** Lambdas share the fields that have the same place and type. */
+    private void addFields(ClassBuilder type) {
+        record Field(String name, ClassDesc type) {}
+        type.withField(NUMBER, CD_int, ACC_PRIVATE | ACC_FINAL);
+        lambdas.stream()
+                .map(Lambda::factory)
+                .flatMap(factory -> IntStream.range(0, factory.parameterCount())
+                        .mapToObj(i -> new Field(Lambda.field(i), factory.parameterType(i))))
+                .distinct()
+                .forEach(field -> type.withField(field.name(), field.type(), ACC_PRIVATE | ACC_FINAL));
     }
 
-    private void construct(CodeBuilder code) {
+    private void addFactories(ClassBuilder type) {
+        ClassDesc face = lambdas.getFirst().factory().returnType();
+        List<Integer> constants = new ArrayList<>();
+        for (int at = 0; at < lambdas.size(); at++) {
+            int number = at;
+            if (lambdas.get(number).captures()) {
+                type.withMethodBody(
+                        "of" + number,
+                        lambdas.get(number).factory(),
+                        ACC_STATIC,
+                        code -> create(code, number).areturn());
+            } else {
+                type.withField("only" + number, face, ACC_STATIC | ACC_FINAL);
+                constants.add(number);
+            }
+        }
+        if (!constants.isEmpty()) {
+            type.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, code -> {
+                constants.forEach(number -> create(code, number).putstatic(name, "only" + number, face));
+                code.return_();
+            });
+        }
+    }
+
+    /** It takes what is captured, and then the number. */
+    private static MethodTypeDesc constructor(Lambda lambda) {
+        return lambda.factory()
+                .changeReturnType(CD_void)
+                .insertParameterTypes(lambda.factory().parameterCount(), CD_int);
+    }
+
+    private CodeBuilder create(CodeBuilder code, int number) {
+        Lambda lambda = lambdas.get(number);
+        code.new_(name).dup();
+        for (int i = 0; i < lambda.factory().parameterCount(); i++) {
+            Lambda.load(code, lambda.factory(), i);
+        }
+        return code.loadConstant(number).invokespecial(name, INIT_NAME, constructor(lambda));
+    }
+
+    private void construct(CodeBuilder code, MethodTypeDesc constructor) {
         code.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void);
-        for (int i = 0; i < factory.parameterCount(); i++) {
-            load(code.aload(0), factory, i).putfield(name, "captured" + i, factory.parameterType(i));
+        for (int i = 0; i < constructor.parameterCount(); i++) {
+            String field = i + 1 < constructor.parameterCount() ? Lambda.field(i) : NUMBER;
+            Lambda.load(code.aload(0), constructor, i).putfield(name, field, constructor.parameterType(i));
         }
         code.return_();
     }
 
-    private static CodeBuilder load(CodeBuilder code, MethodTypeDesc type, int parameter) {
-        return code.loadLocal(TypeKind.from(type.parameterType(parameter)), code.parameterSlot(parameter));
-    }
-
-    private void forward(CodeBuilder code) {
-        MethodTypeDesc called = body.invocationType();
-        if (body.kind() == DirectMethodHandleDesc.Kind.CONSTRUCTOR) {
-            code.new_(body.owner()).dup();
+    private void dispatch(CodeBuilder code) {
+        List<SwitchCase> cases = IntStream.range(0, lambdas.size())
+                .mapToObj(number -> SwitchCase.of(number, code.newLabel()))
+                .toList();
+        if (cases.size() > 1) {
+            code.aload(0)
+                    .getfield(name, NUMBER, CD_int)
+                    .tableswitch(cases.getFirst().target(), cases);
         }
-        for (int i = 0; i < factory.parameterCount(); i++) {
-            code.aload(0).getfield(name, "captured" + i, factory.parameterType(i));
-        }
-        for (int i = 0; i < erased.parameterCount(); i++) {
-            convert(load(code, erased, i), erased.parameterType(i), specialised.parameterType(i));
-            convert(code, specialised.parameterType(i), called.parameterType(factory.parameterCount() + i));
-        }
-        code.invoke(
-                opcode(),
-                body.owner(),
-                body.methodName(),
-                MethodTypeDesc.ofDescriptor(body.lookupDescriptor()),
-                body.isOwnerInterface());
-        if (!erased.returnType().equals(CD_void)) {
-            convert(code, called.returnType(), erased.returnType());
-        }
-        code.return_(TypeKind.from(erased.returnType()));
-    }
-
-    private Opcode opcode() {
-        return switch (body.kind()) {
-            case CONSTRUCTOR -> Opcode.INVOKESPECIAL;
-            case STATIC, INTERFACE_STATIC -> Opcode.INVOKESTATIC;
-            case VIRTUAL -> Opcode.INVOKEVIRTUAL;
-            case INTERFACE_VIRTUAL -> Opcode.INVOKEINTERFACE;
-            default -> throw new IllegalArgumentException(name.displayName() + " cannot call " + body);
-        };
-    }
-
-    /** Widens, boxes, unboxes or casts. */
-    private static void convert(CodeBuilder code, ClassDesc from, ClassDesc to) {
-        ClassDesc fromBox = BOXES.get(from);
-        ClassDesc toBox = BOXES.get(to);
-        if (fromBox != null && toBox != null) {
-            code.conversion(TypeKind.from(from), TypeKind.from(to).asLoadable());
-        } else if (fromBox != null) {
-            code.invokestatic(fromBox, "valueOf", MethodTypeDesc.of(fromBox, from));
-        } else if (toBox != null) {
-            // An erased generic method's result may be any box that widens to it.
-            boolean isNumber = TypeKind.from(to) != TypeKind.BOOLEAN && TypeKind.from(to) != TypeKind.CHAR;
-            boolean isCharacter = from.equals(describe(Character.class));
-            ClassDesc box = isCharacter ? from : isNumber ? describe(Number.class) : toBox;
-            ClassDesc primitive = isCharacter ? describe(char.class) : to;
-            code.checkcast(box).invokevirtual(box, primitive.displayName() + "Value", MethodTypeDesc.of(primitive));
-            convert(code, primitive, to);
-        } else if (!from.equals(to) && !to.equals(CD_Object)) {
-            code.checkcast(to);
+        for (SwitchCase one : cases) {
+            lambdas.get(one.caseValue()).forward(code.labelBinding(one.target()), name);
         }
     }
 }

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -20,6 +24,8 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DesugarTest {
     /** Each kind of capture, call and conversion. The last result says whether the JVM made a lambda's class. */
@@ -69,15 +75,67 @@ class DesugarTest {
         }
     }
 
+    /** Whether each pair of some records is equal, and their hashes. */
+    public static final class Records implements Supplier<List<Object>> {
+        record Empty() {}
+
+        record All(boolean a, byte b, char c, short d, int e, long f, float g, double h, String i) {}
+
+        @Override
+        public List<Object> get() {
+            List<Object> all = Arrays.asList(
+                    new Empty(),
+                    new Empty(),
+                    null,
+                    new All(true, (byte) -1, 'c', (short) 4, 5, 1L << 40, 0f, Double.NaN, "text"),
+                    new All(true, (byte) -1, 'c', (short) 4, 5, 1L << 40, 0f, Double.NaN, "text"),
+                    new All(false, (byte) -1, 'c', (short) 4, 5, 1L << 40, 0f, Double.NaN, "text"),
+                    new All(true, (byte) -1, 'c', (short) 4, 5, 1L << 41, 0f, Double.NaN, "text"),
+                    new All(true, (byte) -1, 'c', (short) 4, 5, 1L << 40, -0f, Double.NaN, "text"),
+                    new All(true, (byte) -1, 'c', (short) 4, 5, 1L << 40, 0f, Double.NaN, null));
+            List<Object> results = new ArrayList<>();
+            for (Object one : all) {
+                results.add(Objects.hashCode(one));
+                all.forEach(other -> results.add(one != null && one.equals(other)));
+            }
+            return results;
+        }
+    }
+
+    private final Map<String, byte[]> files = new HashMap<>();
+
+    @ParameterizedTest
+    @CsvSource({"false, 13", "true, 10"})
+    void lambdasGiveWhatTheJvmsOwnDo(boolean sharing, int classes) throws IOException, ReflectiveOperationException {
+        List<Object> expected = new Forms().get();
+        assertThat(expected.set(expected.size() - 1, false)).isEqualTo(true);
+        assertThat(rewritten(Forms.class, sharing).get()).isEqualTo(expected);
+        assertThat(files.keySet())
+                .filteredOn(name -> name.contains("Forms$$Lambda"))
+                .hasSize(classes);
+    }
+
     @Test
-    void lambdasGiveWhatTheJvmsOwnDo() throws IOException, ReflectiveOperationException {
-        Map<String, byte[]> files = new HashMap<>();
-        for (Class<?> type : List.of(DesugarTest.class, Forms.class)) {
+    void recordsCompareAndHashAsTheJvmsOwnDo() throws IOException, ReflectiveOperationException {
+        assertThat(rewritten(Records.class, false).get()).isEqualTo(new Records().get());
+        assertThat(ClassFile.of()
+                        .parse(files.get(fileOf(Records.All.class.getName())))
+                        .methods())
+                .filteredOn(method -> method.code()
+                        .orElseThrow()
+                        .elementStream()
+                        .anyMatch(InvokeDynamicInstruction.class::isInstance))
+                .extracting(method -> method.methodName().stringValue())
+                .containsExactly("toString");
+    }
+
+    private Supplier<?> rewritten(Class<?> example, boolean sharing) throws IOException, ReflectiveOperationException {
+        for (Class<?> type : DesugarTest.class.getNestMembers()) {
             try (InputStream in = ClassLoader.getSystemResourceAsStream(fileOf(type.getName()))) {
                 files.put(fileOf(type.getName()), in.readAllBytes());
             }
         }
-        Desugar.rewrite(files);
+        Desugar.rewrite(files, _ -> sharing);
         ClassLoader loader = new ClassLoader(ClassLoader.getPlatformClassLoader()) {
             @Override
             protected Class<?> findClass(String name) throws ClassNotFoundException {
@@ -85,12 +143,8 @@ class DesugarTest {
                 return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
             }
         };
-        var rewritten = (Supplier<?>)
-                loader.loadClass(Forms.class.getName()).getConstructor().newInstance();
-
-        List<Object> expected = new Forms().get();
-        assertThat(expected.set(expected.size() - 1, false)).isEqualTo(true);
-        assertThat(rewritten.get()).isEqualTo(expected);
+        return (Supplier<?>)
+                loader.loadClass(example.getName()).getConstructor().newInstance();
     }
 
     private static String fileOf(String name) {
