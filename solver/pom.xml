@@ -182,6 +182,22 @@
         <version>3.6.4</version>
         <executions>
           <execution>
+            <id>fault-index</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.gatun.solver.diagnosis.faults.IndexedFault</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
             <id>known-issues</id>
             <phase>process-classes</phase>
             <goals>

@@ -17,7 +17,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.gatun.solver.base.host.Commands;
 import dev.gatun.solver.base.host.SystemFiles;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.testing.Project;
 import java.io.IOException;
 import java.lang.foreign.Linker;
@@ -133,7 +133,7 @@ class ArchitectureTest {
         assertThat(SOLVER.get(ROOT + ".diagnosis.faults.Fault").getAllSubclasses().stream()
                         .filter(fault -> !fault.getModifiers().contains(JavaModifier.ABSTRACT))
                         .map(JavaClass::getName))
-                .hasSameSizeAs(Diagnosis.ids());
+                .hasSameSizeAs(Faults.ids());
     }
 
     @Test

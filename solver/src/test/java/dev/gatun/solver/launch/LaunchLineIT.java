@@ -7,7 +7,7 @@ import dev.gatun.solver.Solver;
 import dev.gatun.solver.base.host.SystemFiles;
 import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.base.text.Shell;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.rank.job.ReportFile;
@@ -289,7 +289,7 @@ class LaunchLineIT {
                 .doesNotContain("0 errors");
         assertThat(ReportFile.readAny(folder.resolve("r.json")).findings()).isEmpty();
         assertThat(Files.readString(folder.resolve("j.xml")))
-                .contains("skipped=\"" + Diagnosis.ids().size());
+                .contains("skipped=\"" + Faults.ids().size());
         assertThat(gatun("doctor", "--libmpi", STACK.library(), "--", mpirun("true"))
                         .run()
                         .expect(0)

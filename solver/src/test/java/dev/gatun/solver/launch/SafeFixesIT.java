@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gatun.solver.base.text.Shell;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.platform.FixText;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.launch.line.JobScript;
@@ -25,7 +26,7 @@ class SafeFixesIT {
 
     /** Those that change the environment. The rest only look, or have a word for the user to fill in. */
     private static List<String> fixes(MpiStack stack) {
-        Stream<String> ofLogs = Diagnosis.FAULTS.stream()
+        Stream<String> ofLogs = Faults.all().stream()
                 .flatMap(fault -> fault.symptoms().stream())
                 .map(symptom -> FixText.of(symptom.fix().changes()));
         Stream<String> ofScripts = Stream.of(

@@ -73,6 +73,24 @@ public final class Evidence {
                 && checked.isEmpty();
     }
 
+    /** Whether all of it is a log, or what the scheduler has recorded. */
+    public boolean isOfLogAlone() {
+        return ranks.isEmpty()
+                && request.isEmpty()
+                && script.isEmpty()
+                && head.isEmpty()
+                && activity.isEmpty()
+                && !hasUsage()
+                && checked.isEmpty()
+                && measurements.isEmpty()
+                && transports.isEmpty()
+                && reaches.isEmpty();
+    }
+
+    public boolean hasUsage() {
+        return !usage.isEmpty() || !profile.equals(Profile.NONE);
+    }
+
     private Evidence changed(Consumer<Evidence> change) {
         Evidence copy = new Evidence();
         copy.asked = asked;

@@ -11,40 +11,24 @@ import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.MeasurementRows;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies every fault's check to one job's evidence. */
 public final class Diagnosis {
-    private static final List<String> GROUPS =
-            List.of("script", "check", "node", "launch", "gpu", "network", "program", "usage");
-
-    /** In the order in which equally grave ones are shown, and remedies that nothing points to are tried. */
-    public static final List<Fault> FAULTS = ServiceLoader.load(Fault.class).stream()
-            .map(ServiceLoader.Provider::get)
-            .sorted(Comparator.comparingInt((Fault fault) -> GROUPS.indexOf(fault.getClass()
-                            .getPackageName()
-                            .substring(Fault.class.getPackageName().length() + 1)))
-                    .thenComparing(Fault::id))
-            .toList();
-
-    private static final Set<String> VARIABLES =
-            FAULTS.stream().flatMap(fault -> fault.variables().stream()).collect(Collectors.toSet());
-
     private final Evidence job;
     private final Consumer<Runnable> guard;
-    private final Map<Fault, Findings> checked = new HashMap<>();
+    private final Map<IndexedFault, Findings> checked = new HashMap<>();
+    private final Set<IndexedFault> sighted = new HashSet<>();
     private final Map<Integer, List<Measurement.Link>> measuredByEnd = new HashMap<>();
     private @Nullable LinkVerdicts linkVerdicts;
 
@@ -52,6 +36,7 @@ public final class Diagnosis {
     public Diagnosis(Evidence job, Consumer<Runnable> guard) {
         this.job = job;
         this.guard = guard;
+        job.log().ifPresent(log -> log.sightings().forEach(one -> sighted.add(Faults.entry(one.symptom()))));
         for (Measurement rank : job.measurements()) {
             rank.links()
                     .forEach(link -> Stream.of(rank.rank(), link.peer())
@@ -65,47 +50,44 @@ public final class Diagnosis {
         this(job, Runnable::run);
     }
 
-    public static Fault fault(Class<? extends Fault> kind) {
-        return FAULTS.stream().filter(kind::isInstance).findFirst().orElseThrow();
+    Findings check(Class<? extends Fault> kind) {
+        return check(Faults.entry(kind));
     }
 
-    public static Fault faultOf(Symptom symptom) {
-        return FAULTS.stream()
-                .filter(fault -> symptom.finding()
-                        .map(fault.id()::equals)
-                        .orElseGet(() -> fault.symptoms().contains(symptom)))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    /** Whether some fault names it among its {@linkplain Fault#variables variables}. */
-    public static boolean reads(String variable) {
-        return VARIABLES.contains(variable);
-    }
-
-    public static List<String> ids() {
-        return FAULTS.stream().map(Fault::id).toList();
-    }
-
-    Findings check(Fault fault) {
-        Findings known = checked.get(fault);
+    private Findings check(IndexedFault entry) {
+        Findings known = checked.get(entry);
         if (known != null) {
             return known;
         }
         Findings found = new Findings(this);
-        checked.put(fault, found);
-        if (fault.concerns(job) && fault.needs.stream().noneMatch(this::isLacking)) {
-            guard.accept(() -> fault.check(job, found));
+        checked.put(entry, found);
+        if (mayFind(entry) && entry.fault().concerns(job)) {
+            guard.accept(() -> entry.fault().check(job, found));
         }
         return found;
     }
 
-    /** Checks that could find nothing would cost a workload's start the loading of their code. */
+    /** Checks that could find nothing would cost every start the loading of their code. */
+    private boolean mayFind(IndexedFault entry) {
+        for (Need need : entry.needs) {
+            if (isLacking(need)) {
+                return false;
+            }
+        }
+        return !job.isOfLogAlone() || entry.isOfProgram() || sighted.contains(entry);
+    }
+
     private boolean isLacking(Need need) {
         return switch (need) {
             case PEERS, NODES, NEIGHBOURS -> !job.communicates();
-            case SCRIPT, AGENT, USAGE, CHECK, USAGE_OR_CHECK -> job.isOfRanksAlone();
-            case LINKS -> job.isOfRanksAlone() && job.measurements().isEmpty();
+            case AGENT -> job.isOfRanksAlone();
+            // Some of a script's faults show in a job's ranks too, and one of usage in a script.
+            case SCRIPT ->
+                job.isOfRanksAlone() || (job.script().isEmpty() && job.ranks().isEmpty());
+            case USAGE -> !job.hasUsage() && job.script().isEmpty();
+            case CHECK -> job.checked().isEmpty();
+            case USAGE_OR_CHECK -> !job.hasUsage() && job.checked().isEmpty();
+            case LINKS -> job.measurements().isEmpty();
             default -> false;
         };
     }
@@ -119,7 +101,7 @@ public final class Diagnosis {
 
     /** By one fault's check alone. */
     public List<Found> found(Class<? extends Fault> kind) {
-        return check(fault(kind)).of(fault(kind), Optional.empty(), NOTE);
+        return check(kind).of(Faults.entry(kind), Optional.empty(), NOTE);
     }
 
     /** Gravest first, with fixes that can be made in any order. */
@@ -132,15 +114,14 @@ public final class Diagnosis {
                 .flatMap(log -> log.sightings().stream())
                 .filter(job::heeds)
                 .toList();
-        Map<Fault, List<Log.Sighting>> byFault =
-                sightings.stream().collect(Collectors.groupingBy(one -> faultOf(one.symptom())));
+        Map<IndexedFault, Log.Sighting> firsts = new HashMap<>();
+        sightings.forEach(one -> firsts.putIfAbsent(Faults.entry(one.symptom()), one));
         List<Found> all = new ArrayList<>();
-        for (Fault fault : FAULTS) {
-            Optional<Log.Sighting> first =
-                    byFault.getOrDefault(fault, List.of()).stream().findFirst();
-            all.addAll(check(fault)
+        for (IndexedFault entry : Faults.INDEX) {
+            Optional<Log.Sighting> first = Optional.ofNullable(firsts.get(entry));
+            all.addAll(check(entry)
                     .of(
-                            fault,
+                            entry,
                             first,
                             first.filter(one -> job.fails() && one.symptom().weight() == Symptom.Weight.CAUSE)
                                     .map(one -> LogFindings.severity(job, one))

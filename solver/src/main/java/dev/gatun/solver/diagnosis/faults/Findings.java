@@ -89,13 +89,12 @@ public final class Findings {
 
     /** Whether another fault is found at all. */
     public boolean has(Class<? extends Fault> other) {
-        return !diagnosis.check(Diagnosis.fault(other)).ranksByCase.isEmpty();
+        return !diagnosis.check(other).ranksByCase.isEmpty();
     }
 
     /** Whether another fault is found on this rank, and may make this one beside the point. */
     public boolean has(Class<? extends Fault> other, RankFacts rank) {
-        return diagnosis.check(Diagnosis.fault(other)).ranksByCase.values().stream()
-                .anyMatch(ranks -> ranks.containsKey(rank.rank()));
+        return diagnosis.check(other).ranksByCase.values().stream().anyMatch(ranks -> ranks.containsKey(rank.rank()));
     }
 
     /** They take long for a large job, so all faults share them. */
@@ -104,13 +103,13 @@ public final class Findings {
     }
 
     /** A {@code sighting} of the fault is quoted, and where the job failed it may make them graver. */
-    List<Found> of(Fault fault, Optional<Log.Sighting> sighting, Severity least) {
+    List<Found> of(IndexedFault entry, Optional<Log.Sighting> sighting, Severity least) {
         List<Found> all = new ArrayList<>();
         ranksByCase.forEach((alike, pooled) -> {
             List<RankFacts> seen =
                     pooled.values().stream().filter(RankFacts::wasSeen).toList();
             all.add(new Found(
-                    fault,
+                    entry.fault(),
                     Collections.min(List.of(alike.severity(), least)),
                     alike.evidence(),
                     alike.fix(),

@@ -28,7 +28,12 @@ final class LogFindings {
     }
 
     private static Fault lastResort() {
-        return Diagnosis.FAULTS.stream().filter(Fault::isLastResort).findFirst().orElseThrow();
+        return Faults.INDEX.stream()
+                .filter(IndexedFault::isOfProgram)
+                .map(IndexedFault::fault)
+                .filter(Fault::isLastResort)
+                .findFirst()
+                .orElseThrow();
     }
 
     private static boolean hasError(List<Found> all) {
@@ -41,7 +46,7 @@ final class LogFindings {
         Optional<FirstError> first = job.firstError();
         for (Log.Sighting sighting : sightings) {
             Symptom symptom = sighting.symptom();
-            Fault fault = Diagnosis.faultOf(symptom);
+            Fault fault = Faults.of(symptom);
             boolean sequel = symptom.weight() == Symptom.Weight.SEQUEL;
             boolean afterFirst = first.filter(error -> !error.isEcho() && error.number() < sighting.number())
                     .isPresent();

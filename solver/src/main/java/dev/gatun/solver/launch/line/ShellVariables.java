@@ -1,6 +1,6 @@
 package dev.gatun.solver.launch.line;
 
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.layer.Layers;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -92,7 +92,7 @@ final class ShellVariables {
         } else if (first.equals("export") || (first.matches("declare|typeset") && words.contains("-x"))) {
             for (String argument : words.subList(1, words.size())) {
                 String name = argument.split("\\+?=", 2)[0];
-                if (WANTED.matcher(name).matches() || Layers.dependsOn(name) || Diagnosis.reads(name)) {
+                if (WANTED.matcher(name).matches() || Layers.dependsOn(name) || Faults.read(name)) {
                     exported.add(name);
                 }
                 assign(argument, certain);

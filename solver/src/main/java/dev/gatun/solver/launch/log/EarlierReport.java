@@ -1,7 +1,7 @@
 package dev.gatun.solver.launch.log;
 
 import dev.gatun.solver.diagnosis.evidence.Severity;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.program.JobFailed;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.Verdict;
@@ -41,7 +41,7 @@ final class EarlierReport {
         }
         if (line.startsWith("error ") || line.startsWith("warning ") || line.startsWith("note ")) {
             Matcher head = HEADLINE.matcher(line);
-            open = head.matches() && Diagnosis.ids().contains(head.group(2))
+            open = head.matches() && Faults.ids().contains(head.group(2))
                     ? Optional.of(new Printed(
                             Finding.of(
                                     head.group(2),
@@ -84,7 +84,7 @@ final class EarlierReport {
             return ofLog;
         }
         boolean hasError = own.stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
-        String lastResort = Diagnosis.fault(JobFailed.class).id();
+        String lastResort = Faults.of(JobFailed.class).id();
         Stream<Finding> rest = ofLog.findings().stream()
                 .filter(finding -> own.stream().noneMatch(one -> one.id().equals(finding.id())))
                 .filter(finding -> !hasError || !finding.id().equals(lastResort));

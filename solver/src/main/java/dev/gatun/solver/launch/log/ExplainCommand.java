@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Report;
@@ -86,7 +87,7 @@ public final class ExplainCommand implements Subcommand {
     static final class FindingIds implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Diagnosis.ids().iterator();
+            return Faults.ids().iterator();
         }
     }
 

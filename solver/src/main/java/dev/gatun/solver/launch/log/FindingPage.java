@@ -5,8 +5,8 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
 import dev.gatun.solver.diagnosis.faults.About;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.platform.FixText;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Row;
@@ -21,7 +21,7 @@ final class FindingPage {
     private FindingPage() {}
 
     static PlainText of(String id, List<KnownIssue> issues) {
-        return Diagnosis.FAULTS.stream()
+        return Faults.all().stream()
                 .filter(fault -> fault.id().equals(id))
                 .findFirst()
                 .map(FindingPage::of)
@@ -54,7 +54,7 @@ final class FindingPage {
                 .map(FindingPage::of)
                 .orElseThrow(() -> {
                     List<String> near = Stream.concat(
-                                    Diagnosis.ids().stream(), issues.stream().map(KnownIssue::id))
+                                    Faults.ids().stream(), issues.stream().map(KnownIssue::id))
                             .filter(other -> other.contains(id))
                             .limit(MOST_SUGGESTED)
                             .toList();

@@ -6,7 +6,7 @@ import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class KnownIssues {
                         where + Text.quoted(text) + " must start with four characters other than *");
             }
         }
-        if (!Diagnosis.ids().contains(issue.finding().orElse(KnownIssue.FINDING))) {
+        if (!Faults.ids().contains(issue.finding().orElse(KnownIssue.FINDING))) {
             throw new IllegalArgumentException(
                     where + "there is no finding " + Text.quoted(issue.finding().orElseThrow()));
         }

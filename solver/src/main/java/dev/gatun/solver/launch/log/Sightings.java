@@ -5,7 +5,8 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
+import dev.gatun.solver.diagnosis.faults.IndexedFault;
 import dev.gatun.solver.diagnosis.faults.program.JobFailed;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,12 +15,13 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Looks for the faults' error texts and those of known issues. It keeps one line for each, however long the output. */
 final class Sightings {
-    /** A known issue's {@code symptom} is still without what its text captures. */
-    record Subject(Symptom symptom, Optional<KnownIssue> issue) {}
+    /** {@code symptom} takes what each * of the text has matched. It is asked only once that has been seen. */
+    record Subject(List<String> texts, Function<List<String>, Symptom> symptom) {}
 
     /** {@code isCondition} is whether it is one of the texts that must be somewhere in the log too. */
     record Needle(Subject subject, List<String> pieces, boolean isCondition) {
@@ -54,13 +56,21 @@ final class Sightings {
 
     Sightings(UnaryOperator<String> hide, List<KnownIssue> issues) {
         this.hide = hide;
-        Diagnosis.FAULTS.forEach(fault ->
-                fault.symptoms().forEach(symptom -> file(new Subject(symptom, Optional.empty()), List.of())));
-        issues.forEach(issue -> file(new Subject(issue.symptom(List.of()), Optional.of(issue)), issue.with()));
+        for (IndexedFault entry : Faults.INDEX) {
+            for (int at = 0; at < entry.texts.size(); at++) {
+                int number = at;
+                file(
+                        new Subject(
+                                entry.texts.get(at),
+                                _ -> entry.fault().symptoms().get(number)),
+                        List.of());
+            }
+        }
+        issues.forEach(issue -> file(new Subject(issue.texts(), issue::symptom), issue.with()));
     }
 
     private void file(Subject subject, List<String> conditions) {
-        subject.symptom().texts().forEach(text -> file(subject, text, false));
+        subject.texts().forEach(text -> file(subject, text, false));
         conditions.forEach(text -> file(subject, text, true));
         if (conditions.isEmpty()) {
             met.add(subject);
@@ -109,24 +119,26 @@ final class Sightings {
             met.add(subject);
             return;
         }
-        if (subject.symptom().texts().stream()
-                .anyMatch(text -> text.startsWith("!") && line.contains(text.substring(1)))) {
+        if (subject.texts().stream().anyMatch(text -> text.startsWith("!") && line.contains(text.substring(1)))) {
             return;
         }
-        harmless |= subject.symptom().severity() != ERROR;
-        Seen before = seen.get(subject);
-        if (before != null) {
-            before.count++;
-            before.lastLine = number;
-            return;
+        Seen own = seen.get(subject);
+        if (own == null) {
+            String hidden = hide.apply(line);
+            int shown =
+                    hidden.equals(line) ? at : hidden.indexOf(needle.pieces().getFirst());
+            Symptom symptom = subject.symptom()
+                    .apply(
+                            shown < 0
+                                    ? List.of()
+                                    : captures(hidden, shown, needle).orElse(List.of()));
+            own = new Seen(new Log.Sighting(symptom, quote(hidden, shown), number, 1), needle.letters());
+            seen.put(subject, own);
+        } else {
+            own.count++;
+            own.lastLine = number;
         }
-        String hidden = hide.apply(line);
-        int shown = hidden.equals(line) ? at : hidden.indexOf(needle.pieces().getFirst());
-        Symptom symptom = subject.issue()
-                .map(issue -> issue.symptom(
-                        shown < 0 ? List.of() : captures(hidden, shown, needle).orElse(List.of())))
-                .orElse(subject.symptom());
-        seen.put(subject, new Seen(new Log.Sighting(symptom, quote(hidden, shown), number, 1), needle.letters()));
+        harmless |= own.first.symptom().severity() != ERROR;
     }
 
     /** The part of a long line that lies round this place. */
@@ -152,7 +164,7 @@ final class Sightings {
 
     /** Those that tell most come first, and then the earliest. */
     List<Log.Sighting> all() {
-        List<Symptom> unexplained = Diagnosis.fault(JobFailed.class).symptoms();
+        List<Symptom> unexplained = Faults.of(JobFailed.class).symptoms();
         List<Seen> all =
                 seen.keySet().stream().filter(met::contains).map(seen::get).toList();
         return all.stream()

@@ -1,7 +1,7 @@
 package dev.gatun.solver.launch.search;
 
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.Remedy;
 import dev.gatun.solver.diagnosis.faults.launch.LaunchRefused;
@@ -40,13 +40,12 @@ final class CureSearch {
     /** Some trials, which may end the search. */
     private interface Step extends Supplier<Optional<Cure>> {}
 
-    static final Fault HARMFUL = Diagnosis.fault(HarmfulSetting.class);
+    static final Fault HARMFUL = Faults.of(HarmfulSetting.class);
 
-    private static final Fault LOST = Diagnosis.fault(SettingLost.class);
-    private static final Set<Fault> SLOW_PATHS =
-            Set.of(Diagnosis.fault(TcpFallback.class), Diagnosis.fault(TcpWithinNode.class));
+    private static final Fault LOST = Faults.of(SettingLost.class);
+    private static final Set<Fault> SLOW_PATHS = Set.of(Faults.of(TcpFallback.class), Faults.of(TcpWithinNode.class));
     private static final List<Fault> COLLECTIVES =
-            List.of(Diagnosis.fault(InterfaceUnusable.class), Diagnosis.fault(NcclPathBroken.class));
+            List.of(Faults.of(InterfaceUnusable.class), Faults.of(NcclPathBroken.class));
     private static final int MOST_SINGLY = 8;
 
     /** Less could be the noise of a busy node. */
@@ -121,26 +120,24 @@ final class CureSearch {
         }
         boolean inCollectives = job.outcome().reached().isOfCollectives();
         boolean guess = !job.isCertain();
-        boolean unloadable = likely.contains(Diagnosis.fault(ProgramUnloadable.class));
-        Stream<Fault> hinted =
-                job.outcome().log().sightings().stream().map(sighting -> Diagnosis.faultOf(sighting.symptom()));
-        List<Fault> others = guess
-                ? Stream.concat(hinted, Diagnosis.FAULTS.stream()).distinct().toList()
-                : List.of();
+        boolean unloadable = likely.contains(Faults.of(ProgramUnloadable.class));
+        Stream<Fault> hinted = job.outcome().log().sightings().stream().map(sighting -> Faults.of(sighting.symptom()));
+        List<Fault> others =
+                guess ? Stream.concat(hinted, Faults.all().stream()).distinct().toList() : List.of();
         return first(
-                each(Diagnosis.fault(LaunchRefused.class), launcher.refusedOptions()),
+                each(Faults.of(LaunchRefused.class), launcher.refusedOptions()),
                 each(LOST, unloadable ? launcher.forwarding() : List.of()),
                 remedies(likely, false),
                 byHalves(HARMFUL, suspects.tuning()),
                 each(LOST, launcher.forwarding()),
                 remedies(
                         job.outcome().reached().isOptional() && !inCollectives
-                                ? List.of(Diagnosis.fault(LayerBroken.class))
+                                ? List.of(Faults.of(LayerBroken.class))
                                 : List.of(),
                         false),
                 remedies(inCollectives ? COLLECTIVES : List.of(), false),
                 remedies(inCollectives ? COLLECTIVES : List.of(), true),
-                each(Diagnosis.fault(StackMismatch.class), suspects.libraries()),
+                each(Faults.of(StackMismatch.class), suspects.libraries()),
                 each(HARMFUL, suspects.options(false)),
                 remedies(likely, true),
                 each(HARMFUL, suspects.options(true)),
@@ -165,25 +162,23 @@ final class CureSearch {
         Fault.Blame blame = job.blame();
         List<Step> steps = new ArrayList<>(List.of(
                 remedies(likely, false),
-                remedies(List.of(Diagnosis.fault(StackOverflow.class)), false),
+                remedies(List.of(Faults.of(StackOverflow.class)), false),
                 each(LOST, launcher.forwarding()),
-                each(Diagnosis.fault(StackMismatch.class), suspects.libraries()),
+                each(Faults.of(StackMismatch.class), suspects.libraries()),
                 remedies(likely, true)));
         if (blame != Fault.Blame.SURE) {
             steps.addAll(List.of(
                     byHalves(HARMFUL, suspects.tuning()),
                     byHalves(HARMFUL, suspects.ofLibraries()),
                     each(HARMFUL, suspects.userPackages()),
-                    remedies(List.of(Diagnosis.fault(LimitTooLow.class)), false),
+                    remedies(List.of(Faults.of(LimitTooLow.class)), false),
                     each(HARMFUL, suspects.options(false)),
                     each(HARMFUL, suspects.options(true)),
                     each(HARMFUL, suspects.wrappers())));
         }
         if (blame == Fault.Blame.NONE) {
             List<Fault> layers = List.of(
-                    Diagnosis.fault(LayerBroken.class),
-                    Diagnosis.fault(SingleCopyDenied.class),
-                    Diagnosis.fault(NcclPathBroken.class));
+                    Faults.of(LayerBroken.class), Faults.of(SingleCopyDenied.class), Faults.of(NcclPathBroken.class));
             steps.addAll(List.of(remedies(layers, false), () -> workaround, remedies(layers, true)));
         }
         steps.addAll(List.of(() -> workaround, () -> partial));

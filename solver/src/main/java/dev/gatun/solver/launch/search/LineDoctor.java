@@ -10,6 +10,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Gaps;
 import dev.gatun.solver.diagnosis.faults.script.WorkRepeated;
 import dev.gatun.solver.diagnosis.report.Finding;
@@ -153,7 +154,7 @@ public final class LineDoctor {
         return !serial
                 ? Optional.empty()
                 : Optional.of(Finding.of(
-                                Diagnosis.fault(WorkRepeated.class).id(),
+                                Faults.of(WorkRepeated.class).id(),
                                 job.evidence().platforms().launchDirectly() ? NOTE : WARNING,
                                 program + " shows no MPI, so each of its "
                                         + job.outcome().tasks() + " copies may do all the work",

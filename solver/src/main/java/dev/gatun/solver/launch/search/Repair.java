@@ -6,8 +6,8 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.WARNING;
 import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Severity;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.program.JobFailed;
 import dev.gatun.solver.diagnosis.faults.program.LayerBroken;
@@ -72,7 +72,7 @@ record Repair(Trials trials, Consumer<Finding> findings) {
     }
 
     private void failed(Severity severity, String evidence, String fix, Optional<String> quote) {
-        findings.accept(Finding.of(Diagnosis.fault(JobFailed.class).id(), severity, evidence, fix)
+        findings.accept(Finding.of(Faults.of(JobFailed.class).id(), severity, evidence, fix)
                 .quoting(quote)
                 .unverified());
     }

@@ -4,7 +4,7 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 
 import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Text;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.report.Finding;
 import java.util.HashSet;
 import java.util.List;
@@ -17,9 +17,8 @@ public final class FindingOptions {
     static final class FaultId implements ITypeConverter<String> {
         @Override
         public String convert(String id) {
-            if (!Diagnosis.ids().contains(id)) {
-                throw new IllegalArgumentException(
-                        Text.quoted(id) + " is none of " + String.join(", ", Diagnosis.ids()));
+            if (!Faults.ids().contains(id)) {
+                throw new IllegalArgumentException(Text.quoted(id) + " is none of " + String.join(", ", Faults.ids()));
             }
             return id;
         }

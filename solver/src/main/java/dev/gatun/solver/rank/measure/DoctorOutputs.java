@@ -5,8 +5,8 @@ import dev.gatun.solver.base.picture.MatrixPicture;
 import dev.gatun.solver.base.picture.PictureSupport;
 import dev.gatun.solver.base.text.Console;
 import dev.gatun.solver.base.text.Failure;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.links.Edge;
 import dev.gatun.solver.diagnosis.links.Edges;
 import dev.gatun.solver.diagnosis.links.LinkMatrix;
@@ -69,7 +69,7 @@ public final class DoctorOutputs {
                         report.nodes().isEmpty() ? "gatun.doctor" : "gatun.check",
                         Stream.concat(
                                         CheckRows.cases(report.nodes()).stream(),
-                                        Diagnosis.FAULTS.stream().map(fault -> testCase(fault, report)))
+                                        Faults.all().stream().map(fault -> testCase(fault, report)))
                                 .toList())));
         List<Edge> edges = files.isEmpty() ? List.of() : Edges.of(report.evidence());
         for (Path file : files) {

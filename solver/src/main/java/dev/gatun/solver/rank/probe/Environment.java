@@ -1,6 +1,6 @@
 package dev.gatun.solver.rank.probe;
 
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.layer.Layers;
 import dev.gatun.solver.diagnosis.platform.Platforms;
 import java.util.Map;
@@ -20,7 +20,7 @@ public final class Environment {
         Map<String, String> allowed = new TreeMap<>();
         environment.forEach((name, value) -> {
             if (NAMES.contains(name)
-                    || Diagnosis.reads(name)
+                    || Faults.read(name)
                     || Platforms.isReported(name)
                     || (Layers.isReported(name) && Secrets.isRead(name))) {
                 allowed.put(name, value.substring(0, Math.min(value.length(), MAX_VALUE_LENGTH)));

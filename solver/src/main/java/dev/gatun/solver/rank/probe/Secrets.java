@@ -1,6 +1,6 @@
 package dev.gatun.solver.rank.probe;
 
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.layer.Layers;
 import dev.gatun.solver.diagnosis.platform.Apptainer;
 import java.util.Collection;
@@ -80,7 +80,7 @@ public final class Secrets {
     public static boolean isRead(String variable) {
         String name = variable.replaceFirst("^(" + String.join("|", Apptainer.PREFIXES) + ")", "");
         return (Layers.isTunedBy(name)
-                        || Diagnosis.reads(name)
+                        || Faults.read(name)
                         || READ.matcher(name).matches())
                 && !isTelling(variable);
     }

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** A line of a fault's {@link Examples}. {@code expected} is its severity and parts of its evidence and fix, or "quiet". */
 record Example(Fault fault, String given, List<String> expected) {
-    static final List<Example> ALL = Diagnosis.FAULTS.stream()
+    static final List<Example> ALL = Faults.all().stream()
             .flatMap(fault -> Stream.ofNullable(fault.getClass().getAnnotation(Examples.class))
                     .flatMap(examples -> examples.value().lines())
                     .map(line -> line.split("\\s+-> ", 2))

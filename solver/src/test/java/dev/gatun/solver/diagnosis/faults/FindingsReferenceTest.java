@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class FindingsReferenceTest {
     @Test
     void theReferenceIsWhatTheRulesSay() throws IOException {
-        Map<String, String> sections = Diagnosis.FAULTS.stream()
+        Map<String, String> sections = Faults.all().stream()
                 .sorted(Comparator.comparing(Fault::id))
                 .collect(Collectors.groupingBy(
                         fault -> fault.about().topic().name(),
@@ -36,7 +36,7 @@ class FindingsReferenceTest {
                 .as("renew it with -Dtest=FindingsReferenceTest -Dgatun.record")
                 .hasContent(made);
         assertThat(made.lines())
-                .containsAll(Diagnosis.ids().stream().map(id -> "### " + id).toList());
+                .containsAll(Faults.ids().stream().map(id -> "### " + id).toList());
     }
 
     private static String entry(Fault fault) {

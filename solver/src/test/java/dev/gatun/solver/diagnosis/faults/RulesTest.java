@@ -80,9 +80,9 @@ class RulesTest {
     /** One that only a trial can show has a recorded case instead. */
     @Test
     void everyFaultHasExamplesBothWays() {
-        List<String> ids = Diagnosis.ids();
+        List<String> ids = Faults.ids();
         assertThat(ids).doesNotHaveDuplicates();
-        List<Fault> seen = Diagnosis.FAULTS.stream()
+        List<Fault> seen = Faults.all().stream()
                 .filter(fault -> !fault.symptoms().isEmpty()
                         || Stream.of(fault.getClass().getDeclaredMethods())
                                 .anyMatch(method -> method.getName().equals("check")))
@@ -123,7 +123,7 @@ class RulesTest {
                 .verdict(Set.of())
                 .findings();
 
-        assertThat(rules).hasSameSizeAs(Diagnosis.ids());
+        assertThat(rules).hasSameSizeAs(Faults.ids());
         assertThat(findings).extracting(Finding::id).containsExactly("ucx-no-cuda");
     }
 

@@ -12,6 +12,7 @@ import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Speaker;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.layer.Errno;
 import dev.gatun.solver.diagnosis.report.Finding;
@@ -362,7 +363,7 @@ class ExplainTest {
     void everyKnownIssueIsNamedInItsExample() throws IOException {
         assertThat(ISSUES.stream().map(KnownIssue::id))
                 .hasSizeGreaterThan(200)
-                .doesNotContainAnyElementsOf(Diagnosis.ids());
+                .doesNotContainAnyElementsOf(Faults.ids());
         assertThat(ISSUES.stream().map(KnownIssue::source)).allMatch(source -> source.startsWith("http"));
         assertThat(ISSUES.stream().filter(issue -> !isNamedInItsExample(issue)).map(KnownIssue::id))
                 .isEmpty();
@@ -405,7 +406,7 @@ class ExplainTest {
 
     @Test
     void everyFindingHasAPage() {
-        assertThat(Diagnosis.ids())
+        assertThat(Faults.ids())
                 .allSatisfy(id -> assertThat(FindingPage.of(id, ISSUES).on(Terminal.NONE))
                         .hasSizeGreaterThan(id.length() + 30)
                         .doesNotContain("]("));

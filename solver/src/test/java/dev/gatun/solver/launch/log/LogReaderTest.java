@@ -6,6 +6,7 @@ import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.faults.Scenario;
 import dev.gatun.solver.rank.probe.Secrets;
@@ -45,7 +46,7 @@ class LogReaderTest {
 
     @Test
     void everyTextIsFound() throws IOException {
-        for (Fault fault : Diagnosis.FAULTS) {
+        for (Fault fault : Faults.all()) {
             for (Symptom symptom : fault.symptoms()) {
                 for (String text : symptom.texts().stream()
                         .filter(some -> !some.startsWith("!"))
@@ -55,7 +56,7 @@ class LogReaderTest {
                                     .sightings())
                             .as(text)
                             .anyMatch(sighting -> sighting.symptom().equals(symptom)
-                                    && Diagnosis.faultOf(symptom).equals(fault)
+                                    && Faults.of(symptom).equals(fault)
                                     && sighting.number() == 2);
                 }
             }
@@ -162,8 +163,7 @@ class LogReaderTest {
         });
         assertThat(lines).isEqualTo(text.lines().toList());
         assertThat(log.log().sightings().stream()
-                        .anyMatch(sighting ->
-                                Diagnosis.faultOf(sighting.symptom()).id().equals("single-copy-denied")))
+                        .anyMatch(sighting -> Faults.of(sighting.symptom()).id().equals("single-copy-denied")))
                 .isEqualTo(text.contains("Read -1"));
     }
 }

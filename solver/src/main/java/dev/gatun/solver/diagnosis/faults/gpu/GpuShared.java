@@ -9,9 +9,9 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.faults.About;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.Need;
 import dev.gatun.solver.diagnosis.faults.script.ScriptGpus;
@@ -102,7 +102,7 @@ public final class GpuShared extends Fault {
                 && job.log().stream()
                         .flatMap(log -> log.sightings().stream())
                         .anyMatch(sighting -> sighting.isFatalCause()
-                                && Diagnosis.faultOf(sighting.symptom()).equals(this));
+                                && Faults.of(sighting.symptom()).equals(this));
     }
 
     /** No setting lets one MIG instance open another's memory. */

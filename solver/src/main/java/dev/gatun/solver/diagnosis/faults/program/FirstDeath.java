@@ -14,8 +14,8 @@ import dev.gatun.solver.diagnosis.evidence.Signal;
 import dev.gatun.solver.diagnosis.evidence.Speaker;
 import dev.gatun.solver.diagnosis.evidence.Stack;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.node.ShmSmall;
 import dev.gatun.solver.diagnosis.fix.Fix;
@@ -98,7 +98,7 @@ record FirstDeath(
                 .flatMap(log -> log.sightings().stream())
                 .filter(job::heeds)
                 .anyMatch(sighting -> {
-                    Fault fault = Diagnosis.faultOf(sighting.symptom());
+                    Fault fault = Faults.of(sighting.symptom());
                     return sighting.symptom().severity() == ERROR
                             && (sighting.symptom().finding().isEmpty() || sighting.isFatalCause())
                             && (sighting.symptom().finding().isPresent()

@@ -14,9 +14,9 @@ import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Stack;
 import dev.gatun.solver.diagnosis.faults.About;
-import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
+import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.Need;
 import dev.gatun.solver.diagnosis.fix.Fix;
@@ -134,7 +134,7 @@ public final class JobStalled extends Fault {
     public static boolean timedOut(Evidence job) {
         return job.log().stream()
                 .flatMap(log -> log.sightings().stream())
-                .anyMatch(sighting -> Diagnosis.faultOf(sighting.symptom()) instanceof JobStalled);
+                .anyMatch(sighting -> Faults.of(sighting.symptom()) instanceof JobStalled);
     }
 
     private static List<RankFacts> numbered(Evidence job, List<Integer> ranks) {
