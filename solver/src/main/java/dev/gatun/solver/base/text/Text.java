@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 
 /** Values as people read them, the same in every locale. */
 public final class Text {
@@ -77,7 +78,7 @@ public final class Text {
 
     /** As in "0-3,8". */
     public static String ranges(Collection<Integer> numbers) {
-        int[] sorted = numbers.stream().mapToInt(n -> n).sorted().distinct().toArray();
+        int[] sorted = new TreeSet<>(numbers).stream().mapToInt(n -> n).toArray();
         StringJoiner text = new StringJoiner(",");
         int first = 0;
         for (int last = 0; last < sorted.length; last++) {

@@ -31,7 +31,8 @@ public record Section(String title, List<Row> rows, boolean isDrawn) {
                                 "Launch", report.launch().map(Section::launch).orElse(List.of())),
                         new Section("What it ran on", SelfReport.of(report)),
                         new Section("Measurements", MeasurementRows.of(report)),
-                        new Section("Pairs", PairRows.of(report.evidence())),
+                        new Section(
+                                "Pairs", report.measurements().isEmpty() ? List.of() : PairRows.of(report.evidence())),
                         new Section("By message size", CheckRows.curves(report.curves())),
                         new Section("Figures", CheckRows.figures(report.nodes())),
                         drawn("Usage", UsageRows.of(report)),

@@ -21,6 +21,9 @@ final class UsageRows {
     private UsageRows() {}
 
     static List<Row> of(Report report) {
+        if (report.usage().isEmpty()) {
+            return List.of();
+        }
         JobTime all = new JobTime(report.usage());
         // After an early failure the shares show only the other ranks' wait.
         boolean failed = report.findings().stream().anyMatch(finding -> finding.severity() == Severity.ERROR);

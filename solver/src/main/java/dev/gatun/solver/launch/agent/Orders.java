@@ -2,7 +2,6 @@ package dev.gatun.solver.launch.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.gatun.solver.base.text.Json;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -33,19 +32,35 @@ public record Orders(
 
     private static final String MARK = "orders:";
 
+    /** No argument of a process can hold it. */
+    private static final String SEPARATOR = "\0";
+
     public Orders on(Scope otherScope, String otherTarget) {
         return new Orders(key, otherScope, otherTarget, program, insists, lookSeconds);
     }
 
+    /** Not as JSON, since the job would wait for two JVMs to start a parser. */
     public String word() {
-        return MARK
-                + Base64.getUrlEncoder()
-                        .withoutPadding()
-                        .encodeToString(Json.write(this).getBytes(UTF_8));
+        String parts = String.join(
+                SEPARATOR,
+                key,
+                scope.name(),
+                target,
+                Boolean.toString(insists),
+                lookSeconds + program.map(SEPARATOR::concat).orElse(""));
+        return MARK + Base64.getUrlEncoder().withoutPadding().encodeToString(parts.getBytes(UTF_8));
     }
 
     static Orders parse(String word) {
-        return Json.read(new String(Base64.getUrlDecoder().decode(word.substring(MARK.length())), UTF_8), Orders.class);
+        String[] parts =
+                new String(Base64.getUrlDecoder().decode(word.substring(MARK.length())), UTF_8).split(SEPARATOR, 6);
+        return new Orders(
+                parts[0],
+                Scope.valueOf(parts[1]),
+                parts[2],
+                parts.length > 5 ? Optional.of(parts[5]) : Optional.empty(),
+                Boolean.parseBoolean(parts[3]),
+                Double.parseDouble(parts[4]));
     }
 
     /** Whether this is the command line of an agent, or of what starts one. */

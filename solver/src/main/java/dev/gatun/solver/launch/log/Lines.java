@@ -27,15 +27,12 @@ public final class Lines {
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer, held, buffer.length - held)) {
             int start = 0;
             int end = held + count;
-            for (int at = held; at < end; at++) {
-                char c = buffer[at];
-                if (c == '\n' && afterReturn) {
-                    start = at + 1;
-                } else if (c == '\n' || c == '\r') {
+            for (int at = lineEnd(buffer, held, end); at < end; at = lineEnd(buffer, at + 1, end)) {
+                if (!afterReturn || at > start || buffer[at] == '\r') {
                     receiver.line(new String(buffer, start, at - start), number++);
-                    start = at + 1;
                 }
-                afterReturn = c == '\r';
+                start = at + 1;
+                afterReturn = buffer[at] == '\r';
             }
             if (end - start == buffer.length) {
                 receiver.line(new String(buffer), number);
@@ -47,5 +44,14 @@ public final class Lines {
         if (held > 0) {
             receiver.line(new String(buffer, 0, held), number);
         }
+    }
+
+    /** Gives {@code end} if there is none before it. */
+    private static int lineEnd(char[] buffer, int from, int end) {
+        int at = from;
+        while (at < end && (buffer[at] > '\r' || (buffer[at] != '\n' && buffer[at] != '\r'))) {
+            at++;
+        }
+        return at;
     }
 }

@@ -69,10 +69,11 @@ public final class LogReader {
 
     /** Without colours, and without the hard spaces of a log that was pasted from a ticket. */
     static String plain(String printed) {
-        return (printed.indexOf('\033') >= 0 || printed.indexOf('^') >= 0
-                        ? COLOURS.matcher(printed).replaceAll("")
-                        : printed)
-                .replace('\u00A0', ' ');
+        String bare = printed.indexOf('\033') >= 0 || printed.indexOf('^') >= 0
+                ? COLOURS.matcher(printed).replaceAll("")
+                : printed;
+        // replace is much slower than indexOf to find nothing.
+        return bare.indexOf('\u00A0') >= 0 ? bare.replace('\u00A0', ' ') : bare;
     }
 
     public void read(String printed, long number) {

@@ -1,21 +1,23 @@
 package dev.gatun.solver.launch.log;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ObjIntConsumer;
 
-/** Finds many texts in a line at once. They are filed by a hash of their first four letters, so most letters cost one look-up. */
+/** Finds many texts in a line at once. They are filed by their first four letters, and most letters cost one look at a filter. */
 final class TextIndex<T> {
     static final int SHORTEST = 4;
 
     private record Entry<T>(String text, T value) {}
 
-    private static final int HASH_BITS = 16;
+    private static final int HASH_BITS = 17;
 
-    /** For each hash, its place in {@code buckets}; the first of those is empty. */
-    private final char[] places = new char[1 << HASH_BITS];
+    /** Whether some text has this hash. */
+    private final boolean[] filter = new boolean[1 << HASH_BITS];
 
-    private final List<List<Entry<T>>> buckets = new ArrayList<>(List.of(List.of()));
+    private final Map<Integer, List<Entry<T>>> byWindow = new LinkedHashMap<>();
 
     /** The low bytes of the last four letters. */
     private static int window(int before, char next) {
@@ -31,17 +33,13 @@ final class TextIndex<T> {
         for (int at = 0; at < SHORTEST; at++) {
             window = window(window, text.charAt(at));
         }
-        int hash = hash(window);
-        if (places[hash] == 0) {
-            places[hash] = (char) buckets.size();
-            buckets.add(new ArrayList<>());
-        }
-        buckets.get(places[hash]).add(new Entry<>(text, value));
+        filter[hash(window)] = true;
+        byWindow.computeIfAbsent(window, _ -> new ArrayList<>()).add(new Entry<>(text, value));
     }
 
     /** Files each of its texts in another too, for one value. */
     <V> void addTo(TextIndex<V> other, V value) {
-        for (List<Entry<T>> bucket : buckets) {
+        for (List<Entry<T>> bucket : byWindow.values()) {
             for (Entry<T> entry : bucket) {
                 other.add(entry.text(), value);
             }
@@ -53,15 +51,14 @@ final class TextIndex<T> {
         int window = 0;
         for (int at = 0; at < line.length(); at++) {
             window = window(window, line.charAt(at));
-            int place = places[hash(window)];
-            if (place != 0) {
-                findAt(line, at + 1 - SHORTEST, buckets.get(place), found);
+            if (filter[hash(window)]) {
+                findAt(line, at + 1 - SHORTEST, window, found);
             }
         }
     }
 
-    private void findAt(String line, int start, List<Entry<T>> bucket, ObjIntConsumer<T> found) {
-        for (Entry<T> entry : bucket) {
+    private void findAt(String line, int start, int window, ObjIntConsumer<T> found) {
+        for (Entry<T> entry : byWindow.getOrDefault(window, List.of())) {
             if (line.startsWith(entry.text(), start)) {
                 found.accept(entry.value(), start);
             }

@@ -128,11 +128,12 @@ final class Agents implements AutoCloseable {
         String complaint = "";
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                // The job need not wait while the first view is parsed.
+                heard.countDown();
                 boolean ours = channel.read(line, view -> {
                     open.compute(view.agent(), (_, _) -> view.isLast() ? null : view);
                     lookout.take(view);
                     kept.accept(view);
-                    heard.countDown();
                 });
                 complaint = ours || !complaint.isEmpty() || line.matches("srun: (?!error).*") ? complaint : line;
             }
