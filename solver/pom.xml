@@ -182,7 +182,7 @@
         <version>3.6.4</version>
         <executions>
           <execution>
-            <id>fault-index</id>
+            <id>pack-lists</id>
             <phase>process-classes</phase>
             <goals>
               <goal>exec</goal>
@@ -192,23 +192,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <classpath/>
-                <argument>dev.gatun.solver.diagnosis.faults.IndexedFault</argument>
-                <argument>${project.build.outputDirectory}</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>known-issues</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>-cp</argument>
-                <classpath/>
-                <argument>dev.gatun.solver.launch.log.ShippedIssues</argument>
+                <argument>dev.gatun.solver.packaging.PackLists</argument>
                 <argument>${project.basedir}/src/main/known-issues</argument>
                 <argument>${project.build.outputDirectory}</argument>
               </arguments>

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies every fault's check to one job's evidence. */
+/** Applies the faults' checks to one job's evidence. */
 public final class Diagnosis {
     private final Evidence job;
     private final Consumer<Runnable> guard;

@@ -1,9 +1,7 @@
 package dev.gatun.solver.diagnosis.faults;
 
-import dev.gatun.solver.base.files.PackedTexts;
+import dev.gatun.solver.base.text.PackedTexts;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,7 +19,7 @@ public final class IndexedFault {
     final List<Need> needs = new ArrayList<>();
     final List<String> variables;
 
-    /** Those of each of its symptoms. */
+    /** The texts of each of its symptoms. */
     public final List<List<String>> texts = new ArrayList<>();
 
     private @Nullable Fault fault;
@@ -38,8 +36,8 @@ public final class IndexedFault {
         }
     }
 
-    /** Writes the index. It takes the folder of the compiled classes. */
-    public static void main(String[] args) throws IOException {
+    /** For the build, which loads them all. */
+    public static List<Collection<String>> toPack() {
         List<Collection<String>> lists = new ArrayList<>();
         ServiceLoader.load(Fault.class).stream()
                 .map(ServiceLoader.Provider::get)
@@ -55,7 +53,7 @@ public final class IndexedFault {
                             List.of(Integer.toString(fault.symptoms().size()))));
                     fault.symptoms().forEach(symptom -> lists.add(symptom.texts()));
                 });
-        PackedTexts.write(Path.of(args[0]), IndexedFault.class, lists);
+        return lists;
     }
 
     static List<IndexedFault> readAll() {

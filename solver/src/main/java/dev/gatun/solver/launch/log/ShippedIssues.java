@@ -1,6 +1,6 @@
 package dev.gatun.solver.launch.log;
 
-import dev.gatun.solver.base.files.PackedTexts;
+import dev.gatun.solver.base.text.PackedTexts;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
@@ -18,14 +18,9 @@ import java.util.stream.Stream;
 public final class ShippedIssues {
     private ShippedIssues() {}
 
-    /** It takes the folder of the JSON files, and that of the compiled classes. */
-    public static void main(String[] args) throws IOException {
-        PackedTexts.write(
-                Path.of(args[1]),
-                ShippedIssues.class,
-                ofSources(Path.of(args[0])).stream()
-                        .flatMap(ShippedIssues::parts)
-                        .toList());
+    /** For the build, from the JSON files in this folder. */
+    public static List<Collection<String>> toPack(Path folder) throws IOException {
+        return ofSources(folder).stream().flatMap(ShippedIssues::parts).toList();
     }
 
     static List<KnownIssue> ofSources(Path folder) throws IOException {

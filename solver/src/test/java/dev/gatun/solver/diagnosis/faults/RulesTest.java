@@ -6,8 +6,7 @@ import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
-import dev.gatun.solver.diagnosis.evidence.LastWords;
-import dev.gatun.solver.diagnosis.evidence.Log;
+import dev.gatun.solver.diagnosis.evidence.Profile;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.diagnosis.report.Report;
@@ -15,7 +14,6 @@ import dev.gatun.solver.diagnosis.report.Section;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -109,10 +107,12 @@ class RulesTest {
     void eachRuleIsGuardedOnItsOwn() {
         Evidence seen = Scenario.healthy(4)
                 .with("facts.*.mpi.ucx.knows_cuda=false")
-                .report()
                 .evidence()
-                // With only its ranks' own view, some rules would not be run.
-                .with(new Log(List.of(), false, LastWords.NONE, Optional.empty()));
+                // Without usage and checked nodes, some rules would not be run.
+                .withUsage(Scenario.given("timed").evidence().usage(), Profile.NONE)
+                .withChecked(Scenario.given("checked wrong-answers most 0 0 0 0")
+                        .evidence()
+                        .checked());
         List<Runnable> rules = new ArrayList<>();
         List<Finding> findings = new Diagnosis(seen, rule -> {
                     rules.add(rule);

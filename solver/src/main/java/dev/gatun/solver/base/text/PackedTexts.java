@@ -1,12 +1,10 @@
-package dev.gatun.solver.base.files;
+package dev.gatun.solver.base.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -17,7 +15,6 @@ import java.util.StringJoiner;
 /** Lists of texts that the build leaves beside a class. To start a JSON parser would take a fifth of explain's time. */
 public final class PackedTexts {
     private static final String SEPARATOR = "\0";
-    private static final String SUFFIX = ".bin";
 
     /** Each list's length, and then its texts. */
     private final String[] words;
@@ -26,7 +23,7 @@ public final class PackedTexts {
 
     /** Reads those beside this class. */
     public PackedTexts(Class<?> owner) {
-        String name = owner.getSimpleName() + SUFFIX;
+        String name = "/" + resourceOf(owner);
         try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
             words = new String(in.readAllBytes(), UTF_8).split(SEPARATOR, -1);
         } catch (IOException e) {
@@ -34,8 +31,12 @@ public final class PackedTexts {
         }
     }
 
-    /** {@code classes} is the folder that the owner was compiled into. */
-    public static void write(Path classes, Class<?> owner, List<Collection<String>> lists) throws IOException {
+    /** Its name in the jar. */
+    public static String resourceOf(Class<?> owner) {
+        return owner.getName().replace('.', '/') + ".bin";
+    }
+
+    public static String pack(List<Collection<String>> lists) {
         StringJoiner all = new StringJoiner(SEPARATOR);
         for (Collection<String> list : lists) {
             all.add(Integer.toString(list.size()));
@@ -46,7 +47,7 @@ public final class PackedTexts {
                 all.add(text);
             }
         }
-        Files.writeString(classes.resolve(owner.getName().replace('.', '/') + SUFFIX), all.toString());
+        return all.toString();
     }
 
     public boolean hasMore() {
