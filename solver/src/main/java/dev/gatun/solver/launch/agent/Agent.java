@@ -110,7 +110,7 @@ public final class Agent {
         // Quiet ranks may wait for a worker that they have spawned, which must be found before that is called a stall.
         // PyTorch connects long after it starts.
         double longestScan = node.awaitsCollectives() && now() - changedAt < CONNECT_SECONDS
-                ? 1
+                ? 0.5
                 : looks.isQuiet() ? Math.clamp(orders.lookSeconds(), 0.5, LONGEST_SCAN_SECONDS) : LONGEST_SCAN_SECONDS;
         // Often while ranks come and MPI connects them.
         if (usage.readGpus(node.all())

@@ -38,12 +38,16 @@ final class NodeGpus {
         long peakBytes;
     }
 
+    /** A rank opens a GPU some time before NVML lists it. */
+    private static final int MOST_UNLISTED = 4;
+
     private final Consumer<String> lost;
     private final Map<Nvml.Gpu, Card> cards = new LinkedHashMap<>();
     private final Map<Integer, Nvml.Gpu> byRank = new HashMap<>();
     private @Nullable Nvml nvml;
     private Optional<String> driver = Optional.empty();
     private boolean tried;
+    private int unlistedReadings;
 
     NodeGpus(Consumer<String> lost) {
         this.lost = lost;
@@ -93,11 +97,13 @@ final class NodeGpus {
                         card.ranks.add(rank.number);
                     }
                 });
-            } else if (rank.probe.usesGpu()
-                    && byRank.isEmpty()
-                    && cards.values().stream().anyMatch(card -> card.use > 1)) {
-                lost.accept("which GPU each rank used: NVML lists none of them, as inside a container");
             }
+        }
+        boolean unlisted = byRank.isEmpty()
+                && ranks.stream().anyMatch(rank -> rank.probe.usesGpu())
+                && cards.values().stream().anyMatch(card -> card.use > 1);
+        if (unlisted && ++unlistedReadings > MOST_UNLISTED) {
+            lost.accept("which GPU each rank used: NVML lists none of them, as inside a container");
         }
         return changed;
     }

@@ -125,7 +125,7 @@ final class NodeRanks {
         var _ = rank.release(false);
     }
 
-    /** Says whether a rank has come, or has begun to use NCCL or Gloo. */
+    /** Says whether a rank has come, or has begun to use a GPU, NCCL or Gloo. */
     boolean scan() {
         RankFinder.Found found = RankFinder.find(orders);
         boolean came = false;
@@ -157,9 +157,9 @@ final class NodeRanks {
                 .forEach(one -> twinsByProcess
                         .computeIfAbsent(one.process().id(), _ -> follow(one))
                         .readMemory());
-        long before = withCollectives();
+        long before = uses();
         describe();
-        return came || withCollectives() > before;
+        return came || uses() > before;
     }
 
     boolean awaitsCollectives() {
@@ -168,10 +168,11 @@ final class NodeRanks {
                         rank.probe.hasTorch() && !rank.probe.transports().hasPaths());
     }
 
-    private long withCollectives() {
+    /** How many ranks use NCCL or Gloo, plus how many use a GPU. */
+    private int uses() {
         return ranks.values().stream()
-                .filter(rank -> rank.probe.collectives.isInUse())
-                .count();
+                .mapToInt(rank -> (rank.probe.collectives.isInUse() ? 1 : 0) + (rank.probe.usesGpu() ? 1 : 0))
+                .sum();
     }
 
     private void describe() {

@@ -18,6 +18,7 @@ final class NodeUsage {
     private final Map<Integer, Usage> ended = new TreeMap<>();
     private double polledAt;
     private double gpusAt;
+    private long gpuUsers;
     private int stopTurn;
 
     NodeUsage(Consumer<String> lost) {
@@ -28,9 +29,12 @@ final class NodeUsage {
     /** Says whether some rank has come to another GPU. */
     boolean readGpus(List<Rank> ranks) {
         double seconds = profile.now() - gpusAt;
-        if (seconds < Math.max(0.5, profile.window() / 4)) {
+        // A rank that has just opened a GPU may die of it within a second.
+        long users = ranks.stream().filter(rank -> rank.probe.usesGpu()).count();
+        if (users <= gpuUsers && seconds < Math.max(0.5, profile.window() / 4)) {
             return false;
         }
+        gpuUsers = users;
         gpusAt += seconds;
         return !ranks.isEmpty() && gpus.read(ranks, seconds);
     }

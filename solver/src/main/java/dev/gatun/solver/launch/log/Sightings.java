@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.evidence.Symptom;
 import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.IndexedFault;
 import dev.gatun.solver.diagnosis.faults.program.JobFailed;
+import dev.gatun.solver.rank.probe.Secrets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Looks for the faults' error texts and those of known issues. It keeps one line for each, however long the output. */
 final class Sightings {
@@ -128,10 +130,9 @@ final class Sightings {
             int shown =
                     hidden.equals(line) ? at : hidden.indexOf(needle.pieces().getFirst());
             Symptom symptom = subject.symptom()
-                    .apply(
-                            shown < 0
-                                    ? List.of()
-                                    : captures(hidden, shown, needle).orElse(List.of()));
+                    .apply((shown < 0 ? Optional.<List<String>>empty() : captures(hidden, shown, needle))
+                            .orElseGet(
+                                    () -> stillShown(captures(line, at, needle).orElseThrow(), hidden, needle)));
             own = new Seen(new Log.Sighting(symptom, quote(hidden, shown), number, 1), needle.letters());
             seen.put(subject, own);
         } else {
@@ -139,6 +140,14 @@ final class Sightings {
             own.lastLine = number;
         }
         harmless |= own.first.symptom().severity() != ERROR;
+    }
+
+    /** For a line in which a word of the text itself was hidden, since some variable has it as its value. */
+    private static List<String> stillShown(List<String> captured, String hidden, Needle needle) {
+        return IntStream.range(0, captured.size())
+                .mapToObj(at ->
+                        hidden.contains(needle.pieces().get(at) + captured.get(at)) ? captured.get(at) : Secrets.HIDDEN)
+                .toList();
     }
 
     /** The part of a long line that lies round this place. */

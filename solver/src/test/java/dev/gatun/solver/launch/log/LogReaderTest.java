@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -42,6 +43,21 @@ class LogReaderTest {
 
     private static List<String> named(String text) throws IOException {
         return found(text).stream().map(found -> found.fault().id()).toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "other, other, ranks 10 and 24680",
+        "device, other, ranks 10 and 24680",
+        "device, 24680x, ranks 10 and ...",
+        "other, 24680x, ranks 10 and ..."
+    })
+    void whatACauseQuotesIsHiddenOnlyIfItIsSecretItself(String value, String argument, String cause) {
+        LogReader log = new LogReader(
+                new Secrets(List.of(argument), List.of(Map.entry("MODE", value)))::hide, KnownIssues.load());
+        log.read("Duplicate GPU detected : rank 10 and rank 24680x both on CUDA device 60", 1);
+
+        assertThat(log.log().sightings().getFirst().symptom().cause()).startsWith(cause);
     }
 
     @Test
