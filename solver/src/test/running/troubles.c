@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,6 +71,27 @@ static void write_for(double seconds) {
   for (double start = MPI_Wtime(); MPI_Wtime() - start < seconds && write(file, message, 64) > 0;) usleep(100000);
 }
 
+// For six seconds, so many bytes at a time go through a socket, and wait in it for a while.
+static void *talk(void *bytes) {
+  struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+  socklen_t length = sizeof address;
+  int listener = socket(AF_INET, SOCK_STREAM, 0), out = socket(AF_INET, SOCK_STREAM, 0);
+  if (bind(listener, (struct sockaddr *)&address, length) || listen(listener, 1) ||
+      getsockname(listener, (struct sockaddr *)&address, &length) || connect(out, (struct sockaddr *)&address, length))
+    abort();
+  for (int in = accept(listener, NULL, NULL), turn = 1; turn <= 60; turn++, usleep(100000)) {
+    send(out, message, (size_t)bytes, 0);
+    if (turn % 11 == 0) recv(in, message, sizeof message, 0);
+  }
+  return NULL;
+}
+
+static void await_talk(size_t bytes) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, talk, (void *)bytes);
+  pthread_join(thread, NULL);
+}
+
 int main(int count, char **words) {
   MPI_Init(&count, &words);
   MPI_Comm_rank(MPI_COMM_WORLD, &me);
@@ -82,6 +105,8 @@ int main(int count, char **words) {
   if (me == size - 1) {
     if (IS("healthy")) compute_for(4), write_for(4);
     if (IS("skip")) save_restart();
+    if (IS("heartbeat")) await_talk(56);
+    if (IS("transfer")) await_talk(4096);
     if (IS("segv")) set_edge(NULL);
     if (IS("fpe")) raise(SIGFPE);
     if (IS("leak")) leak();

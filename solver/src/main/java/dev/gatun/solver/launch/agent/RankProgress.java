@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Whether one rank makes progress: by the bytes that it moves, its threads' stacks, and its children's work. */
 final class RankProgress {
@@ -19,6 +20,8 @@ final class RankProgress {
 
     /** Less may be the heartbeat of a library's thread. */
     private static final double BYTES_A_SECOND = 1e5;
+
+    private static final int HEARTBEAT_BYTES = 1024;
 
     private final Proc process;
     private final Proc main;
@@ -118,14 +121,15 @@ final class RankProgress {
         return first ? Track.Step.FIRST : ran > 0 ? Track.Step.PROGRESS : Track.Step.UNSURE;
     }
 
-    /** A long message changes what its sockets hold. */
+    /** A long message changes what its sockets hold. A heartbeat's few bytes wait there too, until they are acknowledged. */
     private long queues(String sockets) {
         Set<String> own = Set.copyOf(process.targets());
         return sockets.lines()
                 .map(line -> line.strip().split(" +", -1))
                 .filter(fields -> fields.length > 9 && own.contains("socket:[" + fields[9] + "]"))
-                .filter(fields -> !fields[4].equals("00000000:00000000"))
-                .mapToLong(fields -> fields[4].hashCode())
+                .flatMap(fields -> Stream.of(fields[4].split(":", 2)))
+                .mapToLong(queue -> Long.parseLong(queue, 16))
+                .filter(bytes -> bytes > HEARTBEAT_BYTES)
                 .sum();
     }
 

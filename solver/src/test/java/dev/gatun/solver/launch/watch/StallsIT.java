@@ -91,6 +91,17 @@ class StallsIT {
         assertThat(job.report().notExamined()).noneMatch(gap -> gap.contains("stacks"));
     }
 
+    /** NCCL's ranks send each other 56 bytes a second, even when they hang. */
+    @ParameterizedTest
+    @CsvSource({"heartbeat, 3", "transfer, 0"})
+    void onlyALongMessageInASocketIsProgress(String mode, int exitCode) {
+        Outcome outcome = job.shell(WATCH + " " + job.build(MpiStack.OPEN_MPI_4) + " ./troubles " + mode + " 0")
+                .run()
+                .expect(exitCode);
+
+        assertThat(outcome.err().contains("job-stalled")).as("%s", outcome).isEqualTo(exitCode == 3);
+    }
+
     @Test
     void aPacedLoopAChildsCopyAndASpawnedWorkerAreNotEnded() {
         job.shell(WATCH + " " + job.build(MpiStack.OPEN_MPI_4, "unseen").replace("-n 2", "-n 1") + " ./unseen")
