@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Every fault. A run loads only those that it has use for. */
@@ -31,6 +32,10 @@ public final class Faults {
 
     public static List<String> ids() {
         return INDEX.stream().map(entry -> entry.id).toList();
+    }
+
+    public static Optional<Fault> named(String id) {
+        return INDEX.stream().filter(entry -> entry.id.equals(id)).findFirst().map(IndexedFault::fault);
     }
 
     public static Fault of(Class<? extends Fault> kind) {

@@ -21,11 +21,7 @@ final class FindingPage {
     private FindingPage() {}
 
     static PlainText of(String id, List<KnownIssue> issues) {
-        return Faults.all().stream()
-                .filter(fault -> fault.id().equals(id))
-                .findFirst()
-                .map(FindingPage::of)
-                .orElseGet(() -> ofIssue(id, issues));
+        return Faults.named(id).map(FindingPage::of).orElseGet(() -> ofIssue(id, issues));
     }
 
     private static PlainText of(Fault fault) {

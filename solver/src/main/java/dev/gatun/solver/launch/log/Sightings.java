@@ -126,20 +126,23 @@ final class Sightings {
         }
         Seen own = seen.get(subject);
         if (own == null) {
-            String hidden = hide.apply(line);
-            int shown =
-                    hidden.equals(line) ? at : hidden.indexOf(needle.pieces().getFirst());
-            Symptom symptom = subject.symptom()
-                    .apply((shown < 0 ? Optional.<List<String>>empty() : captures(hidden, shown, needle))
-                            .orElseGet(
-                                    () -> stillShown(captures(line, at, needle).orElseThrow(), hidden, needle)));
-            own = new Seen(new Log.Sighting(symptom, quote(hidden, shown), number, 1), needle.letters());
+            own = new Seen(sighting(needle, line, at, number), needle.letters());
             seen.put(subject, own);
         } else {
             own.count++;
             own.lastLine = number;
         }
         harmless |= own.first.symptom().severity() != ERROR;
+    }
+
+    /** It has nothing of the line that must be hidden. */
+    private Log.Sighting sighting(Needle needle, String line, int at, long number) {
+        String hidden = hide.apply(line);
+        int shown = hidden.equals(line) ? at : hidden.indexOf(needle.pieces().getFirst());
+        Optional<List<String>> inHidden = shown < 0 ? Optional.empty() : captures(hidden, shown, needle);
+        List<String> captured =
+                inHidden.orElseGet(() -> stillShown(captures(line, at, needle).orElseThrow(), hidden, needle));
+        return new Log.Sighting(needle.subject().symptom().apply(captured), quote(hidden, shown), number, 1);
     }
 
     /** For a line in which a word of the text itself was hidden, since some variable has it as its value. */

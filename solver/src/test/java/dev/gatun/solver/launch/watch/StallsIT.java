@@ -91,7 +91,7 @@ class StallsIT {
         assertThat(job.report().notExamined()).noneMatch(gap -> gap.contains("stacks"));
     }
 
-    /** NCCL's ranks send each other 56 bytes a second, even when they hang. */
+    /** Ranks of PyTorch and NCCL go on sending heartbeats of 56 bytes when they hang. */
     @ParameterizedTest
     @CsvSource({"heartbeat, 3", "transfer, 0"})
     void onlyALongMessageInASocketIsProgress(String mode, int exitCode) {
