@@ -3,7 +3,7 @@
 # shellcheck source=scripts/lib/pack-binaries.sh
 . "$(dirname "${BASH_SOURCE[0]}")/pack-binaries.sh"
 
-# java.desktop writes images, jdk.unsupported takes signals, and JMH and JUnit need the last three.
+# java.desktop writes images, jdk.unsupported takes signals, java.logging prints for --verbose, and JMH and JUnit need the last two.
 runtime_modules=java.base,jdk.incubator.vector,java.desktop,jdk.unsupported,java.logging,java.management,jdk.management
 
 # pack_jre FOLDER [JMODS]

@@ -9,13 +9,13 @@ module dev.gatun.solver {
     requires info.picocli;
     requires info.picocli.codegen;
     requires java.desktop;
+    requires java.logging;
     requires java.xml;
     requires jelf;
     requires org.apache.commons.io;
     requires org.apache.commons.text;
     requires org.apache.fontbox;
     requires org.apache.pdfbox.io;
-    requires org.slf4j;
     requires static com.google.auto.service;
     requires static jdk.incubator.vector;
     requires static org.jspecify;

@@ -1,5 +1,7 @@
 package dev.gatun.solver.rank.halo;
 
+import static java.lang.System.Logger.Level.DEBUG;
+
 import dev.gatun.os.Nvtx;
 import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.rank.grid.Decomposition.Neighbour;
@@ -14,7 +16,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Opens a run's halos, all on the path that is chosen for the first, and keeps their time. */
 public final class Halos implements AutoCloseable {
@@ -85,8 +86,8 @@ public final class Halos implements AutoCloseable {
         long largest = session.team().max(messageBytes.values().stream().reduce(0L, Math::max));
         summary =
                 new Report.Halo(chosen.route().path().toString(), chosen.route().memory(), largest, chosen.reason());
-        LoggerFactory.getLogger(Halos.class)
-                .debug("halo path {}; bytes by neighbour: {}", summary.path(), new TreeMap<>(messageBytes));
+        System.getLogger(Halos.class.getName())
+                .log(DEBUG, "halo path {0}; bytes by neighbour: {1}", summary.path(), new TreeMap<>(messageBytes));
     }
 
     public Report.Halo summary() {

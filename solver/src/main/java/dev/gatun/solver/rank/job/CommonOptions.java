@@ -33,12 +33,9 @@ public final class CommonOptions {
         return report.target();
     }
 
-    /** Call it before the first logger is made, which is when slf4j-simple reads its settings. */
     public void startLogging(Launch launch) {
         if (verbose) {
-            System.setProperty("org.slf4j.simpleLogger.log.dev.gatun", "debug");
-            System.setProperty("org.slf4j.simpleLogger.showThreadName", "true");
-            Thread.currentThread().setName("rank " + launch.rank());
+            VerboseLog.start(launch.rank());
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.gatun.solver.rank.job;
 
 import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
+import static java.lang.System.Logger.Level.DEBUG;
 
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.base.host.Host;
@@ -33,8 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A rank that has joined its job, with what it knows of the others.
@@ -150,16 +149,21 @@ public record Session(
     }
 
     private void logChoices() {
-        Logger log = LoggerFactory.getLogger(Session.class);
-        log.debug("launcher: {}; {} in the job", Text.name(me.start().launcher()), Text.count(team.size(), "rank"));
-        log.debug(
-                "GPU: {}",
+        System.Logger log = System.getLogger(Session.class.getName());
+        log.log(
+                DEBUG,
+                "launcher: {0}; {1} in the job",
+                Text.name(me.start().launcher()),
+                Text.count(team.size(), "rank"));
+        log.log(
+                DEBUG,
+                "GPU: {0}",
                 me.cuda()
                         .gpu()
                         .map(chosen -> chosen.name() + " at " + chosen.pci())
                         .orElseGet(() -> "none: " + me.cuda().obstacle().orElse("")));
         String cpu = Text.count(threads(), "thread") + " on cores " + me.node().cpus();
-        log.debug("computing on {}", gpu.isPresent() ? "the GPU" : cpu);
+        log.log(DEBUG, "computing on {0}", gpu.isPresent() ? "the GPU" : cpu);
     }
 
     /** What computes, for the report. All ranks must call it. {@code depth} is the steps in a pass. */

@@ -1,7 +1,7 @@
 package dev.gatun.solver.rank.probe;
 
+import dev.gatun.solver.base.text.Console;
 import java.util.function.Supplier;
-import org.slf4j.LoggerFactory;
 
 /** No failure in observing a job may stop it. */
 public final class Guard {
@@ -18,7 +18,7 @@ public final class Guard {
         try {
             return observation.get();
         } catch (RuntimeException | LinkageError e) {
-            LoggerFactory.getLogger(Guard.class).warn("part of the self-report is missing: {}", e.toString());
+            new Console(true).warn("part of the self-report is missing: " + e);
             return fallback;
         }
     }
