@@ -22,6 +22,6 @@ public final class PackLists {
     }
 
     private static void write(Path classes, Class<?> owner, List<Collection<String>> lists) throws IOException {
-        Files.writeString(classes.resolve(PackedTexts.resourceOf(owner)), PackedTexts.pack(lists));
+        Files.write(classes.resolve(PackedTexts.resourceOf(owner)), PackedTexts.pack(lists));
     }
 }

@@ -2,22 +2,19 @@ package dev.gatun.solver.base.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 
 /** Lists of texts that the build leaves beside a class. To start a JSON parser would take a fifth of explain's time. */
 public final class PackedTexts {
-    private static final String SEPARATOR = "\0";
-
-    /** Each list's length, and then its texts. */
-    private final String[] words;
+    /** A list is its length and its texts, and a text its length and its UTF-8. A length takes two bytes. */
+    private final byte[] bytes;
 
     private int at;
 
@@ -25,10 +22,15 @@ public final class PackedTexts {
     public PackedTexts(Class<?> owner) {
         String name = "/" + resourceOf(owner);
         try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
-            words = new String(in.readAllBytes(), UTF_8).split(SEPARATOR, -1);
+            bytes = in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private PackedTexts(PackedTexts other) {
+        bytes = other.bytes;
+        at = other.at;
     }
 
     /** Its name in the jar. */
@@ -36,28 +38,58 @@ public final class PackedTexts {
         return owner.getName().replace('.', '/') + ".bin";
     }
 
-    public static String pack(List<Collection<String>> lists) {
-        StringJoiner all = new StringJoiner(SEPARATOR);
+    public static byte[] pack(List<Collection<String>> lists) {
+        var all = new ByteArrayOutputStream();
         for (Collection<String> list : lists) {
-            all.add(Integer.toString(list.size()));
+            writeLength(all, list.size());
             for (String text : list) {
-                if (text.contains(SEPARATOR)) {
-                    throw new IllegalArgumentException("a zero byte cannot be packed: " + text);
-                }
-                all.add(text);
+                byte[] own = text.getBytes(UTF_8);
+                writeLength(all, own.length);
+                all.writeBytes(own);
             }
         }
-        return all.toString();
+        return all.toByteArray();
+    }
+
+    private static void writeLength(ByteArrayOutputStream out, int length) {
+        if (length > 0xFFFF) {
+            throw new IllegalArgumentException("a list or a text of " + length + " is too long to pack");
+        }
+        out.write(length >> Byte.SIZE);
+        out.write(length);
+    }
+
+    private int length() {
+        at += 2;
+        return ((bytes[at - 2] & 0xFF) << Byte.SIZE) | (bytes[at - 1] & 0xFF);
     }
 
     public boolean hasMore() {
-        return at < words.length;
+        return at < bytes.length;
+    }
+
+    /** A second reader, which goes on from here. */
+    public PackedTexts copy() {
+        return new PackedTexts(this);
+    }
+
+    public void skip(int lists) {
+        for (int list = 0; list < lists; list++) {
+            for (int left = length(); left > 0; left--) {
+                int length = length();
+                at += length;
+            }
+        }
     }
 
     public List<String> list() {
-        int first = at + 1;
-        at = first + Integer.parseInt(words[at]);
-        return List.of(Arrays.copyOfRange(words, first, at));
+        String[] texts = new String[length()];
+        for (int i = 0; i < texts.length; i++) {
+            int length = length();
+            texts[i] = new String(bytes, at, length, UTF_8);
+            at += length;
+        }
+        return List.of(texts);
     }
 
     /** From a list of one. */

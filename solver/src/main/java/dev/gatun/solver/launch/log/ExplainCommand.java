@@ -6,7 +6,6 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Faults;
@@ -122,7 +121,7 @@ public final class ExplainCommand implements Subcommand {
     @Override
     public ExitCode run(Launch launch) {
         return Job.runOnce(launch, console -> {
-            List<KnownIssue> issues = KnownIssues.load(issueFiles);
+            List<IndexedIssue> issues = KnownIssues.load(issueFiles);
             if (finding.isPresent()) {
                 console.result(FindingPage.of(finding.get(), issues));
                 return ExitCode.DONE;
@@ -167,7 +166,7 @@ public final class ExplainCommand implements Subcommand {
     }
 
     /** Any files that the user has named are that job's too. */
-    private void explainJob(String id, List<KnownIssue> issues) {
+    private void explainJob(String id, List<IndexedIssue> issues) {
         PastJob past = PastJob.of(id);
         past.accounting().ifPresent(state -> read.add(Row.of("job", id + ": " + state.describe())));
         past.script().ifPresent(text -> readScript("job " + id + "'s script", text));
@@ -186,7 +185,7 @@ public final class ExplainCommand implements Subcommand {
     }
 
     /** The files are of one job, of which so much is {@code known} already. */
-    private void explain(List<Path> paths, List<KnownIssue> issues, Evidence known) {
+    private void explain(List<Path> paths, List<IndexedIssue> issues, Evidence known) {
         JobFiles own = new JobFiles(issues, this::requireKept, this::readScript);
         paths.forEach(own::read);
         Optional<Log> log = own.log();

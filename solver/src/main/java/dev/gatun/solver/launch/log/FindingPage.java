@@ -20,7 +20,7 @@ final class FindingPage {
 
     private FindingPage() {}
 
-    static PlainText of(String id, List<KnownIssue> issues) {
+    static PlainText of(String id, List<IndexedIssue> issues) {
         return Faults.named(id).map(FindingPage::of).orElseGet(() -> ofIssue(id, issues));
     }
 
@@ -43,14 +43,14 @@ final class FindingPage {
                 .toList();
     }
 
-    private static PlainText ofIssue(String id, List<KnownIssue> issues) {
+    private static PlainText ofIssue(String id, List<IndexedIssue> issues) {
         return issues.stream()
                 .filter(issue -> issue.id().equals(id))
                 .findFirst()
-                .map(FindingPage::of)
+                .map(issue -> of(issue.whole()))
                 .orElseThrow(() -> {
                     List<String> near = Stream.concat(
-                                    Faults.ids().stream(), issues.stream().map(KnownIssue::id))
+                                    Faults.ids().stream(), issues.stream().map(IndexedIssue::id))
                             .filter(other -> other.contains(id))
                             .limit(MOST_SUGGESTED)
                             .toList();

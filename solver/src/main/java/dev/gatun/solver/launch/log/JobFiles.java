@@ -3,7 +3,6 @@ package dev.gatun.solver.launch.log;
 import dev.gatun.solver.base.files.TextFile;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Text;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.launch.line.JobScript;
 import dev.gatun.solver.rank.probe.Secrets;
@@ -55,7 +54,7 @@ final class JobFiles {
     private String lastWords = "";
 
     /** {@code listed} gets a folder's files before any is read, and {@code scripts} the name and the text of each file that has commands. */
-    JobFiles(List<KnownIssue> issues, Consumer<List<Path>> listed, BiConsumer<String, String> scripts) {
+    JobFiles(List<IndexedIssue> issues, Consumer<List<Path>> listed, BiConsumer<String, String> scripts) {
         this.listed = listed;
         log = new LogReader(Secrets::masked, issues);
         this.scripts = scripts;

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.faults.Faults;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,20 +25,22 @@ public final class KnownIssues {
     private KnownIssues() {}
 
     /** With those of the files that the variable names. */
-    public static List<KnownIssue> load() {
+    public static List<IndexedIssue> load() {
         return load(List.of());
     }
 
     /** An issue replaces any later one with its id. */
-    static List<KnownIssue> load(List<Path> files) {
-        Stream<Path> ofSite = Stream.of(
-                        System.getenv().getOrDefault(VARIABLE, "").split(":", -1))
-                .filter(name -> !name.isEmpty())
-                .map(FileNames::parse);
-        Map<String, KnownIssue> byId = new LinkedHashMap<>();
-        Stream.concat(files.stream(), ofSite)
-                .flatMap(file -> read(file).stream())
-                .forEach(issue -> byId.putIfAbsent(issue.id(), issue));
+    static List<IndexedIssue> load(List<Path> files) {
+        List<Path> all = new ArrayList<>(files);
+        for (String name : System.getenv().getOrDefault(VARIABLE, "").split(":", -1)) {
+            if (!name.isEmpty()) {
+                all.add(FileNames.parse(name));
+            }
+        }
+        Map<String, IndexedIssue> byId = new LinkedHashMap<>();
+        for (Path file : all) {
+            read(file).forEach(issue -> byId.putIfAbsent(issue.id(), IndexedIssue.of(issue)));
+        }
         ShippedIssues.all().forEach(issue -> byId.putIfAbsent(issue.id(), issue));
         return List.copyOf(byId.values());
     }

@@ -1,6 +1,5 @@
 package dev.gatun.solver.launch.log;
 
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import java.util.EnumSet;
 import java.util.List;
@@ -48,11 +47,11 @@ public final class LogReader {
     }
 
     /** For the output of the user's own program. */
-    public LogReader(UnaryOperator<String> hide, List<KnownIssue> issues) {
+    public LogReader(UnaryOperator<String> hide, List<IndexedIssue> issues) {
         this(hide, issues, true);
     }
 
-    private LogReader(UnaryOperator<String> hide, List<KnownIssue> issues, boolean readsErrors) {
+    private LogReader(UnaryOperator<String> hide, List<IndexedIssue> issues, boolean readsErrors) {
         sightings = new Sightings(hide, issues);
         deaths = new DeathReader(hide);
         errors = readsErrors

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** The known issues in the jar. The build checks and packs them. */
 public final class ShippedIssues {
+    /** The lists of an issue that follow its id, texts and conditions. */
+    private static final int DETAILS = 12;
+
     private ShippedIssues() {}
 
     /** For the build, from the JSON files in this folder. */
@@ -32,10 +35,14 @@ public final class ShippedIssues {
         }
     }
 
-    static List<KnownIssue> all() {
-        List<KnownIssue> issues = new ArrayList<>();
-        for (var in = new PackedTexts(ShippedIssues.class); in.hasMore(); ) {
-            issues.add(read(in));
+    static List<IndexedIssue> all() {
+        List<IndexedIssue> issues = new ArrayList<>();
+        for (var in = new PackedTexts(ShippedIssues.class); in.hasMore(); in.skip(DETAILS)) {
+            String id = in.text();
+            List<String> texts = in.list();
+            List<String> with = in.list();
+            PackedTexts details = in.copy();
+            issues.add(new IndexedIssue(id, texts, with, () -> read(id, texts, with, details.copy())));
         }
         return issues;
     }
@@ -43,9 +50,9 @@ public final class ShippedIssues {
     private static Stream<Collection<String>> parts(KnownIssue issue) {
         return Stream.of(
                 List.of(issue.id()),
-                List.of(issue.layer()),
                 issue.texts(),
                 issue.with(),
+                List.of(issue.layer()),
                 List.of(issue.cause()),
                 List.of(issue.advice()),
                 issue.set().keySet(),
@@ -59,12 +66,12 @@ public final class ShippedIssues {
                 issue.example().stream().toList());
     }
 
-    private static KnownIssue read(PackedTexts in) {
+    private static KnownIssue read(String id, List<String> texts, List<String> with, PackedTexts in) {
         return new KnownIssue(
+                id,
                 in.text(),
-                in.text(),
-                in.list(),
-                in.list(),
+                texts,
+                with,
                 in.text(),
                 in.text(),
                 map(in.list(), in.list()),

@@ -2,7 +2,6 @@ package dev.gatun.solver.launch.log;
 
 import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
 import dev.gatun.solver.diagnosis.faults.Faults;
@@ -56,7 +55,7 @@ final class Sightings {
     private final UnaryOperator<String> hide;
     private boolean harmless;
 
-    Sightings(UnaryOperator<String> hide, List<KnownIssue> issues) {
+    Sightings(UnaryOperator<String> hide, List<IndexedIssue> issues) {
         this.hide = hide;
         for (IndexedFault entry : Faults.INDEX) {
             for (int at = 0; at < entry.texts.size(); at++) {
@@ -68,7 +67,8 @@ final class Sightings {
                         List.of());
             }
         }
-        issues.forEach(issue -> file(new Subject(issue.texts(), issue::symptom), issue.with()));
+        issues.forEach(issue ->
+                file(new Subject(issue.texts(), captured -> issue.whole().symptom(captured)), issue.with()));
     }
 
     private void file(Subject subject, List<String> conditions) {

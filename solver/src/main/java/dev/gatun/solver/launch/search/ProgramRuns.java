@@ -2,13 +2,13 @@ package dev.gatun.solver.launch.search;
 
 import dev.gatun.solver.diagnosis.evidence.Activity;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.launch.Channel;
 import dev.gatun.solver.launch.Inherited;
 import dev.gatun.solver.launch.Roles;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.line.OutputFiles;
 import dev.gatun.solver.launch.line.ShownLine;
+import dev.gatun.solver.launch.log.IndexedIssue;
 import dev.gatun.solver.launch.log.KnownIssues;
 import dev.gatun.solver.launch.log.LogReader;
 import dev.gatun.solver.launch.standin.Message;
@@ -33,7 +33,7 @@ final class ProgramRuns {
     private final Secrets secrets;
     private final Duration stall;
     private final Input input = Input.ours();
-    private final List<KnownIssue> issues = KnownIssues.load();
+    private final List<IndexedIssue> issues = KnownIssues.load();
 
     ProgramRuns(LaunchLine line, JobOptions options, Duration limit) {
         this.options = options;

@@ -3,12 +3,12 @@ package dev.gatun.solver.launch.search;
 import dev.gatun.solver.base.host.SystemFiles;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Head;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
 import dev.gatun.solver.launch.Channel;
 import dev.gatun.solver.launch.Roles;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.line.ShownLine;
+import dev.gatun.solver.launch.log.IndexedIssue;
 import dev.gatun.solver.launch.log.KnownIssues;
 import dev.gatun.solver.launch.log.LogReader;
 import dev.gatun.solver.launch.standin.Imports;
@@ -39,7 +39,7 @@ final class StandIns implements Cluster {
     private final long began = System.nanoTime();
     private final String key = Channel.newKey();
     private final StandInLine standIns;
-    private final List<KnownIssue> issues;
+    private final List<IndexedIssue> issues;
 
     /** {@code library} is the MPI that the user says the program loads. */
     StandIns(LaunchLine line, boolean permitted, JobOptions options, Optional<Path> library) {
@@ -53,7 +53,7 @@ final class StandIns implements Cluster {
                         .filter(ProgramFile::callsOnlyMpi)
                         .isPresent()
                 ? List.of()
-                : KnownIssues.load().stream().filter(KnownIssue::counts).toList();
+                : KnownIssues.load().stream().filter(IndexedIssue::counts).toList();
     }
 
     static Duration watchdog(JobOptions options) {

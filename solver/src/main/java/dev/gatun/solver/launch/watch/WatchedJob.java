@@ -7,7 +7,6 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Shell;
 import dev.gatun.solver.diagnosis.evidence.Evidence;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.Linking;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.evidence.Signal;
@@ -24,6 +23,7 @@ import dev.gatun.solver.launch.Roles;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.line.Requests;
 import dev.gatun.solver.launch.line.ShownLine;
+import dev.gatun.solver.launch.log.IndexedIssue;
 import dev.gatun.solver.launch.log.KnownIssues;
 import dev.gatun.solver.launch.log.LogReader;
 import dev.gatun.solver.rank.probe.Secrets;
@@ -83,7 +83,7 @@ final class WatchedJob {
     }
 
     /** A site's faulty file must not keep the job from running. */
-    private static List<KnownIssue> knownIssues(Console console) {
+    private static List<IndexedIssue> knownIssues(Console console) {
         try {
             return KnownIssues.load();
         } catch (Failure failure) {

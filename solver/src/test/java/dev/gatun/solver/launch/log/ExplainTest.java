@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logs as explain reads them: by the errors' grammar and the known issues too. */
 class ExplainTest {
-    private static final List<KnownIssue> ISSUES = KnownIssues.load();
+    private static final List<IndexedIssue> ISSUES = KnownIssues.load();
     private static final Path LOGS = Project.ROOT.resolve("solver/src/test/resources/logs");
     private static final String MISSING =
             "./a.out: error while loading shared libraries: libmpi.so.40: cannot open shared object file: No such file or directory";
@@ -45,13 +45,13 @@ class ExplainTest {
     @TempDir
     Path folder;
 
-    private static Evidence read(Path path, List<KnownIssue> issues) {
+    private static Evidence read(Path path, List<IndexedIssue> issues) {
         JobFiles files = new JobFiles(issues, _ -> {}, (_, _) -> {});
         files.read(path);
         return files.log().map(Evidence.NONE::with).orElse(Evidence.NONE);
     }
 
-    private Evidence read(String text, List<KnownIssue> issues) throws IOException {
+    private Evidence read(String text, List<IndexedIssue> issues) throws IOException {
         return read(Files.writeString(folder.resolve("job.out"), text.replace('~', '\n')), issues);
     }
 
@@ -361,17 +361,20 @@ class ExplainTest {
     /** Each example is a line from the issue's source, and no other issue or fault may take it away. */
     @Test
     void everyKnownIssueIsNamedInItsExample() throws IOException {
-        assertThat(ISSUES.stream().map(KnownIssue::id))
+        assertThat(ISSUES.stream().map(IndexedIssue::id))
                 .hasSizeGreaterThan(200)
                 .doesNotContainAnyElementsOf(Faults.ids());
-        assertThat(ISSUES.stream().map(KnownIssue::source)).allMatch(source -> source.startsWith("http"));
-        assertThat(ISSUES.stream().filter(issue -> !isNamedInItsExample(issue)).map(KnownIssue::id))
+        assertThat(ISSUES.stream().map(issue -> issue.whole().source())).allMatch(source -> source.startsWith("http"));
+        assertThat(ISSUES.stream()
+                        .filter(issue -> !isNamedInItsExample(issue.whole()))
+                        .map(IndexedIssue::id))
                 .isEmpty();
     }
 
     @Test
     void theJarHasEveryIssueAsItsSourceDoesAndNoneHidesAnother() throws IOException {
-        assertThat(ISSUES).isEqualTo(ShippedIssues.ofSources(Project.ROOT.resolve("solver/src/main/known-issues")));
+        assertThat(ISSUES.stream().map(IndexedIssue::whole).toList())
+                .isEqualTo(ShippedIssues.ofSources(Project.ROOT.resolve("solver/src/main/known-issues")));
     }
 
     private static boolean isNamedInItsExample(KnownIssue issue) {
@@ -386,7 +389,7 @@ class ExplainTest {
         String text = """
                 {"issues": [{"id": "ours", "layer": "site", "texts": ["licence for * has run out"], "cause": "no seat of {1} is free", "advice": "wait",
                  "set": {"SEATS": "1 $(x)"}, "versions": "any", "source": "our wiki"}]}""";
-        List<KnownIssue> issues = KnownIssues.load(List.of(Files.writeString(
+        List<IndexedIssue> issues = KnownIssues.load(List.of(Files.writeString(
                 folder.resolve("site.json"),
                 "\uFEFF" + text.replace("has run", "has\u00A0run").replace("\n", "\r\n"))));
 

@@ -4,7 +4,6 @@ import dev.gatun.solver.Solver;
 import dev.gatun.solver.base.text.Console;
 import dev.gatun.solver.base.text.Json;
 import dev.gatun.solver.diagnosis.evidence.Head;
-import dev.gatun.solver.diagnosis.evidence.KnownIssue;
 import dev.gatun.solver.diagnosis.evidence.LastWords;
 import dev.gatun.solver.diagnosis.evidence.Log;
 import dev.gatun.solver.diagnosis.evidence.RankFacts;
@@ -13,6 +12,7 @@ import dev.gatun.solver.diagnosis.report.Report;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.line.LineParser;
 import dev.gatun.solver.launch.line.Role;
+import dev.gatun.solver.launch.log.IndexedIssue;
 import dev.gatun.solver.launch.log.KnownIssues;
 import dev.gatun.solver.launch.log.LogReader;
 import dev.gatun.solver.launch.standin.Milestone;
@@ -81,7 +81,7 @@ public record Recording(
                     ? new LogReader(
                             text -> text,
                             KnownIssues.load().stream()
-                                    .filter(KnownIssue::counts)
+                                    .filter(IndexedIssue::counts)
                                     .toList())
                     : new LogReader(text -> text);
             lines.forEach(text -> log.read(text, log.lines() + 1));

@@ -1,0 +1,20 @@
+package dev.gatun.solver.launch.log;
+
+import dev.gatun.solver.diagnosis.evidence.KnownIssue;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** As much of a known issue as it takes to look for it. A log shows few, so the rest is read when it is asked for. */
+public record IndexedIssue(String id, List<String> texts, List<String> with, Supplier<KnownIssue> reader) {
+    static IndexedIssue of(KnownIssue issue) {
+        return new IndexedIssue(issue.id(), issue.texts(), issue.with(), () -> issue);
+    }
+
+    KnownIssue whole() {
+        return reader.get();
+    }
+
+    public boolean counts() {
+        return whole().counts();
+    }
+}
