@@ -169,7 +169,7 @@
             </configuration>
           </execution>
           <execution>
-            <id>desugar</id>
+            <id>repack</id>
             <phase>package</phase>
             <goals>
               <goal>exec</goal>
@@ -179,7 +179,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.outputDirectory}</argument>
-                <argument>dev.gatun.solver.packaging.Desugar</argument>
+                <argument>dev.gatun.solver.packaging.Repack</argument>
                 <argument>${project.build.directory}/solver.jar</argument>
               </arguments>
             </configuration>

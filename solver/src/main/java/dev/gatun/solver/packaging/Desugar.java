@@ -1,8 +1,6 @@
 package dev.gatun.solver.packaging;
 
-import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassFileVersion;
@@ -14,12 +12,7 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +20,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 
 /**
  * Writes out the lambdas and the records' methods in Gatun's part of a jar. Else every JVM with no class archive would generate some hundreds
  * of those as it starts, which is about a sixth of a short run. It also brings the classes of Java 5 up to Java 8.
  */
-public final class Desugar {
+final class Desugar {
     /** Most of this code runs once, so fewer classes count for more than what the JIT makes of them. */
-    private static final Pattern SHARES_CLASSES = Pattern.compile("dev\\.gatun\\.solver\\.(diagnosis|launch)\\b.*");
+    private static final Pattern SHARES_CLASSES = Pattern.compile(
+            "dev\\.gatun\\.solver\\.(diagnosis|launch|cli|base\\.(text|files)|rank\\.(probe|job))\\b.*");
 
     private final Map<String, byte[]> files;
     private final Predicate<String> sharing;
@@ -57,31 +48,12 @@ public final class Desugar {
                 inJar.orElse(ClassHierarchyResolver.defaultResolver()).cached()));
     }
 
-    /** It takes the jar, and replaces it. */
-    public static void main(String[] args) throws IOException {
-        Path jar = Path.of(args[0]);
-        Map<String, byte[]> files = new LinkedHashMap<>();
-        LocalDateTime built;
-        try (ZipFile in = new ZipFile(jar.toFile())) {
-            built = in.entries().nextElement().getTimeLocal();
-            for (ZipEntry entry : Collections.list(in.entries())) {
-                files.put(entry.getName(), in.getInputStream(entry).readAllBytes());
-            }
-        }
+    /** The files are by their names in a jar. */
+    static void rewrite(Map<String, byte[]> files) {
         rewrite(files, SHARES_CLASSES.asMatchPredicate());
-        Path next = Path.of(jar + ".new");
-        try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(next)))) {
-            for (Map.Entry<String, byte[]> file : files.entrySet()) {
-                ZipEntry entry = new ZipEntry(file.getKey());
-                entry.setTimeLocal(built);
-                out.putNextEntry(entry);
-                out.write(file.getValue());
-            }
-        }
-        Files.move(next, jar, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** The files are by their names in a jar. In the packages that are {@code sharing}, a class's lambdas have one class for each interface. */
+    /** In the packages that are {@code sharing}, a class's lambdas have one class for each interface. */
     static void rewrite(Map<String, byte[]> files, Predicate<String> sharing) {
         var all = new Desugar(files, sharing);
         for (String name : List.copyOf(files.keySet())) {

@@ -39,17 +39,20 @@ public record Platforms(List<Platform> own) {
     /** On a launch line, one of these with its script counts as the program. */
     public static final List<WorkerLauncher> WORKERS = List.of(new TorchElastic(), new Accelerate(), new DeepSpeed());
 
-    private static final Map<Platform.Hazard, Pattern> HAZARDS = new EnumMap<>(Platform.Hazard.class);
-    private static final Map<Platform.Meaning, List<String>> VARIABLES = new EnumMap<>(Platform.Meaning.class);
+    /** Made at their first use, which a log seldom comes to. */
+    private static final class Tables {
+        static final Map<Platform.Hazard, Pattern> HAZARDS = new EnumMap<>(Platform.Hazard.class);
+        static final Map<Platform.Meaning, List<String>> VARIABLES = new EnumMap<>(Platform.Meaning.class);
 
-    static {
-        for (Platform.Hazard hazard : Platform.Hazard.values()) {
-            Stream<String> patterns = ALL.stream().map(one -> one.hazards.getOrDefault(hazard, "(?!)"));
-            HAZARDS.put(hazard, Pattern.compile(patterns.collect(Collectors.joining("|"))));
-        }
-        for (Platform.Meaning meaning : Platform.Meaning.values()) {
-            VARIABLES.put(
-                    meaning, ALL.stream().flatMap(one -> one.names(meaning)).toList());
+        static {
+            for (Platform.Hazard hazard : Platform.Hazard.values()) {
+                Stream<String> patterns = ALL.stream().map(one -> one.hazards.getOrDefault(hazard, "(?!)"));
+                HAZARDS.put(hazard, Pattern.compile(patterns.collect(Collectors.joining("|"))));
+            }
+            for (Platform.Meaning meaning : Platform.Meaning.values()) {
+                VARIABLES.put(
+                        meaning, ALL.stream().flatMap(one -> one.names(meaning)).toList());
+            }
         }
     }
 
@@ -89,11 +92,13 @@ public record Platforms(List<Platform> own) {
     public static boolean has(Platform.Hazard hazard, String variable) {
         return !variable.isEmpty()
                 && Character.isUpperCase(variable.charAt(0))
-                && Objects.requireNonNull(HAZARDS.get(hazard)).matcher(variable).matches();
+                && Objects.requireNonNull(Tables.HAZARDS.get(hazard))
+                        .matcher(variable)
+                        .matches();
     }
 
     public static boolean isReported(String variable) {
-        return VARIABLES.values().stream().anyMatch(names -> names.contains(variable));
+        return Tables.VARIABLES.values().stream().anyMatch(names -> names.contains(variable));
     }
 
     /** Whether a scheduler gives it another value in every job. */
@@ -106,7 +111,7 @@ public record Platforms(List<Platform> own) {
     }
 
     public static Stream<String> values(Platform.Meaning meaning, Map<String, String> environment) {
-        return VARIABLES.getOrDefault(meaning, List.of()).stream()
+        return Tables.VARIABLES.getOrDefault(meaning, List.of()).stream()
                 .filter(environment::containsKey)
                 .map(environment::get);
     }

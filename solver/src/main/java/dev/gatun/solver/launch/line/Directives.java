@@ -26,8 +26,6 @@ import java.util.stream.Collectors;
 final class Directives {
     private static final List<Platform> SCHEDULERS =
             Platforms.ALL.stream().filter(one -> one.batch().isPresent()).toList();
-    private static final Map<Platform, Pattern> STARTS = SCHEDULERS.stream()
-            .collect(Collectors.toMap(one -> one, one -> Pattern.compile(one.directivePattern() + "(?=\\s|-|$)")));
 
     /** Any scheduler's, as a pattern. */
     static final String START =
@@ -40,6 +38,9 @@ final class Directives {
     /** The options whose values may be shown. */
     private static final Pattern SHOWN =
             Pattern.compile("[nN]|nn?odes?|n?tasks?.*|[cg]pus?.*|gres|mem.*|time|array|partition|constraint|hint");
+
+    private final Map<Platform, Pattern> starts = SCHEDULERS.stream()
+            .collect(Collectors.toMap(one -> one, one -> Pattern.compile(one.directivePattern() + "(?=\\s|-|$)")));
 
     final List<Directive> all = new ArrayList<>();
     private final Map<Platform, List<Map.Entry<String, String>>> heeded = new LinkedHashMap<>();
@@ -89,7 +90,7 @@ final class Directives {
         Matcher nearly = NEARLY.matcher(line);
         boolean near = nearly.lookingAt();
         for (Platform scheduler : SCHEDULERS) {
-            Matcher start = Objects.requireNonNull(STARTS.get(scheduler)).matcher(line);
+            Matcher start = Objects.requireNonNull(starts.get(scheduler)).matcher(line);
             if (start.lookingAt()) {
                 add(
                         scheduler,
