@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Writes out the lambdas and the records' methods in Gatun's part of a jar. Else every JVM with no class archive would generate some hundreds
+ * Writes out the lambdas and the records' methods in Gatun's part of a jar, and the lambdas of Commons IO. Else every JVM with no class archive would generate some hundreds
  * of those as it starts, which is about a sixth of a short run. It also brings the classes of Java 5 up to Java 8.
  */
 final class Desugar {
@@ -64,6 +64,9 @@ final class Desugar {
                 } else if (name.startsWith("dev/gatun/") && type.majorVersion() >= ClassFile.JAVA_11_VERSION) {
                     // Older classes have no nests.
                     all.replaceLambdas(all.withRecordMethods(type));
+                } else if (name.startsWith("org/apache/commons/io/")) {
+                    all.replaceLambdas(
+                            all.classes.parse(all.classes.transformClass(type, version(ClassFile.JAVA_11_VERSION))));
                 }
             }
         }
@@ -78,10 +81,13 @@ final class Desugar {
         return classes.parse(Objects.requireNonNull(files.get(name), name));
     }
 
+    private static ClassTransform version(int major) {
+        return (builder, element) ->
+                builder.with(element instanceof ClassFileVersion ? ClassFileVersion.of(major, 0) : element);
+    }
+
     /** An archive of linked classes leaves out those that have none, such as picocli's. */
     private void addStackMaps(ClassModel type) {
-        ClassTransform upgrade = (builder, element) -> builder.with(
-                element instanceof ClassFileVersion ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0) : element);
         files.put(
                 fileOf(type.thisClass().asSymbol()),
                 classes.withOptions(
@@ -89,7 +95,8 @@ final class Desugar {
                                 ClassFile.ConstantPoolSharingOption.NEW_POOL)
                         .transformClass(
                                 type,
-                                upgrade.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL))));
+                                version(ClassFile.JAVA_8_VERSION)
+                                        .andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL))));
     }
 
     private ClassModel withRecordMethods(ClassModel type) {

@@ -79,8 +79,9 @@ record Lambda(
         return switch (body.kind()) {
             case CONSTRUCTOR -> Opcode.INVOKESPECIAL;
             case STATIC, INTERFACE_STATIC -> Opcode.INVOKESTATIC;
-            case VIRTUAL -> Opcode.INVOKEVIRTUAL;
-            case INTERFACE_VIRTUAL -> Opcode.INVOKEINTERFACE;
+            // Java 8 names a private method as special. Within a nest it is called as any other.
+            case VIRTUAL, SPECIAL -> Opcode.INVOKEVIRTUAL;
+            case INTERFACE_VIRTUAL, INTERFACE_SPECIAL -> Opcode.INVOKEINTERFACE;
             default -> throw new IllegalArgumentException("a lambda's class cannot call " + body);
         };
     }

@@ -28,7 +28,7 @@ class JarIT {
             ClassFile verifier = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(
                     ClassHierarchyResolver.ofResourceParsing(loader).cached()));
             for (ZipEntry entry : Collections.list(jar.entries())) {
-                if (entry.getName().matches("(dev/gatun|picocli)/(?!codegen).*\\.class")) {
+                if (entry.getName().matches("(dev/gatun|picocli|org/apache/commons/io)/(?!codegen).*\\.class")) {
                     assertThat(verifier.verify(jar.getInputStream(entry).readAllBytes()))
                             .as(entry.getName())
                             .isEmpty();

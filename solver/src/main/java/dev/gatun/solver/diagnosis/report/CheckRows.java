@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,39 +26,46 @@ public final class CheckRows {
 
     private CheckRows() {}
 
-    private static Stream<Placed> readings(List<CheckedNode> nodes) {
-        return nodes.stream().flatMap(node -> node.checks().stream().map(reading -> new Placed(node.host(), reading)));
+    /** The wanted readings of all nodes, in the order in which their keys first appear. */
+    private static Map<String, List<Placed>> grouped(
+            List<CheckedNode> nodes, Predicate<Reading> wanted, Function<Reading, String> key) {
+        Map<String, List<Placed>> groups = new LinkedHashMap<>();
+        for (CheckedNode node : nodes) {
+            for (Reading reading : node.checks()) {
+                if (wanted.test(reading)) {
+                    groups.computeIfAbsent(key.apply(reading), _ -> new ArrayList<>())
+                            .add(new Placed(node.host(), reading));
+                }
+            }
+        }
+        return groups;
     }
 
     /** The range of each figure over the nodes. Counts of faults that are all zero share a row. */
     static List<Row> figures(List<CheckedNode> nodes) {
         List<Row> rows = new ArrayList<>();
         List<String> none = new ArrayList<>();
-        readings(nodes)
-                .filter(one -> one.reading().value().isPresent())
-                .collect(Collectors.groupingBy(one -> one.reading().name(), LinkedHashMap::new, Collectors.toList()))
-                .forEach((name, all) -> {
-                    Placed worst = Collections.min(
-                            all, Comparator.comparingDouble(one -> one.reading().merit()));
-                    DoubleSummaryStatistics values = all.stream()
-                            .mapToDouble(one -> one.reading().value().orElseThrow())
-                            .summaryStatistics();
-                    if (values.getMax() == 0
-                            && worst.reading().standard().most().isPresent()) {
-                        none.add(name);
-                        return;
-                    }
-                    boolean varies = !Text.figure(values.getMin()).equals(Text.figure(values.getMax()));
-                    String where = worst.host()
-                            + (worst.reading().part().isEmpty()
-                                    ? ""
-                                    : ", " + worst.reading().part());
-                    rows.add(Row.of(
-                            rows.isEmpty() ? "figures" : "",
-                            name + ": " + (varies ? Text.figure(values.getMin()) + " to " : "")
-                                    + worst.reading().inUnits(values.getMax())
-                                    + (varies ? "; worst on " + where : "")));
-                });
+        grouped(nodes, reading -> reading.value().isPresent(), Reading::name).forEach((name, all) -> {
+            Placed worst = Collections.min(
+                    all, Comparator.comparingDouble(one -> one.reading().merit()));
+            DoubleSummaryStatistics values = all.stream()
+                    .mapToDouble(one -> one.reading().value().orElseThrow())
+                    .summaryStatistics();
+            if (values.getMax() == 0 && worst.reading().standard().most().isPresent()) {
+                none.add(name);
+                return;
+            }
+            boolean varies = !Text.figure(values.getMin()).equals(Text.figure(values.getMax()));
+            String where = worst.host()
+                    + (worst.reading().part().isEmpty()
+                            ? ""
+                            : ", " + worst.reading().part());
+            rows.add(Row.of(
+                    rows.isEmpty() ? "figures" : "",
+                    name + ": " + (varies ? Text.figure(values.getMin()) + " to " : "")
+                            + worst.reading().inUnits(values.getMax())
+                            + (varies ? "; worst on " + where : "")));
+        });
         if (!none.isEmpty()) {
             rows.add(Row.of("all zero", String.join(", ", none)));
         }
@@ -139,9 +147,7 @@ public final class CheckRows {
     /** One row for each reason. */
     static List<Row> skipped(List<CheckedNode> nodes) {
         List<Row> rows = new ArrayList<>();
-        readings(nodes)
-                .filter(one -> one.reading().status() == Reading.Status.SKIPPED)
-                .collect(Collectors.groupingBy(one -> one.reading().detail(), LinkedHashMap::new, Collectors.toList()))
+        grouped(nodes, reading -> reading.status() == Reading.Status.SKIPPED, Reading::detail)
                 .forEach((why, all) -> {
                     List<String> hosts =
                             all.stream().map(Placed::host).distinct().toList();

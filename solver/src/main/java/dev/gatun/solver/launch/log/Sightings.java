@@ -27,7 +27,7 @@ final class Sightings {
     /** {@code isCondition} is whether it is one of the texts that must be somewhere in the log too. */
     record Needle(Subject subject, List<String> pieces, boolean isCondition) {
         int letters() {
-            return pieces.stream().mapToInt(String::length).sum();
+            return String.join("", pieces).length();
         }
     }
 
@@ -81,7 +81,7 @@ final class Sightings {
 
     private void file(Subject subject, String text, boolean isCondition) {
         if (!text.startsWith("!")) {
-            List<String> pieces = List.of(text.replace('\u00A0', ' ').split("\\*", -1));
+            List<String> pieces = text.indexOf('*') < 0 ? List.of(text) : List.of(text.split("\\*", -1));
             index.add(pieces.getFirst(), new Needle(subject, pieces, isCondition));
         }
     }
