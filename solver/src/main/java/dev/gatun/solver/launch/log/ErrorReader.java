@@ -87,8 +87,8 @@ final class ErrorReader {
         return LABELS.matcher(line).replaceFirst("").strip();
     }
 
-    /** {@code isHinted} is whether it has one of the {@link #hints}. */
-    void read(String whole, long number, boolean isHinted, boolean isKnownHarmless) {
+    /** {@code starts} is where it has any of the {@link #hints}. */
+    void read(String whole, long number, TextIndex.Starts starts, boolean isKnownHarmless) {
         String line = whole.length() > MAX_LINE ? whole.substring(whole.length() - MAX_LINE) : whole;
         readBox(line, number);
         if (number <= moreUntil) {
@@ -111,8 +111,13 @@ final class ErrorReader {
                     .append(doubts.getLast().reason().isEmpty() && line.matches(".*[a-z]{3}.*") ? bare(line) : "");
         }
         hinted.clear();
-        if (isHinted) {
-            hints.find(line, (form, _) -> hinted.set(form));
+        if (starts.any()) {
+            int cut = whole.length() - line.length();
+            hints.find(whole, starts, (form, at) -> {
+                if (at >= cut) {
+                    hinted.set(form);
+                }
+            });
         }
         if (hinted.isEmpty()) {
             place++;

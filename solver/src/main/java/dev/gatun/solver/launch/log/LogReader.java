@@ -1,24 +1,14 @@
 package dev.gatun.solver.launch.log;
 
 import dev.gatun.solver.diagnosis.evidence.Log;
-import java.util.EnumSet;
+import dev.gatun.solver.launch.log.TextIndex.Starts;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Reads a job's output a line at a time, in bounded memory. */
 public final class LogReader {
-    /** Each looks only at the lines that have one of its texts. One pass over a line finds those. */
-    private enum Search {
-        SURVIVAL,
-        DEATH,
-        CUDA,
-        SYMPTOM,
-        ERROR
-    }
-
     /** What a program that uses CUDA prints. An MPI that merely could names libcuda and its own plug-ins. */
     private static final Pattern USES_CUDA = Pattern.compile(
             "libcudart|\\bcuda(:\\d|[A-Z][a-z])|\\b(CUDA|cuda) (device|memory|buffer)|remote protocol for.{0,200}cuda|NVIDIA [A-Z]+\\d");
@@ -35,8 +25,16 @@ public final class LogReader {
     private final Sightings sightings;
     private final DeathReader deaths;
     private final Optional<ErrorReader> errors;
-    private final TextIndex<Search> hints = new TextIndex<>();
-    private final Set<Search> hinted = EnumSet.noneOf(Search.class);
+
+    /** Each reader looks only where a line has one of its texts. One pass over the line finds those places. */
+    private final TextIndex<Starts> hints = new TextIndex<>();
+
+    private final Starts ofSurvival = new Starts();
+    private final Starts ofDeath = new Starts();
+    private final Starts ofCuda = new Starts();
+    private final Starts ofSymptom = new Starts();
+    private final Starts ofError = new Starts();
+    private final Starts[] allStarts = {ofSurvival, ofDeath, ofCuda, ofSymptom, ofError};
     private long lines;
     private boolean cuda;
     private boolean readsDeaths = true;
@@ -54,16 +52,12 @@ public final class LogReader {
     private LogReader(UnaryOperator<String> hide, List<IndexedIssue> issues, boolean readsErrors) {
         sightings = new Sightings(hide, issues);
         deaths = new DeathReader(hide);
-        errors = readsErrors
-                ? Optional.of(new ErrorReader(hide, (text, number) -> {
-                    var _ = sightings.read(text, number, true);
-                }))
-                : Optional.empty();
-        SURVIVED.forEach(text -> hints.add(text, Search.SURVIVAL));
-        DeathReader.hints().forEach(text -> hints.add(text, Search.DEATH));
-        CUDA_HINTS.forEach(text -> hints.add(text, Search.CUDA));
-        sightings.index.addTo(hints, Search.SYMPTOM);
-        errors.ifPresent(own -> own.hints.addTo(hints, Search.ERROR));
+        errors = readsErrors ? Optional.of(new ErrorReader(hide, sightings::readJoined)) : Optional.empty();
+        SURVIVED.forEach(text -> hints.add(text, ofSurvival));
+        DeathReader.hints().forEach(text -> hints.add(text, ofDeath));
+        CUDA_HINTS.forEach(text -> hints.add(text, ofCuda));
+        sightings.index.addTo(hints, ofSymptom);
+        errors.ifPresent(own -> own.hints.addTo(hints, ofError));
     }
 
     /** Without colours, and without the hard spaces of a log that was pasted from a ticket. */
@@ -85,18 +79,20 @@ public final class LogReader {
         if (errors.isPresent() && line.startsWith("+") && line.matches("\\++ (echo|printf|grep|\\[).*")) {
             return;
         }
-        hinted.clear();
-        hints.find(line, (search, _) -> hinted.add(search));
-        if (errors.isPresent() && hinted.contains(Search.SURVIVAL)) {
+        for (Starts starts : allStarts) {
+            starts.clear();
+        }
+        hints.find(line, Starts::add);
+        if (errors.isPresent() && ofSurvival.any()) {
             return;
         }
         if (readsDeaths) {
-            deaths.read(line, number, hinted.contains(Search.DEATH));
+            deaths.read(line, number, ofDeath.any());
         }
-        cuda = cuda || (hinted.contains(Search.CUDA) && USES_CUDA.matcher(line).find());
-        boolean harmless = hinted.contains(Search.SYMPTOM) && sightings.read(line, number, false);
+        cuda = cuda || (ofCuda.any() && USES_CUDA.matcher(line).find());
+        boolean harmless = ofSymptom.any() && sightings.read(line, number, ofSymptom);
         if (errors.isPresent()) {
-            errors.get().read(line, number, hinted.contains(Search.ERROR), harmless);
+            errors.get().read(line, number, ofError, harmless);
         }
     }
 

@@ -86,17 +86,24 @@ final class Sightings {
         }
     }
 
-    /** Says whether the line is known to do no harm. A message that was joined from several lines counts only for what those did not show. */
-    boolean read(String line, long number, boolean isJoined) {
+    /** Says whether the line is known to do no harm. */
+    boolean read(String line, long number, TextIndex.Starts starts) {
         harmless = false;
-        index.find(line, (needle, at) -> {
-            Seen before = seen.get(needle.subject());
-            boolean counted = before != null && (before.lastLine == number || isJoined);
-            if ((needle.isCondition() || !counted) && captures(line, at, needle).isPresent()) {
-                note(needle, line, at, number);
-            }
-        });
+        index.find(line, starts, (needle, at) -> consider(needle, line, at, number, false));
         return harmless;
+    }
+
+    /** A message that was joined from several lines counts only for what those did not show. */
+    void readJoined(String text, long number) {
+        index.find(text, (needle, at) -> consider(needle, text, at, number, true));
+    }
+
+    private void consider(Needle needle, String line, int at, long number, boolean isJoined) {
+        Seen before = seen.get(needle.subject());
+        boolean counted = before != null && (before.lastLine == number || isJoined);
+        if ((needle.isCondition() || !counted) && captures(line, at, needle).isPresent()) {
+            note(needle, line, at, number);
+        }
     }
 
     /** Within a bounded span, so that a line of one text repeated takes no longer than any other. */
