@@ -1,6 +1,6 @@
 package dev.gatun.solver.boot;
 
-import java.lang.reflect.InvocationTargetException;
+import dev.gatun.solver.cli.Main;
 
 /** The jar's entry point. It alone is compiled for Java 8, so that an old Java can say what is wrong. */
 public final class Boot {
@@ -8,7 +8,7 @@ public final class Boot {
 
     private Boot() {}
 
-    public static void main(String[] args) throws Throwable {
+    public static void main(String[] args) {
         String version = System.getProperty("java.specification.version", "").replace("1.8", "8");
         if (Integer.parseInt(version) < NEEDED) {
             System.err.println("gatun: error: Java " + NEEDED + " is needed, and " + System.getProperty("java.home")
@@ -16,12 +16,7 @@ public final class Boot {
                     + " anywhere, or use scripts/run or the bundle");
             System.exit(1);
         }
-        try {
-            Class.forName("dev.gatun.solver.cli.Main")
-                    .getMethod("main", String[].class)
-                    .invoke(null, (Object) args);
-        } catch (InvocationTargetException e) {
-            throw e.getTargetException();
-        }
+        // The JVM loads Main only here.
+        Main.main(args);
     }
 }

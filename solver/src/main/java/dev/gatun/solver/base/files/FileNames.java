@@ -57,6 +57,10 @@ public final class FileNames {
      * with {@link #STEP} in its name. A stream is only appended to, and so replaces nothing.
      */
     public static void requireDistinct(List<Path> outputs, List<Path> inputs) {
+        if (outputs.isEmpty()) {
+            // The inputs may be a folder of many thousand logs.
+            return;
+        }
         List<Path> named = Stream.concat(outputs.stream(), inputs.stream()).toList();
         Map<Object, Path> taken = new HashMap<>();
         List<Path> replaced = new ArrayList<>();
