@@ -17,7 +17,7 @@ choose_java_options() {
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 }
 
-# exec_jar JAVA JAR SOLVER_ARGUMENT...: the class archive beside the jar is used, if there is one.
+# exec_jar JAVA JAR SOLVER_ARGUMENT...: the command's class archive beside the jar is used, if there is one.
 # Help and fixes name the command in `started_as`, if that is set.
 exec_jar() {
   choose_java_options
@@ -35,7 +35,9 @@ exec_jar() {
     java_options+=(-XX:CompileThresholdScaling=10 -XX:CompileCommand=quiet)
     for package in "${hot[@]}"; do java_options+=("-XX:CompileCommand=CompileThresholdScaling,$package.*::*,0.1"); done
   fi
-  [[ ! -f ${2%.jar}.jsa ]] || java_options+=("-XX:SharedArchiveFile=${2%.jar}.jsa")
+  local archive=${2%.jar}.jsa
+  if runs_alone "${@:3}" || [[ " ${*:3:2} " =~ \ (-h|--help|--version)\  ]]; then archive=${2%.jar}-alone.jsa; fi
+  [[ ! -f $archive ]] || java_options+=("-XX:SharedArchiveFile=$archive")
   [[ -z ${started_as:-} ]] || java_options+=("-Dgatun.command=$started_as")
   exec "$1" "${java_options[@]}" -jar "${@:2}"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The Java half of a bundle: a trimmed runtime, and an archive of the classes that start-up loads.
+# The Java half of a bundle: a trimmed runtime, and archives of the classes that start-up loads.
 # shellcheck source=scripts/lib/pack-binaries.sh
 . "$(dirname "${BASH_SOURCE[0]}")/pack-binaries.sh"
 
@@ -30,7 +30,21 @@ pack_jre() {
   done
 }
 
+# listing_classes BUNDLE SOLVER_ARGUMENT...: runs it, and leaves a list of its classes here.
+listing_classes() {
+  env -i PATH="$PATH" timeout 300 "$1/jre/bin/java" "-XX:DumpLoadedClassList=$PWD/%p.classes" "${java_options[@]}" -jar "$1/solver.jar" "${@:2}"
+}
+
 # An archive of linked classes, not an AOT cache: that holds machine code for the CPU that made it, and gains little more.
+# dump_archive BUNDLE NAME: of the classes in the lists here.
+dump_archive() {
+  # Each list numbers its classes in its own way.
+  sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' >classes &&
+    "$1/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=classes \
+      -XX:SharedArchiveFile="$1/$2" -cp "$1/solver.jar"
+}
+
+# Every start loads a whole archive, so the commands that need no MPI have a smaller one of their own.
 # archive_classes BUNDLE SCRATCH [LAUNCHER_WORD]...
 archive_classes() {
   local bundle=$1 scratch=$2
@@ -42,16 +56,19 @@ archive_classes() {
       env 'JDK_JAVA_OPTIONS=-XX:DumpLoadedClassList=%p.classes -Dgatun.cpu.sweep=vector' \
       "$bundle/bin/gatun" --size 100 --steps 100 --device cpu --output field.npy --report report.json || exit
     # Its agent lists its classes too, and needs a rank to look at.
-    env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" "-XX:DumpLoadedClassList=$PWD/watch%p.classes" "${java_options[@]}" -jar "$bundle/solver.jar" \
-      watch -- env PMI_RANK=0 PMI_SIZE=1 timeout 4 sha256sum /dev/zero || (($? == 124)) || exit
+    listing_classes "$bundle" watch -- env PMI_RANK=0 PMI_SIZE=1 timeout 4 sha256sum /dev/zero || (($? == 124)) || exit
+    # All of Gatun's own are added, for the paths that only a GPU takes, but not their thousands of lambdas.
+    "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
+      sed -n '/[$][$]Lambda/d; s/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p' >own.classes
+    dump_archive "$bundle" solver.jsa || exit
+
+    rm ./*.classes
     echo 'srun: error: node1: task 0: Segmentation fault' >job.log
-    env -i PATH="$PATH" timeout 300 "$bundle/jre/bin/java" -XX:DumpLoadedClassList=explain.classes "${java_options[@]}" -jar "$bundle/solver.jar" \
-      explain job.log || (($? == 3)) || exit
-    # Each list numbers its classes in its own way. All of Gatun's own are added, for the paths that only a GPU takes.
-    # Their thousands of lambdas are not, since every start loads the whole archive.
-    { sed 's/ id: .*//' ./*.classes | awk '!seen[$0]++' && "$JAVA_HOME/bin/jar" "${java_options[@]/#/-J}" --list --file "$bundle/solver.jar" |
-      sed -n '/[$][$]Lambda/d; s/^\(\(dev\|picocli\)\/.*\)\.class$/\1/p'; } >classes
-    "$bundle/jre/bin/java" "${java_options[@]}" -Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=classes \
-      -XX:SharedArchiveFile="$bundle/solver.jsa" -cp "$bundle/solver.jar"
+    printf '%s\n' '#!/bin/bash' '#SBATCH --nodes=2' 'srun ./app' >job.sh
+    listing_classes "$bundle" explain job.log job.sh || (($? == 3)) || exit
+    listing_classes "$bundle" compare report.json report.json &&
+      listing_classes "$bundle" fft &&
+      listing_classes "$bundle" help watch &&
+      dump_archive "$bundle" solver-alone.jsa
   ) >"$scratch/log" 2>&1 </dev/null || die "the bundle failed its trial run: $(tail -n 40 "$scratch/log")"
 }

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag(Routes.TAG)
 class BundleIT {
@@ -68,6 +70,21 @@ class BundleIT {
         assertThat(report.device().orElseThrow().sweep()).contains("vector");
         assertThat(mpi(report).path()).startsWith("/mnt/mpi/");
         assertThat(lanes(report, Locality.INTRA_NODE)).contains("sysv/memory", "cma/memory");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"explain job.log", "fft", "--version", "watch --help"})
+    void whatNeedsNoMpiStartsFromTheSmallerArchive(String words) {
+        Outcome outcome = onABareHost("""
+                        cd /tmp
+                        echo done >job.log
+                        JDK_JAVA_OPTIONS='-Xshare:on -Xlog:class+load:file=classes' /mnt/bin/gatun %s >&2
+                        grep -o 'dev.gatun.*' classes
+                        """.formatted(words)).expect(0);
+
+        assertThat(outcome.out())
+                .contains("dev.gatun.solver.cli.Main source: shared objects file")
+                .doesNotContain("dev.gatun.solver.workload.multigrid.VectorKernels");
     }
 
     @Test
