@@ -29,6 +29,9 @@ final class DeathReader {
     private static final int MOST_COMPLAINTS = 32;
     private static final int MAX_LINE = 1000;
 
+    /** Open MPI's box on an abort, and the ranks' last lines that it may have overtaken. */
+    private static final int OVERTAKEN_LINES = 16;
+
     /** A launcher's message may be wrapped over so many lines. */
     private static final int MOST_LINES = 6;
 
@@ -106,7 +109,7 @@ final class DeathReader {
                             + " = EXIT (?:CODE|STATUS): (?!(?:[46-9]|11|15)\\b)" + NUMBER),
             // MPICH may list a rank that it killed itself. This has the bits of all their signals.
             death(Death.How.SIGNAL, "EXIT STRING: (?<named>Segmentation fault)"),
-            death(Death.How.ABORT, "MPI_ABORT was invoked on rank " + RANK),
+            rule("MPI_ABORT was invoked on rank " + RANK, DeathReader::abortedUnderOpenMpi),
             death(Death.How.ABORT, "application called MPI_Abort\\([^)]*+\\) - process " + RANK),
             rule(
                     "(?:Failing at address:|Segmentation fault: .* at address) (?:0x(\\p{XDigit}{1,16})|\\(nil\\))",
@@ -169,6 +172,10 @@ final class DeathReader {
             "MPI_ERR_(RANK|TAG|COUNT|TYPE|COMM|BUFFER|TRUNCATE|ROOT|OP|REQUEST|ARG|DIMS|TOPOLOGY|GROUP|WIN|RMA_\\w+)\\b.*|Invalid .*|Message truncated.*");
     private static final Pattern COMPLAINT = Pattern.compile("(?i)\\b(error|fatal|failed|cannot)\\b");
 
+    /** How Open MPI and Slurm start their own lines. */
+    private static final Pattern LAUNCHERS_LABEL =
+            Pattern.compile("\\[[\\w.-]++:\\d++]|\\[[\\w.-]++]\\[\\[|\\b(srun|slurmstepd)\\b");
+
     /** As glibc prints it, as UCX does with debug information, as gfortran does over two lines, and as Python does. */
     private static final Pattern NATIVE = Pattern.compile(
             "\\d]? ++([^\\s(\\[]++)(?:\\(([^+)]*+)(?:\\+0x(\\p{XDigit}{1,15}))?\\))? ?\\[0x(\\p{XDigit}{1,15})]");
@@ -194,6 +201,7 @@ final class DeathReader {
     private String wrapped = "";
     private long wrappedAt;
     private long ignoredUntil;
+    private long overtakenUntil;
 
     /** The last line on which frames are still looked for, and whether those are Python's, outermost first. */
     private long framesUntil;
@@ -297,7 +305,19 @@ final class DeathReader {
             if (complaints.size() > MOST_COMPLAINTS) {
                 complaints.removeLast();
             }
+        } else if (number <= overtakenUntil
+                && hasAny(COMPLAINT_HINTS, line)
+                && !LAUNCHERS_LABEL.matcher(line).find()
+                && !ErrorGrammar.FOLLOWS.matcher(line).find()) {
+            // It counts only if none came before the box.
+            complaints.addLast(line);
         }
+    }
+
+    /** On a busy node, mpirun may print this before it has passed on the rank's own last words. */
+    private void abortedUnderOpenMpi(Matcher found) {
+        overtakenUntil = deaths.isEmpty() ? number + OVERTAKEN_LINES : overtakenUntil;
+        died(Death.How.ABORT, found);
     }
 
     /** A launcher's words may come before a rank's own, or on another stream. */
