@@ -30,6 +30,14 @@ public final class Evidence {
         RAN
     }
 
+    /** What may be all that is known of a job, with no rank seen. */
+    public enum Source {
+        /** Or what the scheduler has recorded. */
+        LOG,
+        SCRIPT,
+        REQUEST
+    }
+
     public static final Evidence NONE = new Evidence();
 
     private Asked asked = new Asked("auto", Optional.empty());
@@ -73,11 +81,9 @@ public final class Evidence {
                 && checked.isEmpty();
     }
 
-    /** Whether all of it is a log, or what the scheduler has recorded. */
-    public boolean isOfLogAlone() {
-        return ranks.isEmpty()
-                && request.isEmpty()
-                && script.isEmpty()
+    /** Empty if it has several, or anything else. */
+    public Optional<Source> onlySource() {
+        boolean hasNoOther = ranks.isEmpty()
                 && head.isEmpty()
                 && activity.isEmpty()
                 && !hasUsage()
@@ -85,6 +91,15 @@ public final class Evidence {
                 && measurements.isEmpty()
                 && transports.isEmpty()
                 && reaches.isEmpty();
+        if (!hasNoOther || (request.isPresent() && script.isPresent())) {
+            return Optional.empty();
+        }
+        if (request.isEmpty() && script.isEmpty()) {
+            return Optional.of(Source.LOG);
+        }
+        return log.isEmpty() && accounting.isEmpty() && ending == Ending.UNKNOWN
+                ? Optional.of(script.isPresent() ? Source.SCRIPT : Source.REQUEST)
+                : Optional.empty();
     }
 
     public boolean hasUsage() {

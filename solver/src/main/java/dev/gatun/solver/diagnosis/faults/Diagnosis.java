@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies the faults' checks to one job's evidence. */
 public final class Diagnosis {
     private final Evidence job;
+    private final Optional<Evidence.Source> onlySource;
     private final Consumer<Runnable> guard;
     private final Map<IndexedFault, Findings> checked = new HashMap<>();
     private final Set<IndexedFault> sighted = new HashSet<>();
@@ -35,6 +36,7 @@ public final class Diagnosis {
     /** Each check is run through {@code guard}: one that fails need not silence the others. */
     public Diagnosis(Evidence job, Consumer<Runnable> guard) {
         this.job = job;
+        onlySource = job.onlySource();
         this.guard = guard;
         job.log().ifPresent(log -> log.sightings().forEach(one -> sighted.add(Faults.entry(one.symptom()))));
         for (Measurement rank : job.measurements()) {
@@ -74,7 +76,7 @@ public final class Diagnosis {
                 return false;
             }
         }
-        return !job.isOfLogAlone() || entry.isOfProgram() || sighted.contains(entry);
+        return onlySource.isEmpty() || entry.judgesAlone.contains(onlySource.get()) || sighted.contains(entry);
     }
 
     private boolean isLacking(Need need) {

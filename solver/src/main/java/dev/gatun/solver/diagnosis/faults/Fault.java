@@ -51,6 +51,11 @@ public abstract class Fault {
     /** It runs on the evidence of every source, so it must conclude nothing from a part that is unknown. */
     public void check(Evidence job, Findings found) {}
 
+    /** Where there is only one source, it is checked only if that is among these, or if one of its symptoms shows. */
+    public List<Evidence.Source> judgesAlone() {
+        return List.of();
+    }
+
     /** Those that it reads, besides the layers' and the platforms'. Reports then hold their values. */
     public List<String> variables() {
         return List.of();

@@ -1,6 +1,7 @@
 package dev.gatun.solver.diagnosis.faults;
 
 import dev.gatun.solver.base.text.PackedTexts;
+import dev.gatun.solver.diagnosis.evidence.Evidence;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +18,7 @@ public final class IndexedFault {
     final String id;
     final String className;
     final List<Need> needs = new ArrayList<>();
+    final List<Evidence.Source> judgesAlone = new ArrayList<>();
     final List<String> variables;
 
     /** The texts of each of its symptoms. */
@@ -29,6 +31,9 @@ public final class IndexedFault {
         className = in.text();
         for (String name : in.list()) {
             needs.add(Need.valueOf(name));
+        }
+        for (String name : in.list()) {
+            judgesAlone.add(Evidence.Source.valueOf(name));
         }
         variables = in.list();
         for (int left = Integer.parseInt(in.text()); left > 0; left--) {
@@ -49,6 +54,9 @@ public final class IndexedFault {
                             List.of(fault.id()),
                             List.of(fault.getClass().getName()),
                             fault.needs.stream().map(Need::name).toList(),
+                            fault.judgesAlone().stream()
+                                    .map(Evidence.Source::name)
+                                    .toList(),
                             fault.variables(),
                             List.of(Integer.toString(fault.symptoms().size()))));
                     fault.symptoms().forEach(symptom -> lists.add(symptom.texts()));

@@ -4,6 +4,7 @@ import dev.gatun.solver.diagnosis.evidence.Speaker;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What each layer's errors look like, whatever they say. A line goes by the first form that fits it. */
 public final class ErrorGrammar {
@@ -19,16 +20,37 @@ public final class ErrorGrammar {
         ERROR
     }
 
-    /**
-     * One form of message.
-     *
-     * @param hints a line has one of these, each of four letters or more, or the pattern is not tried
-     * @param pattern for the line without its launcher's label and time stamp
-     */
-    public record Form(Speaker speaker, Grade grade, List<String> hints, Pattern pattern) {
+    /** One form of message. */
+    public static final class Form {
+        public final Speaker speaker;
+        public final Grade grade;
+
+        /** A line has one of these, each of four letters or more, or the pattern is not tried. */
+        public final List<String> hints;
+
+        private final String regex;
+
+        /** Most logs have use for few of them. */
+        private @Nullable Pattern pattern;
+
+        private Form(Speaker speaker, Grade grade, List<String> hints, String regex) {
+            this.speaker = speaker;
+            this.grade = grade;
+            this.hints = hints;
+            this.regex = regex;
+        }
+
         /** Whether a hint alone shows a line to be harmless. Such lines fill most long logs. */
         public boolean isChatter() {
-            return grade == Grade.HARMLESS && pattern.pattern().isEmpty();
+            return grade == Grade.HARMLESS && regex.isEmpty();
+        }
+
+        /** {@code line} is without its launcher's label and time stamp. */
+        public synchronized boolean fits(String line) {
+            if (pattern == null) {
+                pattern = Pattern.compile(regex);
+            }
+            return pattern.matcher(line).find();
         }
     }
 
@@ -277,7 +299,19 @@ public final class ErrorGrammar {
     private ErrorGrammar() {}
 
     private static Form form(Speaker speaker, Grade grade, String hints, String pattern) {
-        return new Form(speaker, grade, List.of(hints.split("\\|", -1)), Pattern.compile(pattern));
+        return new Form(speaker, grade, List.of(hints.split("\\|", -1)), pattern);
+    }
+
+    /** False only if no line of it can be an error, or part of a box. */
+    public static boolean mayFindErrorIn(String text) {
+        for (Form form : FORMS) {
+            for (String hint : form.hints) {
+                if (text.contains(hint)) {
+                    return true;
+                }
+            }
+        }
+        return BOX.matcher(text).find();
     }
 
     /** Of a box's text, joined into one line. */

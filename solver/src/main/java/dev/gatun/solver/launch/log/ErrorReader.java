@@ -77,7 +77,7 @@ final class ErrorReader {
         this.hide = hide;
         this.boxes = boxes;
         for (int at = 0; at < ErrorGrammar.FORMS.size(); at++) {
-            for (String hint : ErrorGrammar.FORMS.get(at).hints()) {
+            for (String hint : ErrorGrammar.FORMS.get(at).hints) {
                 hints.add(hint, at);
             }
         }
@@ -131,15 +131,13 @@ final class ErrorReader {
         String text = bare(line);
         Optional<ErrorGrammar.Form> form = hinted.stream()
                 .mapToObj(ErrorGrammar.FORMS::get)
-                .filter(one -> one.pattern().matcher(text).find())
+                .filter(one -> one.fits(text))
                 .findFirst();
-        if (form.isEmpty() || form.get().grade() != ErrorGrammar.Grade.HARMLESS) {
+        if (form.isEmpty() || form.get().grade != ErrorGrammar.Grade.HARMLESS) {
             place++;
         }
-        if (form.isPresent()
-                && !isKnownHarmless
-                && !(form.get().speaker() == Speaker.PYTHON && number < ignoredUntil)) {
-            take(ErrorGrammar.behind(form.get().speaker(), text), form.get().grade(), line, text, number);
+        if (form.isPresent() && !isKnownHarmless && !(form.get().speaker == Speaker.PYTHON && number < ignoredUntil)) {
+            take(ErrorGrammar.behind(form.get().speaker, text), form.get().grade, line, text, number);
         }
     }
 

@@ -187,7 +187,7 @@ public final class ExplainCommand implements Subcommand {
     /** The files are of one job, of which so much is {@code known} already. */
     private void explain(List<Path> paths, List<IndexedIssue> issues, Evidence known) {
         JobFiles own = new JobFiles(issues, this::requireKept, this::readScript);
-        paths.forEach(own::read);
+        own.read(paths);
         Optional<Log> log = own.log();
         if (log.isPresent()) {
             read.add(Row.of("log", own.describe()));

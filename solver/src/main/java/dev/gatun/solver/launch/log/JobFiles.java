@@ -4,6 +4,7 @@ import dev.gatun.solver.base.files.TextFile;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Log;
+import dev.gatun.solver.diagnosis.layer.ErrorGrammar;
 import dev.gatun.solver.launch.line.JobScript;
 import dev.gatun.solver.rank.probe.Secrets;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.SequenceReader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the files of one job, whose logs count as one: a file, a folder with a log for each rank, or what the scheduler names. */
 final class JobFiles {
@@ -42,29 +44,42 @@ final class JobFiles {
 
     final List<String> skipped = new ArrayList<>();
     final EarlierReport earlier = new EarlierReport();
-    private final LogReader log;
+    private final List<IndexedIssue> issues;
     private final Consumer<List<Path>> listed;
     private final BiConsumer<String, String> scripts;
 
     /** By the number that each file's first line has in the one log, less one. */
     private final TreeMap<Long, String> names = new TreeMap<>();
 
+    private @Nullable LogReader log;
+    private boolean isOneFile;
     private long lastLine;
     private boolean hasPlainLog;
     private String lastWords = "";
 
     /** {@code listed} gets a folder's files before any is read, and {@code scripts} the name and the text of each file that has commands. */
     JobFiles(List<IndexedIssue> issues, Consumer<List<Path>> listed, BiConsumer<String, String> scripts) {
+        this.issues = issues;
         this.listed = listed;
-        log = new LogReader(Secrets::masked, issues);
         this.scripts = scripts;
     }
 
-    void read(Path path) {
-        if (!Files.isDirectory(path) || path.toString().equals("-")) {
-            readNamed(path);
-            return;
+    void read(List<Path> paths) {
+        isOneFile = paths.size() == 1 && !isFolder(paths.getFirst());
+        for (Path path : paths) {
+            if (isFolder(path)) {
+                readFolder(path);
+            } else {
+                readNamed(path);
+            }
         }
+    }
+
+    private static boolean isFolder(Path path) {
+        return Files.isDirectory(path) && !path.toString().equals("-");
+    }
+
+    private void readFolder(Path path) {
         try (Stream<Path> all = Files.find(path.resolve("."), MAX_DEPTH, (file, _) -> Files.isRegularFile(file))) {
             List<Path> files =
                     all.map(Path::normalize).limit(MOST_FILES + 1).sorted().toList();
@@ -127,19 +142,37 @@ final class JobFiles {
             }
             // A job may print its own script first.
             boolean startsAsScript = hasCommands && JobScript.isScript(start);
-            hasPlainLog |= !startsAsScript;
-            long before = lastLine;
-            names.put(before, name(file));
-            Lines.forEach(new SequenceReader(new StringReader(start), in), (line, number) -> {
-                lastLine = before + number;
-                lastWords = hasLetter(line) ? line : lastWords;
-                String plain = LogReader.plain(line);
-                earlier.read(plain, lastLine);
-                log.readPlain(startsAsScript && SOURCE.matcher(line).matches() ? "" : plain, lastLine);
-            });
-            log.end(startsAsScript);
+            if (!startsAsScript || !isOneFile || mayShowError(start)) {
+                readLog(name(file), new SequenceReader(new StringReader(start), in), startsAsScript);
+            }
             return true;
         }
+    }
+
+    /** Without one, a script's lines would only count beside other files. */
+    private static boolean mayShowError(String script) {
+        StringBuilder printed = new StringBuilder();
+        for (String line : script.lines().toList()) {
+            printed.append(SOURCE.matcher(line).matches() ? "" : Lines.plain(line))
+                    .append('\n');
+        }
+        return ErrorGrammar.mayFindErrorIn(printed.toString());
+    }
+
+    private void readLog(String name, Reader in, boolean startsAsScript) throws IOException {
+        LogReader reader = log == null ? new LogReader(Secrets::masked, issues) : log;
+        log = reader;
+        hasPlainLog |= !startsAsScript;
+        long before = lastLine;
+        names.put(before, name);
+        Lines.forEach(in, (line, number) -> {
+            lastLine = before + number;
+            lastWords = hasLetter(line) ? line : lastWords;
+            String plain = Lines.plain(line);
+            earlier.read(plain, lastLine);
+            reader.readPlain(startsAsScript && SOURCE.matcher(line).matches() ? "" : plain, lastLine);
+        });
+        reader.end(startsAsScript);
     }
 
     /** One letter more than a script may have, or all. */
@@ -159,8 +192,10 @@ final class JobFiles {
 
     /** Empty if there was only a script. */
     Optional<Log> log() {
-        Log read = log.log();
-        return hasPlainLog || read.firstError().isPresent() ? Optional.of(read) : Optional.empty();
+        return log == null
+                ? Optional.empty()
+                : Optional.of(log.log())
+                        .filter(read -> hasPlainLog || read.firstError().isPresent());
     }
 
     /** A program may fail in words that no grammar knows, so a log with no finding is not called sound. */
@@ -169,7 +204,7 @@ final class JobFiles {
                 + (names.size() > 1 || lastWords.isEmpty()
                         ? ""
                         : ", and " + names.firstEntry().getValue() + " ends with: "
-                                + Sightings.quote(Secrets.masked(LogReader.plain(lastWords)), 0));
+                                + Sightings.quote(Secrets.masked(Lines.plain(lastWords)), 0));
     }
 
     /** As in "slurm-1.out: 12 lines". */

@@ -2,6 +2,7 @@ package dev.gatun.solver.launch.log;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.regex.Pattern;
 
 /** Streams lines in bounded memory. */
 public final class Lines {
@@ -10,6 +11,9 @@ public final class Lines {
 
     /** Each piece starts with so much of the last, so that no text is cut in two. */
     private static final int OVERLAP = 512;
+
+    /** A terminal's, also as a ticket shows them that has lost the escape. */
+    private static final Pattern COLOURS = Pattern.compile("\\e\\[[\\d;?]*[A-Za-z]|\\^\\[\\[[\\d;]*[mK]");
 
     /** {@code number} counts from 1. */
     public interface Receiver {
@@ -44,6 +48,15 @@ public final class Lines {
         if (held > 0) {
             receiver.line(new String(buffer, 0, held), number);
         }
+    }
+
+    /** Without colours, and without the hard spaces of a log that was pasted from a ticket. */
+    static String plain(String printed) {
+        String bare = printed.indexOf('\033') >= 0 || printed.indexOf('^') >= 0
+                ? COLOURS.matcher(printed).replaceAll("")
+                : printed;
+        // replace is much slower than indexOf to find nothing.
+        return bare.indexOf('\u00A0') >= 0 ? bare.replace('\u00A0', ' ') : bare;
     }
 
     /** Gives {@code end} if there is none before it. */

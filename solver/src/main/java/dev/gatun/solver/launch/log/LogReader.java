@@ -19,9 +19,6 @@ public final class LogReader {
     /** A line with one of these quotes an error that the program went on from. */
     private static final List<String> SURVIVED = List.of("skipping batch", " PASSED");
 
-    /** A terminal's, also as a ticket shows them that has lost the escape. */
-    private static final Pattern COLOURS = Pattern.compile("\\e\\[[\\d;?]*[A-Za-z]|\\^\\[\\[[\\d;]*[mK]");
-
     private final Sightings sightings;
     private final DeathReader deaths;
     private final Optional<ErrorReader> errors;
@@ -60,17 +57,8 @@ public final class LogReader {
         errors.ifPresent(own -> own.hints.addTo(hints, ofError));
     }
 
-    /** Without colours, and without the hard spaces of a log that was pasted from a ticket. */
-    static String plain(String printed) {
-        String bare = printed.indexOf('\033') >= 0 || printed.indexOf('^') >= 0
-                ? COLOURS.matcher(printed).replaceAll("")
-                : printed;
-        // replace is much slower than indexOf to find nothing.
-        return bare.indexOf('\u00A0') >= 0 ? bare.replace('\u00A0', ' ') : bare;
-    }
-
     public void read(String printed, long number) {
-        readPlain(plain(printed), number);
+        readPlain(Lines.plain(printed), number);
     }
 
     synchronized void readPlain(String line, long number) {

@@ -47,7 +47,7 @@ class ExplainTest {
 
     private static Evidence read(Path path, List<IndexedIssue> issues) {
         JobFiles files = new JobFiles(issues, _ -> {}, (_, _) -> {});
-        files.read(path);
+        files.read(List.of(path));
         return files.log().map(Evidence.NONE::with).orElse(Evidence.NONE);
     }
 
@@ -221,7 +221,8 @@ class ExplainTest {
     @Test
     void aLogWithNoKnownErrorIsNotCalledSound() throws IOException {
         JobFiles files = new JobFiles(ISSUES, _ -> {}, (_, _) -> {});
-        files.read(Files.writeString(folder.resolve("job.out"), "step 1\n\033[1mnelt>lelt, API_TOKEN=hunter22\n---\n"));
+        files.read(List.of(
+                Files.writeString(folder.resolve("job.out"), "step 1\n\033[1mnelt>lelt, API_TOKEN=hunter22\n---\n")));
 
         assertThat(files.openQuestion())
                 .contains("job.out ends with: nelt>lelt")
@@ -234,7 +235,7 @@ class ExplainTest {
                         .flatMap(one -> FindingRows.of(one).stream())
                         .toList())
                 .on(Terminal.NONE);
-        files.read(Files.writeString(folder.resolve("job.out"), log + "\n" + rows));
+        files.read(List.of(Files.writeString(folder.resolve("job.out"), log + "\n" + rows)));
         Verdict ofLog = new Diagnosis(Evidence.NONE.with(files.log().orElseThrow())).verdict(Set.of());
         return files.earlier.addedTo(ofLog, Set.of(), files::placeOf).findings();
     }

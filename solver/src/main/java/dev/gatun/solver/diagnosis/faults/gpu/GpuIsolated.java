@@ -50,6 +50,11 @@ public final class GpuIsolated extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         boolean bound = !job.option("gpu-bind")
                         .or(() -> job.option("gpus-per-task"))

@@ -69,6 +69,11 @@ public final class GpuNotVisible extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (Lack lack : lacks(job)) {
             if (!found.has(DriverTooOld.class, lack.rank()) && !found.has(GpuUnusable.class, lack.rank())) {

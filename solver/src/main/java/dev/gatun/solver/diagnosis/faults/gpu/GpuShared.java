@@ -46,6 +46,11 @@ public final class GpuShared extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.SCRIPT);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         job.script().ifPresent(script -> ScriptGpus.check(script, found));
         for (List<RankFacts> node : job.nodes()) {

@@ -47,6 +47,11 @@ public final class MpiNotCudaAware extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksUnlessStarting()) {
             Optional<Boolean> claim = rank.mpi().flatMap(RankFacts.Mpi::claimsCuda);

@@ -40,6 +40,11 @@ public final class NoCudaIpc extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksUnlessStarting()) {
             // Another layer does not show how it moves GPU memory.

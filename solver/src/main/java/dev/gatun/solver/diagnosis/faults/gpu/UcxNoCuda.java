@@ -44,6 +44,11 @@ public final class UcxNoCuda extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksUnlessStarting()) {
             TransportList tls = TransportList.of(rank);

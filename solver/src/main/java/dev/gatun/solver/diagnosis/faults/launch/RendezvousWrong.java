@@ -67,6 +67,11 @@ public final class RendezvousWrong extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.SCRIPT);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         job.script().ifPresent(script -> ScriptRendezvous.check(script, found));
         List<RankFacts> tasks = tasks(job);

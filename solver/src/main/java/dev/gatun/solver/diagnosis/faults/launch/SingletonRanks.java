@@ -65,6 +65,11 @@ public final class SingletonRanks extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         Optional<Request.Nesting> nesting = nesting(job);
         List<String> cleaning = job.containerOptions(Apptainer.CLEANING);

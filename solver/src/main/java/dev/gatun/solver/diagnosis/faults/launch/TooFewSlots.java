@@ -42,6 +42,11 @@ public final class TooFewSlots extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.SCRIPT);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         job.script().ifPresent(script -> ScriptSlots.check(script, found));
     }

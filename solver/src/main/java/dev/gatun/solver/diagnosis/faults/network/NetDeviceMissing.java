@@ -60,6 +60,11 @@ public final class NetDeviceMissing extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksOrPlan()) {
             DeviceList devices = DeviceList.of(rank);

@@ -52,6 +52,11 @@ public final class NoTransport extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         if (job.mayFail()) {
             job.ranksOrPlan().forEach(rank -> stranded(job, found, rank));

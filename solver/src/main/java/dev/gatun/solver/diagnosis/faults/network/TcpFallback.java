@@ -84,6 +84,11 @@ public final class TcpFallback extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         if (!job.spansNodes()) {
             return;

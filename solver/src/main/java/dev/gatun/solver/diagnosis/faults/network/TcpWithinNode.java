@@ -56,6 +56,11 @@ public final class TcpWithinNode extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksOrPlan()) {
             List<Transports.Link> links = job.links(rank, Locality.INTRA_NODE);

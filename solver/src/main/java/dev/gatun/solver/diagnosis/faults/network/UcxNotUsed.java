@@ -45,6 +45,11 @@ public final class UcxNotUsed extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         for (RankFacts rank : job.ranksUnlessStarting()) {
             List<String> given = UcxLayer.mayBeUsed(job, rank) ? List.of() : UcxLayer.tuning(rank);

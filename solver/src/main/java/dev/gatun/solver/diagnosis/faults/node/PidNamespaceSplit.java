@@ -40,6 +40,11 @@ public final class PidNamespaceSplit extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.REQUEST);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         List<String> options = job.containerOptions(OPTIONS);
         Fix fix = Fix.of((options.isEmpty() ? List.of("pid") : options)

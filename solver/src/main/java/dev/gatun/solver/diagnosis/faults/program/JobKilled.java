@@ -37,6 +37,11 @@ public final class JobKilled extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.LOG);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         boolean told = job.log().stream()
                 .flatMap(log -> log.sightings().stream())

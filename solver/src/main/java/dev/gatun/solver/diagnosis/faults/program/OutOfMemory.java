@@ -15,6 +15,7 @@ import dev.gatun.solver.diagnosis.faults.Need;
 import dev.gatun.solver.diagnosis.fix.Change;
 import dev.gatun.solver.diagnosis.fix.Fix;
 import dev.gatun.solver.diagnosis.fix.Want;
+import java.util.List;
 import java.util.Optional;
 
 /** A rank took more memory than it, its job or its node could have. */
@@ -41,6 +42,11 @@ public final class OutOfMemory extends Fault {
 
     public OutOfMemory() {
         super("out-of-memory", Need.AGENT);
+    }
+
+    @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.LOG);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.gatun.solver.diagnosis.faults.launch.StackMismatch;
 import dev.gatun.solver.diagnosis.faults.network.LayerUnavailable;
 import dev.gatun.solver.diagnosis.fix.Fix;
 import dev.gatun.solver.diagnosis.layer.Errno;
+import java.util.List;
 import java.util.Optional;
 
 /** The program ended itself: by an abort, an exception, a failed check, or a call that MPI refused. */
@@ -41,6 +42,11 @@ public final class ProgramError extends Fault {
 
     public ProgramError() {
         super("program-error", Need.AGENT);
+    }
+
+    @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.LOG);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.Need;
 import dev.gatun.solver.diagnosis.fix.Fix;
+import java.util.List;
 
 /** A rank died of a signal that its own code brought on. */
 @AutoService(Fault.class)
@@ -34,6 +35,11 @@ public final class RankCrashed extends Fault {
 
     public RankCrashed() {
         super("rank-crashed", Need.AGENT);
+    }
+
+    @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.LOG);
     }
 
     @Override

@@ -54,6 +54,11 @@ public final class StackOverflow extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.LOG);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         FirstDeath.of(job)
                 .filter(death -> death.is(Signal.SEGV))

@@ -6,6 +6,7 @@ import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.faults.Need;
 import dev.gatun.solver.diagnosis.fix.Fix;
+import java.util.List;
 
 /** A fault that a script can show. */
 abstract class ScriptFault extends Fault {
@@ -14,6 +15,11 @@ abstract class ScriptFault extends Fault {
     }
 
     abstract void check(Script script, Findings found);
+
+    @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.SCRIPT);
+    }
 
     @Override
     public void check(Evidence job, Findings found) {

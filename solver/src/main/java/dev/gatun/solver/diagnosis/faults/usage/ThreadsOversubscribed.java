@@ -79,6 +79,11 @@ public final class ThreadsOversubscribed extends Fault {
     }
 
     @Override
+    public List<Evidence.Source> judgesAlone() {
+        return List.of(Evidence.Source.SCRIPT);
+    }
+
+    @Override
     public void check(Evidence job, Findings found) {
         job.script().ifPresent(script -> ScriptThreads.check(script, found));
         Map<Cause, List<Usage>> ranksByCause = new LinkedHashMap<>();
