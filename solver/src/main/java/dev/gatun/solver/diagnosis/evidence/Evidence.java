@@ -49,6 +49,7 @@ public final class Evidence {
     private List<CheckedNode> checked = List.of();
     private List<Reach> reaches = List.of();
     private Optional<Request> request = Optional.empty();
+    private List<RankFacts> plan = List.of();
     private Optional<Script> script = Optional.empty();
     private Optional<Head> head = Optional.empty();
     private Optional<Log> log = Optional.empty();
@@ -117,6 +118,7 @@ public final class Evidence {
         copy.checked = checked;
         copy.reaches = reaches;
         copy.request = request;
+        copy.plan = plan;
         copy.script = script;
         copy.head = head;
         copy.log = log;
@@ -142,7 +144,10 @@ public final class Evidence {
     }
 
     public Evidence with(Request part) {
-        return changed(copy -> copy.request = Optional.of(part));
+        return changed(copy -> {
+            copy.request = Optional.of(part);
+            copy.plan = List.of(RankFacts.planned(part));
+        });
     }
 
     public Evidence with(Script part) {
@@ -338,7 +343,7 @@ public final class Evidence {
 
     /** For a rule that settings alone can prove: if no rank was seen, one that has only what was requested. */
     public List<RankFacts> ranksOrPlan() {
-        return ranks.isEmpty() ? request.map(RankFacts::planned).stream().toList() : ranks;
+        return ranks.isEmpty() ? plan : ranks;
     }
 
     /** The same, for a rule that can wait for MPI to start, and will then know more. */

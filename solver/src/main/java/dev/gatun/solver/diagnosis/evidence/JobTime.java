@@ -26,6 +26,9 @@ public record JobTime(List<Usage> ranks) {
 
     /** Empty if there is too little to judge by, or the job spent its time stalled. */
     public static Optional<JobTime> toJudge(Evidence job) {
+        if (job.usage().isEmpty()) {
+            return Optional.empty();
+        }
         JobTime time = of(job.usage());
         boolean died =
                 job.fails() && job.activity().filter(Activity::wasCancelled).isEmpty();

@@ -3,16 +3,16 @@ package dev.gatun.solver.diagnosis.evidence;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What a job or one of its steps asks for, by the options' long names. A count is empty unless they settle it. */
 public record Resources(Map<String, String> options) {
     public static final Resources NONE = new Resources(Map.of());
 
+    private static final Pattern NUMBER = Pattern.compile("[1-9]\\d{0,5}");
     private static final Pattern GRES = Pattern.compile("(?:^|,)gpu(?::[\\w.-]*[a-zA-Z][\\w.-]*)?:(\\d{1,3})(?:,|$)");
 
     public boolean has(String... names) {
-        return Stream.of(names).anyMatch(options::containsKey);
+        return first(names).isPresent();
     }
 
     public String text(String name) {
@@ -21,16 +21,21 @@ public record Resources(Map<String, String> options) {
 
     /** By the first of these names that is given. */
     public Optional<Long> count(String... names) {
-        return Stream.of(names)
-                .filter(options::containsKey)
-                .findFirst()
-                .map(this::text)
-                .flatMap(Resources::number);
+        return first(names).flatMap(Resources::number);
+    }
+
+    private Optional<String> first(String... names) {
+        for (String name : names) {
+            if (options.containsKey(name)) {
+                return Optional.of(text(name));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Small enough that three can be multiplied. */
     public static Optional<Long> number(String text) {
-        return text.matches("[1-9]\\d{0,5}") ? Optional.of(Long.valueOf(text)) : Optional.empty();
+        return NUMBER.matcher(text).matches() ? Optional.of(Long.valueOf(text)) : Optional.empty();
     }
 
     public Optional<Long> nodes() {

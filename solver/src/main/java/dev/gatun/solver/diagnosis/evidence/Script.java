@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -33,8 +34,17 @@ public record Script(
     /** Stands in a word for what only running the script would tell. */
     public static final String UNKNOWN = "\0";
 
-    /** {@code shown} is its text without what may be private, or "". */
-    public record Line(int number, String shown) {}
+    /** To hide what may be private takes parsing, and few lines are ever quoted. */
+    public record Line(int number, Supplier<String> text) {
+        public Line(int number, String shown) {
+            this(number, () -> shown);
+        }
+
+        /** Its text without what may be private, or "". */
+        public String shown() {
+            return text.get();
+        }
+    }
 
     /** Of the GPUs that the directives ask for. */
     public enum Make {

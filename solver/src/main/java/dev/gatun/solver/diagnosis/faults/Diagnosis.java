@@ -71,12 +71,15 @@ public final class Diagnosis {
 
     /** Checks that could find nothing would cost every start the loading of their code. */
     private boolean mayFind(IndexedFault entry) {
+        if (onlySource.isPresent() && !entry.judgesAlone.contains(onlySource.get()) && !sighted.contains(entry)) {
+            return false;
+        }
         for (Need need : entry.needs) {
             if (isLacking(need)) {
                 return false;
             }
         }
-        return onlySource.isEmpty() || entry.judgesAlone.contains(onlySource.get()) || sighted.contains(entry);
+        return true;
     }
 
     private boolean isLacking(Need need) {

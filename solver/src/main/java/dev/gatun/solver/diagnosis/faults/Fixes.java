@@ -27,7 +27,11 @@ public final class Fixes {
         for (int round = 0;
                 round < MOST_ROUNDS && job.ranks().isEmpty() && job.request().isPresent();
                 round++) {
-            fixes = withSequels(job.request().get(), fixes);
+            List<Fix> before = fixes;
+            fixes = withSequels(job.request().get(), before);
+            if (fixes.equals(before)) {
+                break;
+            }
         }
         IdentityHashMap<Found, Fix> settled = new IdentityHashMap<>();
         for (int at = 0; at < firsts.size(); at++) {

@@ -85,11 +85,10 @@ public sealed interface Change {
 
     /** The variable that it sets or unsets, if that is all it does. */
     default Optional<Variable> variable() {
-        return switch (this) {
-            case Variable own -> Optional.of(own);
-            case ListEdit edit -> Optional.of(new Variable(edit.name(), Optional.of(edit.value())));
-            default -> Optional.empty();
-        };
+        if (this instanceof ListEdit edit) {
+            return Optional.of(new Variable(edit.name(), Optional.of(edit.value())));
+        }
+        return this instanceof Variable own ? Optional.of(own) : Optional.empty();
     }
 
     /** Itself, or what it guards. */

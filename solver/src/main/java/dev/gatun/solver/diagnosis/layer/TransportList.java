@@ -70,7 +70,7 @@ public record TransportList(String value) {
             case "rc_v", "ud_v" -> Set.of(name + "erbs");
             case "rc_x", "ud_x", "dc_x", "dc" -> Set.of(name.substring(0, 2) + "_mlx5");
             case "cuda" -> Set.of("cuda_copy", "cuda_ipc", "gdr_copy");
-            default -> Set.of(name.replaceFirst("^\\\\", ""));
+            default -> Set.of(name.startsWith("\\") ? name.substring(1) : name);
         };
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +39,9 @@ public record Platforms(List<Platform> own) {
 
     /** On a launch line, one of these with its script counts as the program. */
     public static final List<WorkerLauncher> WORKERS = List.of(new TorchElastic(), new Accelerate(), new DeepSpeed());
+
+    /** A line's readers ask many times of each word. */
+    private static final Map<String, List<Platform>> CALLED = new ConcurrentHashMap<>();
 
     /** Made at their first use, which a log seldom comes to. */
     private static final class Tables {
@@ -85,7 +89,7 @@ public record Platforms(List<Platform> own) {
 
     /** Several, where the name does not say whose it is. */
     public static List<Platform> called(String command) {
-        return those(one -> one.isCalled(command));
+        return CALLED.computeIfAbsent(command, _ -> those(one -> one.isCalled(command)));
     }
 
     /** Whether any platform's table has this variable. */

@@ -27,14 +27,16 @@ public abstract class WorkerLauncher extends Platform {
 
     private final Pattern modules;
 
-    /** {@code modules} is a pattern of its names after python -m. Each option may have underscores for its dashes. */
+    /** {@code modules} is a pattern of its names after python -m. */
     WorkerLauncher(String command, String modules, String options) {
-        super(command, Launch.Launcher.OTHER, command.split(" ", 2)[0], withUnderscores(options));
+        super(command, Launch.Launcher.OTHER, command.split(" ", 2)[0], options);
         this.modules = Pattern.compile(modules);
     }
 
-    private static String withUnderscores(String options) {
-        return Stream.of(options.strip().split("\\s+", -1))
+    /** Each may have underscores for its dashes. */
+    @Override
+    public String options() {
+        return Stream.of(super.options().strip().split("\\s+", -1))
                 .map(entry -> entry.contains("-") ? entry.replace("=", "") + "|" + entry.replace('-', '_') : entry)
                 .collect(Collectors.joining(" "));
     }

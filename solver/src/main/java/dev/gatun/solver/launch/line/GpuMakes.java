@@ -1,5 +1,6 @@
 package dev.gatun.solver.launch.line;
 
+import dev.gatun.solver.diagnosis.evidence.Request;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -20,16 +21,17 @@ final class GpuMakes {
 
     private GpuMakes() {}
 
-    static boolean namesNvidia(String text) {
-        return NVIDIA_MODEL.matcher(text).find()
-                || NVIDIA_SOFTWARE.matcher(text).find();
-    }
-
-    /** A model in the directives outweighs a word elsewhere. */
-    static boolean namesAnother(String text, Map<String, String> allocation) {
-        return asked(allocation) != Script.Make.NVIDIA
+    /** NONE for another maker's. A model in the directives outweighs a word elsewhere. */
+    static Request.Gpus named(String text, Map<String, String> allocation) {
+        if (asked(allocation) != Script.Make.NVIDIA
                 && (AMD_MODEL.matcher(text).find()
-                        || OTHER_SOFTWARE.matcher(text).find());
+                        || OTHER_SOFTWARE.matcher(text).find())) {
+            return Request.Gpus.NONE;
+        }
+        return NVIDIA_SOFTWARE.matcher(text).find()
+                        || NVIDIA_MODEL.matcher(text).find()
+                ? Request.Gpus.NVIDIA
+                : Request.Gpus.OF_UNKNOWN_MAKE;
     }
 
     static Script.Make asked(Map<String, String> allocation) {

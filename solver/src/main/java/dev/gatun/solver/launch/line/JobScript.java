@@ -2,6 +2,7 @@ package dev.gatun.solver.launch.line;
 
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.evidence.Request;
+import dev.gatun.solver.diagnosis.evidence.Script;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,8 +16,8 @@ import java.util.regex.Pattern;
 
 /** Reads a batch script or a container's definition file. What only running it would tell stays unknown. */
 public final class JobScript {
-    /** What a launch line of the script asks for. {@code text} is the line as it may be shown. */
-    public record Step(int line, String text, Request request) {}
+    /** What a launch line of the script asks for. */
+    public record Step(Script.Line line, Request request) {}
 
     private static final Pattern DEFINITION = Pattern.compile("(?im)^[ \\t]*+bootstrap[ \\t]*+:");
     private static final Pattern CUDA_BASE = Pattern.compile("(?im)^[ \\t]*+from[ \\t]*+:.*(nvidia/|nvcr\\.io/)");
@@ -64,30 +65,33 @@ public final class JobScript {
 
     /** One step for each launch line, or one for the whole file if it has none. */
     public static List<Step> read(String typed) {
-        String text = SavedText.normalised(typed);
+        return read(new ScriptText(typed));
+    }
+
+    public static List<Step> read(ScriptText whole) {
+        String text = whole.shell.text;
         JobScript script = new JobScript(text.lines().toList());
-        script.read(new Directives(ShellText.of(text, true)));
-        if (DEFINITION.matcher(text).find()) {
-            if (CUDA_BASE.matcher(text).find()) {
-                script.allocation.put("gpus", "1");
-            }
-            text = script.runtimeSections();
+        script.read(whole.directives);
+        boolean isDefinition = isDefinition(text);
+        if (isDefinition && CUDA_BASE.matcher(text).find()) {
+            script.allocation.put("gpus", "1");
         }
-        script.readCommands(ShellText.of(text, true));
-        boolean nvidia = GpuMakes.namesNvidia(typed);
-        boolean another = GpuMakes.namesAnother(typed, script.allocation);
+        script.readCommands(isDefinition ? ShellText.of(script.runtimeSections(), true) : whole.shell);
+        boolean asks = script.steps.stream().anyMatch(step -> step.request().gpus() == Request.Gpus.OF_UNKNOWN_MAKE);
+        Request.Gpus named = asks ? GpuMakes.named(whole.typed, script.allocation) : Request.Gpus.NONE;
         // Where some steps are given the GPUs, the others are meant to do without.
         boolean chosen = script.steps.stream().anyMatch(JobScript::hasNv);
         script.steps.replaceAll(step -> {
             Request request = step.request();
             boolean without = request.gpus() == Request.Gpus.NONE
-                    || another
                     || (chosen && request.container().isPresent());
-            Request.Gpus gpus = without ? Request.Gpus.NONE : nvidia ? Request.Gpus.NVIDIA : request.gpus();
-            return hasNv(step) ? step : new Step(step.line(), step.text(), request.with(request.size(), gpus));
+            return hasNv(step)
+                    ? step
+                    : new Step(step.line(), request.with(request.size(), without ? Request.Gpus.NONE : named));
         });
         if (script.steps.isEmpty()) {
-            return List.of(new Step(0, "", script.request(LaunchLine.NONE, script.variables.environment())));
+            return List.of(
+                    new Step(new Script.Line(0, ""), script.request(LaunchLine.NONE, script.variables.environment())));
         }
         return script.steps;
     }
@@ -165,8 +169,7 @@ public final class JobScript {
         // Tasks that are told their number each work alone.
         boolean alone = found.get().launcher().isEmpty() || lines.get(line - 1).contains("SLURM_PROCID");
         steps.add(new Step(
-                line,
-                ShownText.of(script, command),
+                new Script.Line(line, () -> ShownText.of(script, command)),
                 alone ? request.with(Request.Size.ONE_TASK, request.gpus()) : request));
     }
 

@@ -6,14 +6,13 @@ import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.platform.Platform;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Reads a batch script as a whole, for the mistakes that no one launch line shows. */
 public final class ScriptReader {
@@ -28,9 +27,9 @@ public final class ScriptReader {
 
     private ScriptReader() {}
 
-    public static Script read(String typed) {
-        ShellText text = ShellText.of(SavedText.normalised(typed), true);
-        Directives directives = new Directives(text);
+    public static Script read(ScriptText whole) {
+        ShellText text = whole.shell;
+        Directives directives = whole.directives;
         Map<String, String> allocation = directives.allocation();
         List<String> unread = new ArrayList<>();
         Matcher language = OTHER_LANGUAGE.matcher(text.text);
@@ -55,7 +54,7 @@ public final class ScriptReader {
             ShellText.Command command = all.get(at);
             number += text.lineEnds(counted, command.start());
             counted = command.start();
-            Script.Line line = new Script.Line(number, ShownText.of(text, command));
+            Script.Line line = new Script.Line(number, () -> ShownText.of(text, command));
             commands.read(all.subList(at, all.size()), line, variables.read(text, command));
             settings.read(command, line, variables);
         }
@@ -71,12 +70,19 @@ public final class ScriptReader {
                 commands.all,
                 settings.byName,
                 settings.uses,
-                NAME.matcher(text.text.replaceAll("(?m)^[ \\t]*+#.*", ""))
-                        .results()
-                        .collect(Collectors.groupingBy(MatchResult::group, Collectors.counting())),
-                SavedText.flaws(typed, hereDocuments(text)),
+                mentioned(text.text),
+                SavedText.flaws(whole.typed, hereDocuments(text)),
                 GpuMakes.asked(allocation),
                 unread);
+    }
+
+    private static Map<String, Long> mentioned(String text) {
+        Map<String, Long> counts = new HashMap<>();
+        Matcher name = NAME.matcher(text.replaceAll("(?m)^[ \\t]*+#.*", ""));
+        while (name.find()) {
+            counts.merge(name.group(), 1L, Long::sum);
+        }
+        return counts;
     }
 
     private static BitSet hereDocuments(ShellText text) {

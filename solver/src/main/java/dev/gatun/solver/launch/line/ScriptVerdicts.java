@@ -1,13 +1,16 @@
 package dev.gatun.solver.launch.line;
 
 import dev.gatun.solver.diagnosis.evidence.Evidence;
+import dev.gatun.solver.diagnosis.evidence.Request;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,24 +24,24 @@ public final class ScriptVerdicts {
     private ScriptVerdicts() {}
 
     /** Findings quote {@code name} and their line. What an earlier launch line has shown is not said again. */
-    public static List<Verdict> of(String name, String text, List<JobScript.Step> steps, Set<String> ignored) {
+    public static List<Verdict> of(String name, ScriptText text, List<JobScript.Step> steps, Set<String> ignored) {
         List<Verdict> verdicts = new ArrayList<>();
         Script script = ScriptReader.read(text);
-        if (!LOG.matcher(name).find() && isWhole(name, text, script)) {
+        if (!LOG.matcher(name).find() && isWhole(name, text.typed, script)) {
             verdicts.add(new Diagnosis(Evidence.NONE.with(script))
                     .verdict(
                             ignored,
-                            (found, finding) -> finding.quoting(
-                                    found.line().map(line -> quote(name, line.number(), line.shown())))));
+                            (found, finding) -> finding.quoting(found.line().map(line -> quote(name, line)))));
         }
         Set<Finding> said = new HashSet<>();
+        Map<Request, Verdict> judged = new HashMap<>();
         for (JobScript.Step step : steps) {
-            Verdict verdict = new Diagnosis(Evidence.NONE.with(step.request())).verdict(ignored);
-            Optional<String> quote = Optional.of(quote(name, step.line(), step.text()));
+            Verdict verdict = judged.computeIfAbsent(
+                    step.request(), request -> new Diagnosis(Evidence.NONE.with(request)).verdict(ignored));
             verdicts.add(new Verdict(
                     verdict.findings().stream()
                             .filter(said::add)
-                            .map(finding -> finding.quoting(quote))
+                            .map(finding -> finding.quoting(Optional.of(quote(name, step.line()))))
                             .toList(),
                     verdict.combinedFix(),
                     verdict.notExamined()));
@@ -58,7 +61,8 @@ public final class ScriptVerdicts {
                                         > script.directives().getFirst().line().number()));
     }
 
-    private static String quote(String name, int line, String text) {
-        return name + (line > 0 ? ":" + line : "") + (text.isEmpty() ? "" : ": " + text);
+    private static String quote(String name, Script.Line line) {
+        String text = line.shown();
+        return name + (line.number() > 0 ? ":" + line.number() : "") + (text.isEmpty() ? "" : ": " + text);
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,12 +20,16 @@ final class ShellCommand {
     private static final Pattern SHOWS_SOMETHING =
             Pattern.compile("echo|printf|hostname|date|env|printenv|ls|cat|uname|nproc|nvidia-smi|rocm-smi");
 
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh");
+
     private ShellCommand() {}
 
     /** Which of the words is the text, if they are such a command. */
     static OptionalInt textIn(List<String> words) {
-        boolean shell = !words.isEmpty() && Syntax.baseName(words.getFirst()).matches("(ba|da|z|k)?sh");
-        return IntStream.range(1, shell ? words.size() - 1 : 0)
+        if (words.isEmpty() || !SHELLS.contains(Syntax.baseName(words.getFirst()))) {
+            return OptionalInt.empty();
+        }
+        return IntStream.range(1, words.size() - 1)
                 .takeWhile(
                         at -> words.get(at).startsWith("-") || words.get(at - 1).matches("-\\w*o"))
                 .filter(at -> words.get(at).matches("-\\w*c\\w*"))

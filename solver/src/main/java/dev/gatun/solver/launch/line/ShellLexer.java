@@ -174,7 +174,8 @@ final class ShellLexer {
         if (words.isEmpty() && bash && typed.equals("[[")) {
             test(word.start(), typed, in.wordsUpTo("]]", "()<>&|"));
         } else if (!words.isEmpty()
-                || typed.matches("for|case")
+                || typed.equals("for")
+                || typed.equals("case")
                 || !(OPENING.contains(typed) || CLOSING.contains(typed) || CONTINUING.contains(typed))) {
             words.add(word);
             extendFrom(word.start());

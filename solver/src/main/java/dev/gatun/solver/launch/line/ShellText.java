@@ -99,6 +99,10 @@ final class ShellText {
 
     /** How many lines end between two offsets. */
     int lineEnds(int from, int to) {
-        return (int) text.substring(from, to).chars().filter(c -> c == '\n').count();
+        int count = 0;
+        for (int at = text.indexOf('\n', from, to); at >= 0; at = text.indexOf('\n', at + 1, to)) {
+            count++;
+        }
+        return count;
     }
 }

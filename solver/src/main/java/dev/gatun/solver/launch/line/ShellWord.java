@@ -2,7 +2,6 @@ package dev.gatun.solver.launch.line;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** A word of shell text, from offset {@code start} up to {@code end}. */
 record ShellWord(List<Part> parts, int start, int end, boolean isAssignment) {
@@ -17,9 +16,11 @@ record ShellWord(List<Part> parts, int start, int end, boolean isAssignment) {
     }
 
     String expand(Map<String, String> variables) {
-        return parts.stream()
-                .map(part -> part.variable() ? variables.getOrDefault(part.text(), "" + UNKNOWN) : part.text())
-                .collect(Collectors.joining());
+        StringBuilder text = new StringBuilder();
+        for (Part part : parts) {
+            text.append(part.variable() ? variables.getOrDefault(part.text(), "" + UNKNOWN) : part.text());
+        }
+        return text.toString();
     }
 
     /** Without its quotes, and with every variable unknown. */

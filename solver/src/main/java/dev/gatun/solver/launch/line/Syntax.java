@@ -108,16 +108,15 @@ final class Syntax {
     }
 
     private String completed(String spelling) {
+        if (bySpelling.containsKey(spelling) || platforms.stream().noneMatch(Platform::abbreviates)) {
+            return spelling;
+        }
         List<String> names = bySpelling.keySet().stream()
                 .filter(name -> spelling.length() > 1 && name.startsWith(spelling))
                 .map(name -> Objects.requireNonNull(bySpelling.get(name)).name())
                 .distinct()
                 .toList();
-        return names.size() == 1
-                        && !bySpelling.containsKey(spelling)
-                        && platforms.stream().anyMatch(Platform::abbreviates)
-                ? names.getFirst()
-                : spelling;
+        return names.size() == 1 ? names.getFirst() : spelling;
     }
 
     boolean knows(Option option) {

@@ -16,6 +16,7 @@ import dev.gatun.solver.diagnosis.report.Row;
 import dev.gatun.solver.diagnosis.report.Section;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import dev.gatun.solver.launch.line.JobScript;
+import dev.gatun.solver.launch.line.ScriptText;
 import dev.gatun.solver.launch.line.ScriptVerdicts;
 import dev.gatun.solver.launch.scheduler.PastJob;
 import dev.gatun.solver.rank.job.FindingOptions;
@@ -231,13 +232,16 @@ public final class ExplainCommand implements Subcommand {
     }
 
     private void readScript(String name, String text) {
-        List<JobScript.Step> steps = JobScript.read(text);
+        ScriptText script = new ScriptText(startsWithMark(name) ? "\uFEFF" + text : text);
+        List<JobScript.Step> steps = JobScript.read(script);
         read.add(Row.of(
                 "script",
                 name + ": "
                         + Text.count(
-                                steps.stream().filter(step -> step.line() > 0).count(), "launch line")));
-        verdicts.addAll(
-                ScriptVerdicts.of(name, startsWithMark(name) ? "\uFEFF" + text : text, steps, options.ignored()));
+                                steps.stream()
+                                        .filter(step -> step.line().number() > 0)
+                                        .count(),
+                                "launch line")));
+        verdicts.addAll(ScriptVerdicts.of(name, script, steps, options.ignored()));
     }
 }

@@ -20,6 +20,7 @@ import dev.gatun.solver.launch.line.LineParser;
 import dev.gatun.solver.launch.line.Requests;
 import dev.gatun.solver.launch.line.Role;
 import dev.gatun.solver.launch.line.ScriptReader;
+import dev.gatun.solver.launch.line.ScriptText;
 import dev.gatun.solver.launch.log.LogReader;
 import dev.gatun.solver.rank.probe.Environment;
 import dev.gatun.solver.rank.probe.Secrets;
@@ -140,9 +141,10 @@ public final class Scenario {
                             .getFirst()
                             .request();
                 case "batch" ->
-                    script = ScriptReader.read((rest.startsWith("-") ? "#!/bin/bash~#SBATCH " + rest : rest)
-                            .replace('~', '\n')
-                            .replace("^M", "\r"));
+                    script = ScriptReader.read(
+                            new ScriptText((rest.startsWith("-") ? "#!/bin/bash~#SBATCH " + rest : rest)
+                                    .replace('~', '\n')
+                                    .replace("^M", "\r")));
                 case "line" -> request = requestOf(rest);
                 case "log" -> Stream.of(rest.split("~", -1)).forEach(line -> log.read(line, log.lines() + 1));
                 case "stack" -> stack(rest.split(" ", 3));

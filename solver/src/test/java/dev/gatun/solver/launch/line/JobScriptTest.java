@@ -190,7 +190,8 @@ class JobScriptTest {
                 .mapToObj(pieces::get)
                 .collect(Collectors.joining());
         assertThat(JobScript.read(text)).isNotEmpty().allSatisfy(step -> {
-            assertThat(step.line()).isBetween(0, (int) text.lines().count());
+            assertThat(step.line().number()).isBetween(0, (int) text.lines().count());
+            assertThat(step.line().shown()).doesNotContain("\0");
             assertThat(new Diagnosis(Evidence.NONE.with(step.request()))
                             .verdict(Set.of())
                             .findings())

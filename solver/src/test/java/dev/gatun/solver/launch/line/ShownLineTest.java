@@ -93,7 +93,7 @@ class ShownLineTest {
         }
         JobScript.read("#!/bin/bash\nV=" + MARK + "\n" + plant.name() + "=" + Shell.word(plant.value()) + " "
                         + Shell.line(words) + " $V")
-                .forEach(step -> shown.add(step.text()));
+                .forEach(step -> shown.add(step.line().shown()));
 
         assertThat(shown).as("%s", words).hasSizeGreaterThan(1).noneMatch(text -> text.contains(MARK));
     }

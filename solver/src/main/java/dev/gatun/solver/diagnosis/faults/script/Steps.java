@@ -6,9 +6,13 @@ import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Launcher;
 import dev.gatun.solver.diagnosis.evidence.Script.Setting;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What a script's commands are known to get. */
 final class Steps {
+    private static final Pattern WRAPPER =
+            Pattern.compile("(?is).*(\\.sh|wrap\\w*|bind\\w*|affinity\\w*|select_gpu\\w*)");
+
     private Steps() {}
 
     /** Empty for a command with no launcher. */
@@ -33,9 +37,8 @@ final class Steps {
     /** Whether something in it may set variables that the script does not show. */
     static boolean hasWrapper(Command command) {
         return command.words().stream()
-                        .anyMatch(word -> word.matches("(?is).*(\\.sh|wrap\\w*|bind\\w*|affinity\\w*|select_gpu\\w*)")
-                                && !word.startsWith("-")
-                                && !word.contains("="))
+                        .anyMatch(
+                                word -> WRAPPER.matcher(word).matches() && !word.startsWith("-") && !word.contains("="))
                 || command.name().matches("(ba|z)?sh");
     }
 
