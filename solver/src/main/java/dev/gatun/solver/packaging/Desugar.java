@@ -53,7 +53,7 @@ final class Desugar {
         rewrite(files, SHARES_CLASSES.asMatchPredicate());
     }
 
-    /** In the packages that are {@code sharing}, a class's lambdas have one class for each interface. */
+    /** In the packages that are {@code sharing}, most of a class's lambdas have one class. */
     static void rewrite(Map<String, byte[]> files, Predicate<String> sharing) {
         var all = new Desugar(files, sharing);
         for (String name : List.copyOf(files.keySet())) {

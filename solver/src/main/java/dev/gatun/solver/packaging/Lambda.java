@@ -42,6 +42,11 @@ record Lambda(
         return "captured" + parameter;
     }
 
+    /** The interface. */
+    ClassDesc face() {
+        return factory.returnType();
+    }
+
     boolean captures() {
         return factory.parameterCount() > 0;
     }

@@ -20,12 +20,19 @@ import java.lang.classfile.instruction.SwitchCase;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** One class for some lambdas of one interface. An instance knows by its number which of them it is. */
+/** One class for some lambdas. An instance knows by its number which of them it is. */
 final class LambdaClass {
     private static final String NUMBER = "number";
+
+    /** One class may have any of these interfaces. The JDK treats a Consumer differently if it is an IntConsumer too. */
+    private static final Pattern MIXES =
+            Pattern.compile("Ljava/(lang/Runnable|util/function/(?!(Int|Long|Double)Consumer)\\w+);");
 
     final ClassDesc name;
     private final List<Lambda> lambdas = new ArrayList<>();
@@ -34,10 +41,14 @@ final class LambdaClass {
         this.name = name;
     }
 
-    /** A class has one interface only, since the JDK treats a Consumer differently if it is an IntConsumer too. */
     boolean suits(Lambda lambda) {
-        return lambdas.getFirst().factory().returnType().equals(lambda.factory().returnType())
-                && lambdas.getFirst().erased().equals(lambda.erased());
+        Lambda first = lambdas.getFirst();
+        return (mixes(first) && mixes(lambda))
+                || (first.face().equals(lambda.face()) && first.erased().equals(lambda.erased()));
+    }
+
+    private static boolean mixes(Lambda lambda) {
+        return MIXES.matcher(lambda.face().descriptorString()).matches();
     }
 
     /** Adds it, and writes the code that makes an instance. */
@@ -45,7 +56,7 @@ final class LambdaClass {
         if (lambda.captures()) {
             code.invokestatic(name, "of" + lambdas.size(), lambda.factory());
         } else {
-            code.getstatic(name, "only" + lambdas.size(), lambda.factory().returnType());
+            code.getstatic(name, "only" + lambdas.size(), lambda.face());
         }
         // As long as what it replaces, since type annotations keep their offsets.
         code.nop().nop();
@@ -53,12 +64,12 @@ final class LambdaClass {
     }
 
     byte[] build(ClassFile classes, ClassDesc host) {
-        Lambda first = lambdas.getFirst();
         return classes.build(name, type -> {
             type.withFlags(ACC_FINAL | ACC_SYNTHETIC)
-                    .withInterfaceSymbols(first.factory().returnType())
-                    .with(NestHostAttribute.of(host))
-                    .withMethodBody(first.method(), first.erased(), ACC_PUBLIC, this::dispatch);
+                    .withInterfaceSymbols(
+                            lambdas.stream().map(Lambda::face).distinct().toList())
+                    .with(NestHostAttribute.of(host));
+            addMethods(type);
             addFields(type);
             lambdas.stream()
                     .map(LambdaClass::constructor)
@@ -66,6 +77,18 @@ final class LambdaClass {
                     .forEach(own -> type.withMethodBody(INIT_NAME, own, ACC_PRIVATE, code -> construct(code, own)));
             addFactories(type);
         });
+    }
+
+    private void addMethods(ClassBuilder type) {
+        record Method(String name, MethodTypeDesc type) {}
+        Map<Method, List<Integer>> numbers = new LinkedHashMap<>();
+        for (int number = 0; number < lambdas.size(); number++) {
+            Lambda lambda = lambdas.get(number);
+            numbers.computeIfAbsent(new Method(lambda.method(), lambda.erased()), _ -> new ArrayList<>())
+                    .add(number);
+        }
+        numbers.forEach((method, own) ->
+                type.withMethodBody(method.name(), method.type(), ACC_PUBLIC, code -> dispatch(code, own)));
     }
 
     /** Lambdas share the fields that have the same place and type. */
@@ -81,7 +104,6 @@ final class LambdaClass {
     }
 
     private void addFactories(ClassBuilder type) {
-        ClassDesc face = lambdas.getFirst().factory().returnType();
         List<Integer> constants = new ArrayList<>();
         for (int at = 0; at < lambdas.size(); at++) {
             int number = at;
@@ -92,13 +114,14 @@ final class LambdaClass {
                         ACC_STATIC,
                         code -> create(code, number).areturn());
             } else {
-                type.withField("only" + number, face, ACC_STATIC | ACC_FINAL);
+                type.withField("only" + number, lambdas.get(number).face(), ACC_STATIC | ACC_FINAL);
                 constants.add(number);
             }
         }
         if (!constants.isEmpty()) {
             type.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, code -> {
-                constants.forEach(number -> create(code, number).putstatic(name, "only" + number, face));
+                constants.forEach(number -> create(code, number)
+                        .putstatic(name, "only" + number, lambdas.get(number).face()));
                 code.return_();
             });
         }
@@ -129,14 +152,14 @@ final class LambdaClass {
         code.return_();
     }
 
-    private void dispatch(CodeBuilder code) {
-        List<SwitchCase> cases = IntStream.range(0, lambdas.size())
-                .mapToObj(number -> SwitchCase.of(number, code.newLabel()))
+    private void dispatch(CodeBuilder code, List<Integer> numbers) {
+        List<SwitchCase> cases = numbers.stream()
+                .map(number -> SwitchCase.of(number, code.newLabel()))
                 .toList();
         if (cases.size() > 1) {
             code.aload(0)
                     .getfield(name, NUMBER, CD_int)
-                    .tableswitch(cases.getFirst().target(), cases);
+                    .lookupswitch(cases.getFirst().target(), cases);
         }
         for (SwitchCase one : cases) {
             lambdas.get(one.caseValue()).forward(code.labelBinding(one.target()), name);

@@ -74,6 +74,6 @@ public record Resources(Map<String, String> options) {
 
     /** The model may stand before the count. */
     private Optional<Long> gpus(String name) {
-        return number(text(name).replaceFirst("^[\\w.-]+:", ""));
+        return has(name) ? number(text(name).replaceFirst("^[\\w.-]+:", "")) : Optional.empty();
     }
 }

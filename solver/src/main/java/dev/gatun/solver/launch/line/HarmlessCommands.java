@@ -46,10 +46,6 @@ final class HarmlessCommands {
             Map.entry("nvidia-smi", each("-[Lqim]|--(list-gpus|query-gpu|format|id)(=.*)?|topo|csv.*|[\\d\\x00]+")),
             Map.entry("rocm-smi", each("--(show\\w+|csv|json)|-[di]|[\\d\\x00]+")));
 
-    /** These are not harmless, but nor are they anyone's program. */
-    private static final Pattern HOUSEKEEPING = Pattern.compile(
-            "mkdir|rmdir|rm|cp|mv|ln|touch|chmod|tee|tar|gzip|rsync|kill|cd|ulimit|umask|module|ml|source|\\.|conda|spack|function");
-
     private HarmlessCommands() {}
 
     private static Predicate<List<String>> each(String pattern) {
@@ -70,9 +66,5 @@ final class HarmlessCommands {
         return ARGUMENTS.entrySet().stream()
                 .anyMatch(entry ->
                         name.matches(entry.getKey()) && entry.getValue().test(words.subList(1, words.size())));
-    }
-
-    static boolean isHousekeeping(String command) {
-        return HOUSEKEEPING.matcher(command).matches();
     }
 }

@@ -108,7 +108,7 @@ public final class LineParser {
                 stages.add(known(syntax.get()));
                 continue;
             }
-            if (word.matches("(?s)\\w+=.*")) {
+            if (isAssignment(word)) {
                 throw Failure.badInput(Text.quoted(word.split("=", 2)[0] + "=" + Secrets.HIDDEN)
                         + " is no command: put env before a variable");
             }
@@ -152,6 +152,10 @@ public final class LineParser {
         return !called.isEmpty()
                 && called.stream().noneMatch(platform -> platform instanceof OpenMpi || platform instanceof Slurm)
                 && (roles.apply(word) == Role.MPI_PROGRAM || (word.startsWith(".") && roles.apply(word) == Role.OTHER));
+    }
+
+    private static boolean isAssignment(String word) {
+        return word.contains("=") && word.matches("(?s)\\w+=.*");
     }
 
     private static boolean isAllocator(String word) {
@@ -249,7 +253,7 @@ public final class LineParser {
             } else if (word.startsWith("-")) {
                 options.addAll(syntax.take(words));
                 takeValueOfUnknown(head.getFirst(), syntax, options);
-            } else if (syntax.kind == Stage.Kind.ENV && word.matches("(?s)\\w+=.*")) {
+            } else if (syntax.kind == Stage.Kind.ENV && isAssignment(word)) {
                 options.add(new Option(Option.ASSIGNMENT, List.of(word), List.of(words.removeFirst())));
             } else {
                 break;

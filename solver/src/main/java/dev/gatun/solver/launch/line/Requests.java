@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     private static final Set<String> GPU_OPTIONS =
             Set.of("gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket", "ntasks-per-gpu");
+
+    private static final Pattern COUNT = Pattern.compile("\\d{1,4}(-\\d+)?");
 
     private Requests() {}
 
@@ -125,7 +128,7 @@ public final class Requests {
 
     /** The least of a range, as in --nodes=2-4. */
     private static Optional<Integer> count(@Nullable String value) {
-        return value != null && value.matches("\\d{1,4}(-\\d+)?")
+        return value != null && COUNT.matcher(value).matches()
                 ? Optional.of(Integer.valueOf(value.split("-", 2)[0]))
                 : Optional.empty();
     }

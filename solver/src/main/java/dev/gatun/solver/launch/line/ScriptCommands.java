@@ -30,7 +30,10 @@ final class ScriptCommands {
             "echo|printf|which|type|test|\\[+|:|module|ml|ls|ldd|man|alias|cd|pushd|popd|pwd|date|hostname|mkdir|rm|cp|mv|ln|cat|chmod|touch"
                     + "|set|ulimit|umask|source|\\.|conda|mamba|spack|sleep|exit|wait|trap|tee|grep|sed|awk|sort|head|tail|wc|cut|tr|uniq|tar|rsync|printenv|function|case|local|declare|lfs|scontrol|seff|sacct|nvidia-smi|rocm-smi");
     private static final Pattern BACKGROUND = Pattern.compile("(?:[\\s;]*+[)}])?[ \\t]*+&(?![&>])");
+    private static final Pattern COMMENT = Pattern.compile("#.*");
+    private static final Pattern LOOP_START = Pattern.compile("(?s)(.*\\W)?(while|until|for)\\s+");
     private static final Pattern LOOP_END = Pattern.compile("\\bdone\\b");
+    private static final Pattern ENV_OPTION = Pattern.compile("--?g?env");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Z_][A-Z\\d_]*+)=(.*)");
 
     final List<Script.Command> all = new ArrayList<>();
@@ -54,14 +57,13 @@ final class ScriptCommands {
         ShellText.Command command = rest.getFirst();
         List<String> typed = command.run(Map.of());
 
-        String gap = text.text
-                .substring(Math.min(previousEnd, command.start()), command.start())
-                .replaceAll("#.*", "");
+        String gap = COMMENT.matcher(text.text.substring(Math.min(previousEnd, command.start()), command.start()))
+                .replaceAll("");
         previousEnd = command.end();
-        for (long ended = LOOP_END.matcher(gap).results().count(); ended > 0 && !loops.isEmpty(); ended--) {
+        for (Matcher ended = LOOP_END.matcher(gap); !loops.isEmpty() && ended.find(); ) {
             loops.removeLast();
         }
-        if (typed.indexOf("for") == 0 || gap.matches("(?s)(.*\\W)?(while|until|for)\\s+")) {
+        if (typed.indexOf("for") == 0 || LOOP_START.matcher(gap).matches()) {
             loops.add(typed.indexOf("read") == 0
                     && !typed.contains("-u")
                     && command.redirections().isEmpty());
@@ -177,13 +179,14 @@ final class ScriptCommands {
     private Map<String, Script.Setting> assigned(ShellText.Command command, List<String> words, Script.Line line) {
         Map<String, Script.Setting> assigned = new HashMap<>();
         for (int at = 1; at < words.size(); at++) {
-            String word =
-                    words.get(at - 1).matches("--?g?env") && !words.get(at).contains("=") && at + 1 < words.size()
-                            ? words.get(at) + "=" + words.get(at + 1)
-                            : words.get(at);
+            String word = ENV_OPTION.matcher(words.get(at - 1)).matches()
+                            && !words.get(at).contains("=")
+                            && at + 1 < words.size()
+                    ? words.get(at) + "=" + words.get(at + 1)
+                    : words.get(at);
             for (String item : word.startsWith("--export=")
                     ? word.split("^--export=|,(?=\\w+=)", -1)
-                    : new String[] {word.replaceFirst("^--env=", "")}) {
+                    : new String[] {word.startsWith("--env=") ? word.substring("--env=".length()) : word}) {
                 assign(item, Set.of(), line, assigned);
             }
         }

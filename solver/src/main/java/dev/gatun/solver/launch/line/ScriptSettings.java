@@ -28,8 +28,8 @@ final class ScriptSettings {
         List<String> run = command.run(Map.of());
         String verb = run.isEmpty() ? "" : run.getFirst();
         exportsAll |= verb.equals("set") && run.stream().anyMatch(word -> word.matches("-[a-z]*a[a-z]*|allexport"));
-        boolean exports = verb.equals("export") || (verb.matches("declare|typeset") && run.contains("-x"));
-        if (!exports && !verb.matches("|unset|for|read")) {
+        boolean exports = verb.equals("export") || (ShellVariables.DECLARES.contains(verb) && run.contains("-x"));
+        if (!exports && !verb.isEmpty() && !ShellVariables.FORGETS.contains(verb)) {
             return;
         }
         for (ShellWord word :

@@ -22,7 +22,15 @@ final class ShellCommand {
 
     private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh");
 
+    /** These are not harmless, but nor are they anyone's program. */
+    private static final Pattern HOUSEKEEPING = Pattern.compile(
+            "mkdir|rmdir|rm|cp|mv|ln|touch|chmod|tee|tar|gzip|rsync|kill|cd|ulimit|umask|module|ml|source|\\.|conda|spack|function");
+
     private ShellCommand() {}
+
+    static boolean isHousekeeping(String command) {
+        return HOUSEKEEPING.matcher(command).matches();
+    }
 
     /** Which of the words is the text, if they are such a command. */
     static OptionalInt textIn(List<String> words) {
@@ -42,7 +50,7 @@ final class ShellCommand {
         List<Candidate> all = new ArrayList<>();
         for (ShellText.Command command : ShellText.commands(text)) {
             List<String> words = command.run(Map.of());
-            boolean ordinary = HarmlessCommands.includes(words) || HarmlessCommands.isHousekeeping(words.getFirst());
+            boolean ordinary = HarmlessCommands.includes(words) || isHousekeeping(words.getFirst());
             if (named.map(words::contains).orElse(!ordinary)) {
                 LineParser.tryParse(words, named, roles)
                         .filter(line -> line.stages().stream().noneMatch(Stage::lacksImage))

@@ -30,7 +30,11 @@ final class ShellText {
 
         /** From the command's name on. */
         List<ShellWord> run() {
-            return words.stream().dropWhile(ShellWord::isAssignment).toList();
+            int name = 0;
+            while (name < words.size() && words.get(name).isAssignment()) {
+                name++;
+            }
+            return words.subList(name, words.size());
         }
 
         List<String> run(Map<String, String> variables) {

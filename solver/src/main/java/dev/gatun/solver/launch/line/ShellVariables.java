@@ -23,6 +23,11 @@ final class ShellVariables {
 
     private static final Pattern SUM = Pattern.compile("([\\w=-]*+)\"?\\$\\(\\((.*)\\)\\)\"?");
 
+    static final Set<String> DECLARES = Set.of("declare", "typeset");
+
+    /** After these, the variables that they name have no known value. */
+    static final Set<String> FORGETS = Set.of("unset", "for", "read");
+
     private final Map<String, String> values = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
 
@@ -40,7 +45,11 @@ final class ShellVariables {
 
     Map<String, String> environment() {
         Map<String, String> environment = new TreeMap<>();
-        exported.stream().filter(values::containsKey).forEach(name -> environment.put(name, values.get(name)));
+        for (String name : exported) {
+            if (values.containsKey(name)) {
+                environment.put(name, values.get(name));
+            }
+        }
         return environment;
     }
 
@@ -49,6 +58,9 @@ final class ShellVariables {
         String typed = script.text.substring(command.start(), command.end());
         if (typed.startsWith("((") || typed.startsWith("let ")) {
             Stream.of(typed.split("\\W+", -1)).forEach(values::remove);
+        }
+        if (!typed.contains("$((")) {
+            return read(command);
         }
         List<ShellWord> words =
                 command.words().stream().map(word -> summed(script, word)).toList();
@@ -89,7 +101,7 @@ final class ShellVariables {
         String first = words.isEmpty() ? "" : words.getFirst();
         if (words.isEmpty()) {
             assignments.forEach(assignment -> assign(assignment, certain));
-        } else if (first.equals("export") || (first.matches("declare|typeset") && words.contains("-x"))) {
+        } else if (first.equals("export") || (DECLARES.contains(first) && words.contains("-x"))) {
             for (String argument : words.subList(1, words.size())) {
                 String name = argument.split("\\+?=", 2)[0];
                 if (WANTED.matcher(name).matches() || Layers.dependsOn(name) || Faults.read(name)) {
@@ -97,7 +109,7 @@ final class ShellVariables {
                 }
                 assign(argument, certain);
             }
-        } else if (first.matches("unset|for|read")) {
+        } else if (FORGETS.contains(first)) {
             words.forEach(values::remove);
         } else {
             Map<String, String> environment = environment();

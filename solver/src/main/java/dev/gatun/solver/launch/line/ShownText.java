@@ -42,7 +42,7 @@ final class ShownText {
         List<String> shown = new ArrayList<>();
         command.words().stream().takeWhile(ShellWord::isAssignment).forEach(word -> shown.add(assignment(read, word)));
         String name = run.isEmpty() ? "" : run.getFirst().text();
-        if (name.matches("export|local|declare|typeset|readonly|unset") || HarmlessCommands.isHousekeeping(name)) {
+        if (name.matches("export|local|declare|typeset|readonly|unset") || ShellCommand.isHousekeeping(name)) {
             run.forEach(word -> shown.add(word.isAssignment() ? assignment(read, word) : plain(read, word)));
         } else if (name.equals(":") && read.typed(run.getFirst()).isEmpty()) {
             // A pattern or a sum.

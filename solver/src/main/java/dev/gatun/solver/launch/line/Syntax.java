@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The options of a command that starts another. Each table is from the command's own source or help. */
@@ -44,6 +45,8 @@ final class Syntax {
             wrapper("prlimit", 0, ""),
             wrapper("nohup", 0, ""),
             wrapper("exec", 0, "a="));
+
+    private static final Pattern LETTER_AND_NUMBER = Pattern.compile("-[A-Za-z]\\d+");
 
     private record Spec(String name, int values) {}
 
@@ -141,13 +144,14 @@ final class Syntax {
         if (oneDash && word.equals("-d") && !words.isEmpty() && words.getFirst().matches("[\\d\\x00]+")) {
             return List.of(option("depth", word, List.of(), words));
         }
-        boolean letterAndNumber = word.matches("-[A-Za-z]\\d+")
+        boolean letterAndNumber = LETTER_AND_NUMBER.matcher(word).matches()
                 && bySpelling
                                 .getOrDefault(word.substring(1, 2), new Spec("", 0))
                                 .values()
                         == 1;
         if ((oneDash && !letterAndNumber) || word.startsWith("--")) {
-            String[] parts = word.replaceFirst("^--?", "").split("=", 2);
+            String[] parts = word.substring(word.startsWith("--") ? 2 : word.startsWith("-") ? 1 : 0)
+                    .split("=", 2);
             return List.of(option(parts[0], word, List.of(parts).subList(1, parts.length), words));
         }
         List<Option> options = new ArrayList<>();

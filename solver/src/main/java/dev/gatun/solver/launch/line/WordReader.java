@@ -15,7 +15,6 @@ final class WordReader {
     /** A command's own path will do as its name. */
     private static final Pattern LOCATED = Pattern.compile("(?:\\$\\(|`)(?:which|command -v) +([\\w.-]++)[)`]");
 
-    private static final Pattern PROCESS = Pattern.compile("[<>]\\(");
     /** A sum or a prompt that is given such text runs it. */
     private static final Pattern HIDDEN_COMMAND = Pattern.compile("\\$\\((?!NF)|`");
 
@@ -67,6 +66,15 @@ final class WordReader {
         return text.startsWith(word, at) && (after >= limit || ENDS_WORD.indexOf(text.charAt(after)) >= 0);
     }
 
+    /** As in {@code <(ls)}. */
+    private boolean isAtProcess() {
+        return at + 1 < limit && text.charAt(at + 1) == '(' && (peek() == '<' || peek() == '>');
+    }
+
+    private boolean takeProcess() {
+        return isAtProcess() && (take("<(") || take(">("));
+    }
+
     private int next(char wanted) {
         int found = text.indexOf(wanted, at, limit);
         return found < 0 ? limit : found;
@@ -100,7 +108,7 @@ final class WordReader {
     List<ShellWord> wordsUpTo(String closing, String operators) {
         List<ShellWord> words = new ArrayList<>();
         while (skipBlanks() && !(closing.equals(")") ? peek() == ')' : isAtWord(closing))) {
-            if (ENDS_WORD.indexOf(peek()) < 0 || ahead(PROCESS).lookingAt()) {
+            if (ENDS_WORD.indexOf(peek()) < 0 || isAtProcess()) {
                 words.add(word());
             } else if (peek() == '\n' || operators.indexOf(peek()) >= 0) {
                 at++;
@@ -121,7 +129,7 @@ final class WordReader {
         while (more()) {
             if (!quoted && at == value && take("(")) {
                 parts.add(nested(() -> wordsUpTo(")", ""), false));
-            } else if (!quoted && take(PROCESS)) {
+            } else if (!quoted && takeProcess()) {
                 parts.add(nested(this::substitution, false));
             } else if (!quoted && ENDS_WORD.indexOf(peek()) >= 0) {
                 break;
@@ -241,7 +249,7 @@ final class WordReader {
             char c = peek();
             if (c == '$' || c == '`' || c == '\\') {
                 var _ = part(true);
-            } else if (take(PROCESS)) {
+            } else if (takeProcess()) {
                 read.doubtAt(at);
                 open += opening == '(' ? 1 : 0;
             } else {

@@ -39,7 +39,7 @@ public final class CommandMistyped extends ScriptFault {
         for (Command command : script.commands()) {
             List<String> words = command.words();
             Resources own = command.launcher().map(Launcher::own).orElse(Resources.NONE);
-            if (words.getFirst().matches("--?[A-Za-z][\\w-]*(=.*)?")) {
+            if (words.getFirst().startsWith("-") && words.getFirst().matches("--?[A-Za-z][\\w-]*(=.*)?")) {
                 found.addAt(
                         ERROR,
                         new Script.Line(command.line().number(), ""),
@@ -73,7 +73,7 @@ public final class CommandMistyped extends ScriptFault {
                             || (words.get(1).matches("\\w+=") && words.get(2).matches("[\\d/].*")));
         }
         return words.size() > 1
-                && words.getFirst().matches("[A-Z][A-Z\\d_]+")
-                && words.get(1).startsWith("=");
+                && words.get(1).startsWith("=")
+                && words.getFirst().matches("[A-Z][A-Z\\d_]+");
     }
 }

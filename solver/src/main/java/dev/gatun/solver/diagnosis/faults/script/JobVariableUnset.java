@@ -7,10 +7,12 @@ import com.google.auto.service.AutoService;
 import dev.gatun.solver.base.text.Spelling;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Directive;
+import dev.gatun.solver.diagnosis.evidence.Severity;
 import dev.gatun.solver.diagnosis.faults.About;
 import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
+import dev.gatun.solver.diagnosis.fix.Fix;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -75,17 +77,19 @@ public final class JobVariableUnset extends ScriptFault {
         boolean mixed =
                 script.directives().stream().map(Directive::prefix).distinct().count() > 1;
         script.uses().forEach((name, line) -> {
-            if (mixed || script.settings().containsKey(name) || line.shown().matches("(?s)(echo|printf|\\[|test).*")) {
+            if (mixed || script.settings().containsKey(name)) {
                 return;
             }
             if (script.isForSlurm() && FROM_PBS.containsKey(name)) {
-                found.addAt(
+                report(
+                        found,
                         WARNING,
                         line,
                         "$" + name + " is another scheduler's, so it is empty unless the site imitates that",
                         edit("use " + FROM_PBS.get(name)));
             } else if (script.submitter().matches("qsub|bsub") && SLURMS.contains(name)) {
-                found.addAt(
+                report(
+                        found,
                         WARNING,
                         line,
                         "$" + name + " is another scheduler's, so it is empty here",
@@ -94,7 +98,8 @@ public final class JobVariableUnset extends ScriptFault {
                     && ON_REQUEST.containsKey(name)
                     && !script.asked().has(ON_REQUEST.getOrDefault(name, ""))
                     && !script.asked().options().isEmpty()) {
-                found.addAt(
+                report(
+                        found,
                         NOTE,
                         line,
                         "$" + name + " is empty unless the job is submitted with --" + ON_REQUEST.get(name),
@@ -102,9 +107,20 @@ public final class JobVariableUnset extends ScriptFault {
             } else if (script.isForSlurm() && name.startsWith("SLURM_") && !SLURMS.contains(name)) {
                 Spelling.meant(name, SLURMS)
                         .filter(meant -> Spelling.distance(name, meant) == 1)
-                        .ifPresent(meant -> found.addAt(
-                                WARNING, line, "Slurm sets no $" + name + ", so it is empty", edit("write $" + meant)));
+                        .ifPresent(meant -> report(
+                                found,
+                                WARNING,
+                                line,
+                                "Slurm sets no $" + name + ", so it is empty",
+                                edit("write $" + meant)));
             }
         });
+    }
+
+    /** A line that only prints or tests it may expect it to be empty. */
+    private static void report(Findings found, Severity severity, Script.Line line, String evidence, Fix fix) {
+        if (!line.shown().matches("(?s)(echo|printf|\\[|test).*")) {
+            found.addAt(severity, line, evidence, fix);
+        }
     }
 }

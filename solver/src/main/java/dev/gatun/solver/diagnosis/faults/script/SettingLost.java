@@ -64,8 +64,7 @@ public final class SettingLost extends ScriptFault {
         script.settings().forEach((name, settings) -> {
             Setting only = settings.getFirst();
             // One that is named again may be passed on in some other way.
-            if (script.mentioned().getOrDefault(name, 0L) > 1
-                    || !only.line().shown().contains("=")) {
+            if (script.mentioned().getOrDefault(name, 0L) > 1) {
                 return;
             }
             // torchrun sets these for its own processes.
@@ -73,25 +72,32 @@ public final class SettingLost extends ScriptFault {
                     && work.stream().anyMatch(command -> Torchrun.of(command).isPresent())) {
                 return;
             }
-            Optional<String> meant = Spelling.meant(name, COMMON);
-            if (meant.isPresent() && !COMMON.contains(name) && Spelling.distance(name, meant.get()) == 1) {
-                found.addAt(WARNING, only.line(), "nothing reads " + name, edit("write " + meant.get()));
+            Optional<String> meant = COMMON.contains(name) ? Optional.empty() : Spelling.meant(name, COMMON);
+            if (meant.isPresent() && Spelling.distance(name, meant.get()) == 1) {
+                warn(found, only, "nothing reads " + name, edit("write " + meant.get()));
             } else if (READ_BY_LIBRARIES.matcher(name).matches() && !only.exported()) {
-                found.addAt(
-                        WARNING,
-                        only.line(),
+                warn(
+                        found,
+                        only,
                         name
                                 + " is not exported, so no program sees it, unless it was exported before the script began",
                         Fix.manual("export " + name, "after this line"));
             } else if (READ_BY_LIBRARIES.matcher(name).matches()
                     && only.line().number() > work.getLast().line().number()
                     && !work.getLast().is(Trait.NESTED)) {
-                found.addAt(
-                        WARNING,
-                        only.line(),
+                warn(
+                        found,
+                        only,
                         name + " is set after the last program has run",
                         edit("move it above the launch line"));
             }
         });
+    }
+
+    /** Only of an assignment, and not of unset, read or a bare export. */
+    private static void warn(Findings found, Setting setting, String evidence, Fix fix) {
+        if (setting.line().shown().contains("=")) {
+            found.addAt(WARNING, setting.line(), evidence, fix);
+        }
     }
 }

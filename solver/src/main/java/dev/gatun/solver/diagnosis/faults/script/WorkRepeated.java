@@ -50,9 +50,11 @@ public final class WorkRepeated extends ScriptFault {
     @Override
     public void check(Evidence job, Findings found) {
         super.check(job, found);
+        if (!job.fails()) {
+            return;
+        }
         Map<String, List<RankFacts>> launchers = job.tasksThatMeet().stream()
-                .filter(task ->
-                        job.fails() && task.rendezvous().orElseThrow().workers().orElse(1) > 1)
+                .filter(task -> task.rendezvous().orElseThrow().workers().orElse(1) > 1)
                 .collect(Collectors.groupingBy(RankFacts::host));
         launchers.values().stream()
                 .filter(node -> node.size() > 1)
