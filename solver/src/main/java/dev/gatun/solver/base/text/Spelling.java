@@ -1,7 +1,6 @@
 package dev.gatun.solver.base.text;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Optional;
 
 /** Tells what a mistyped word was meant to be. */
@@ -11,10 +10,15 @@ public final class Spelling {
     /** The nearest of the names, if a slip or two would make this word of it. */
     public static Optional<String> meant(String word, Collection<String> names) {
         int slips = word.length() < 12 ? 1 : 2;
-        return names.stream()
-                .filter(name -> Math.abs(name.length() - word.length()) <= slips && distance(word, name) <= slips)
-                .min(Comparator.comparingInt((String name) -> distance(word, name))
-                        .thenComparing(Comparator.naturalOrder()));
+        String nearest = null;
+        for (String name : names) {
+            int own = Math.abs(name.length() - word.length()) > slips ? slips + 1 : distance(word, name);
+            if (own < slips || (own == slips && (nearest == null || name.compareTo(nearest) < 0))) {
+                nearest = name;
+                slips = own;
+            }
+        }
+        return Optional.ofNullable(nearest);
     }
 
     /** How many letters must be added, dropped, changed or swapped with their neighbours. */

@@ -171,8 +171,8 @@ public final class Diagnosis {
         List<Found> all = separately();
         Predicate<Found> isIgnored = found -> ignored.contains(found.fault().id());
         // What is ignored must not shape the others' fixes.
-        List<Found> heeded =
-                Fixes.combined(job, all.stream().filter(isIgnored.negate()).toList());
+        List<Found> heeded = Fixes.combined(
+                job, all.stream().filter(found -> !isIgnored.test(found)).toList());
         return new Verdict(
                 Stream.concat(heeded.stream(), all.stream().filter(isIgnored))
                         .sorted(Found.ORDER)

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A scheduler, a launcher or a container runtime. Its constructor fills in the tables that apply to it. */
@@ -173,8 +172,9 @@ public abstract class Platform {
 
     /** What a script's directives ask for, by the names that rules know. The options are in the order in which they stand. */
     public Map<String, String> allocation(List<Map.Entry<String, String>> options) {
-        return options.stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (_, last) -> last, HashMap::new));
+        Map<String, String> last = new HashMap<>();
+        options.forEach(option -> last.put(option.getKey(), option.getValue()));
+        return last;
     }
 
     /** Whether a long option may have one dash, so that short ones cannot be run together. */

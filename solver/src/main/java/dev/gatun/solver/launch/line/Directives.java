@@ -13,7 +13,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -39,8 +38,10 @@ final class Directives {
     private static final Pattern SHOWN =
             Pattern.compile("[nN]|nn?odes?|n?tasks?.*|[cg]pus?.*|gres|mem.*|time|array|partition|constraint|hint");
 
-    private final Map<Platform, Pattern> starts = SCHEDULERS.stream()
-            .collect(Collectors.toMap(one -> one, one -> Pattern.compile(one.directivePattern() + "(?=\\s|-|$)")));
+    /** In the order of the schedulers. */
+    private final List<Pattern> starts = SCHEDULERS.stream()
+            .map(one -> Pattern.compile(one.directivePattern() + "(?=\\s|-|$)"))
+            .toList();
 
     final List<Directive> all = new ArrayList<>();
     private final Map<Platform, List<Map.Entry<String, String>>> heeded = new LinkedHashMap<>();
@@ -89,8 +90,9 @@ final class Directives {
     private void read(int number, String line, boolean late) {
         Matcher nearly = NEARLY.matcher(line);
         boolean near = nearly.lookingAt();
-        for (Platform scheduler : SCHEDULERS) {
-            Matcher start = Objects.requireNonNull(starts.get(scheduler)).matcher(line);
+        for (int at = 0; at < SCHEDULERS.size(); at++) {
+            Platform scheduler = SCHEDULERS.get(at);
+            Matcher start = starts.get(at).matcher(line);
             if (start.lookingAt()) {
                 add(
                         scheduler,

@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Where a script sets each variable, and from which others. {@link ShellVariables} has the values. */
 final class ScriptSettings {
     /** Rules ask only whether a value comes from one of these. */
     private static final Pattern GIVEN = Pattern.compile("(SLURM|PBS|LSB|FLUX|OMPI_COMM|PMIX?|PALS)_\\w+");
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*");
 
     final Map<String, List<Setting>> byName = new TreeMap<>();
     final Map<String, Script.Line> uses = new TreeMap<>();
@@ -24,7 +24,7 @@ final class ScriptSettings {
 
     /** After {@code variables} has read the command. */
     void read(ShellText.Command command, Script.Line line, ShellVariables variables) {
-        command.words().stream().flatMap(ScriptSettings::names).forEach(name -> uses.putIfAbsent(name, line));
+        names(command.words()).forEach(name -> uses.putIfAbsent(name, line));
         List<String> run = command.run(Map.of());
         String verb = run.isEmpty() ? "" : run.getFirst();
         exportsAll |= verb.equals("set") && run.stream().anyMatch(word -> word.matches("-[a-z]*a[a-z]*|allexport"));
@@ -35,7 +35,7 @@ final class ScriptSettings {
         for (ShellWord word :
                 command.words().subList(run.isEmpty() ? 0 : 1, command.words().size())) {
             String name = word.text().split("\\+?=", 2)[0];
-            if (name.matches("[A-Za-z_]\\w*")) {
+            if (NAME.matcher(name).matches()) {
                 Set<String> from = word.isAssignment() || !exports
                         ? from(List.of(word))
                         : last(name).map(Setting::from).orElse(Set.of());
@@ -50,19 +50,31 @@ final class ScriptSettings {
 
     /** The scheduler's and the launcher's variables that go into these words. */
     Set<String> from(List<ShellWord> words) {
-        return words.stream()
-                .flatMap(ScriptSettings::names)
-                .flatMap(name -> last(name)
-                        .map(setting -> setting.from().stream())
-                        .orElseGet(() -> Stream.of(name).filter(GIVEN.asMatchPredicate())))
-                .collect(Collectors.toCollection(TreeSet::new));
+        Set<String> from = new TreeSet<>();
+        for (String name : names(words)) {
+            if (byName.containsKey(name)) {
+                from.addAll(last(name).orElseThrow().from());
+            } else if (GIVEN.matcher(name).matches()) {
+                from.add(name);
+            }
+        }
+        return from;
     }
 
     private Optional<Setting> last(String name) {
         return Optional.ofNullable(byName.get(name)).map(List::getLast);
     }
 
-    private static Stream<String> names(ShellWord word) {
-        return word.parts().stream().filter(ShellWord.Part::variable).map(ShellWord.Part::text);
+    /** Of the variables in them. */
+    private static List<String> names(List<ShellWord> words) {
+        List<String> names = new ArrayList<>();
+        for (ShellWord word : words) {
+            for (ShellWord.Part part : word.parts()) {
+                if (part.variable()) {
+                    names.add(part.text());
+                }
+            }
+        }
+        return names;
     }
 }

@@ -2,6 +2,7 @@ package dev.gatun.solver.launch.line;
 
 import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.layer.Layers;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -90,14 +91,13 @@ final class ShellVariables {
 
     Optional<Run> read(ShellText.Command command) {
         boolean certain = command.depth() == 0 && !command.chained();
-        List<String> assignments = command.words().stream()
-                .takeWhile(ShellWord::isAssignment)
-                .map(word -> word.expand(values))
-                .toList();
-        List<String> words = command.words().stream()
-                .skip(assignments.size())
-                .flatMap(this::expand)
-                .toList();
+        List<String> assignments = new ArrayList<>();
+        List<String> words = new ArrayList<>();
+        boolean isLeading = true;
+        for (ShellWord word : command.words()) {
+            isLeading &= word.isAssignment();
+            (isLeading ? assignments : words).addAll(expand(word));
+        }
         String first = words.isEmpty() ? "" : words.getFirst();
         if (words.isEmpty()) {
             assignments.forEach(assignment -> assign(assignment, certain));
@@ -113,19 +113,22 @@ final class ShellVariables {
             words.forEach(values::remove);
         } else {
             Map<String, String> environment = environment();
-            assignments.stream()
-                    .map(assignment -> assignment.split("=", 2))
-                    .forEach(parts -> environment.put(parts[0], parts[1]));
-            return Optional.of(new Run(words, environment));
+            for (String assignment : assignments) {
+                String[] parts = assignment.split("=", 2);
+                environment.put(parts[0], parts[1]);
+            }
+            return Optional.of(new Run(List.copyOf(words), environment));
         }
         return Optional.empty();
     }
 
-    private Stream<String> expand(ShellWord word) {
+    private List<String> expand(ShellWord word) {
         String text = word.expand(values);
-        return word.splits() && !word.isAssignment()
-                ? Stream.of(text.split("\\s+", -1)).filter(piece -> !piece.isEmpty())
-                : Stream.of(text);
+        return !word.isAssignment() && word.splits()
+                ? Stream.of(text.split("\\s+", -1))
+                        .filter(piece -> !piece.isEmpty())
+                        .toList()
+                : List.of(text);
     }
 
     private void assign(String assignment, boolean certain) {

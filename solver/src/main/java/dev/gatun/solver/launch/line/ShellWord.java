@@ -30,6 +30,11 @@ record ShellWord(List<Part> parts, int start, int end, boolean isAssignment) {
 
     /** Whether the shell would cut its value at spaces. */
     boolean splits() {
-        return parts.stream().anyMatch(part -> part.variable() && !part.quoted());
+        for (Part part : parts) {
+            if (part.variable() && !part.quoted()) {
+                return true;
+            }
+        }
+        return false;
     }
 }
