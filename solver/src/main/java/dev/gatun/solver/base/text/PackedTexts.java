@@ -20,8 +20,9 @@ public final class PackedTexts {
 
     /** Reads those beside this class. */
     public PackedTexts(Class<?> owner) {
-        String name = "/" + resourceOf(owner);
-        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+        String name = resourceOf(owner);
+        // The class would ask each of the JDK's modules first.
+        try (InputStream in = Objects.requireNonNull(owner.getModule().getResourceAsStream(name), name)) {
             bytes = in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

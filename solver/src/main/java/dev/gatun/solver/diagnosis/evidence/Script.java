@@ -177,12 +177,13 @@ public record Script(
 
     /** The exported value that a command gets. */
     public Optional<Setting> setting(String name, Command command) {
-        return Optional.ofNullable(command.assigned().get(name))
-                .or(() -> settings.getOrDefault(name, List.of()).reversed().stream()
-                        .filter(setting ->
-                                setting.line().number() <= command.line().number())
-                        .findFirst()
-                        .filter(Setting::exported));
+        if (command.assigned().containsKey(name) || !settings.containsKey(name)) {
+            return Optional.ofNullable(command.assigned().get(name));
+        }
+        return settings.get(name).reversed().stream()
+                .filter(setting -> setting.line().number() <= command.line().number())
+                .findFirst()
+                .filter(Setting::exported);
     }
 
     /** The last heeded directive that has this option. */

@@ -302,11 +302,12 @@ public final class ErrorGrammar {
         return new Form(speaker, grade, List.of(hints.split("\\|", -1)), pattern);
     }
 
-    /** False only if no line of it can be an error, or part of a box. */
+    /** False only if it has no box, and no line that is surely an error or an echo. */
     public static boolean mayFindErrorIn(String text) {
         for (Form form : FORMS) {
+            boolean countsAlone = form.grade == Grade.ERROR || form.grade == Grade.ECHO;
             for (String hint : form.hints) {
-                if (text.contains(hint)) {
+                if (countsAlone && text.contains(hint)) {
                     return true;
                 }
             }

@@ -35,7 +35,7 @@ final class SavedText {
         String plain = new String(letters).replace("\u200B", "").replace("\uFEFF", "");
         // A log of megabytes comes this way too, and a pattern is slow to find nothing in it.
         plain = plain.contains("\033") ? plain.replaceAll("\\e\\[[\\d;]*m", "") : plain;
-        return plain.contains("\\") ? plain.replaceAll("(?m)(?<=\\\\)[ \\t]++$", "") : plain;
+        return plain.contains("\\ ") || plain.contains("\\\t") ? plain.replaceAll("(?m)(?<=\\\\)[ \\t]++$", "") : plain;
     }
 
     private static char plain(char letter) {

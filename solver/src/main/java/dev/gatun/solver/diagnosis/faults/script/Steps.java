@@ -10,8 +10,7 @@ import java.util.regex.Pattern;
 
 /** What a script's commands are known to get. */
 final class Steps {
-    private static final Pattern WRAPPER =
-            Pattern.compile("(?is).*(\\.sh|wrap\\w*|bind\\w*|affinity\\w*|select_gpu\\w*)");
+    private static final Pattern WRAPPER = Pattern.compile("(?i)(\\.sh|(wrap|bind|affinity|select_gpu)\\w*+)\\z");
 
     private Steps() {}
 
@@ -37,8 +36,9 @@ final class Steps {
     /** Whether something in it may set variables that the script does not show. */
     static boolean hasWrapper(Command command) {
         return command.words().stream()
-                        .anyMatch(
-                                word -> WRAPPER.matcher(word).matches() && !word.startsWith("-") && !word.contains("="))
+                        .anyMatch(word -> !word.startsWith("-")
+                                && !word.contains("=")
+                                && WRAPPER.matcher(word).find())
                 || command.name().matches("(ba|z)?sh");
     }
 
