@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.LongSupplier;
@@ -75,6 +76,19 @@ class DesugarTest {
         }
     }
 
+    /** A spliterator of numbers looks at what else its Consumer is. */
+    public static final class Consumers implements Supplier<List<String>> {
+        @Override
+        public List<String> get() {
+            List<String> results = new ArrayList<>();
+            IntConsumer plain = value -> results.add("plain " + value);
+            Consumer<Integer> boxed = value -> results.add("boxed " + value);
+            Arrays.spliterator(new int[] {1}).forEachRemaining(boxed);
+            plain.accept(2);
+            return results;
+        }
+    }
+
     /** Whether each pair of some records is equal, and their hashes. */
     public static final class Records implements Supplier<List<Object>> {
         record Empty() {}
@@ -105,7 +119,7 @@ class DesugarTest {
     private final Map<String, byte[]> files = new HashMap<>();
 
     @ParameterizedTest
-    @CsvSource({"false, 13", "true, 10"})
+    @CsvSource({"false, 13", "true, 1"})
     void lambdasGiveWhatTheJvmsOwnDo(boolean sharing, int classes) throws IOException, ReflectiveOperationException {
         List<Object> expected = new Forms().get();
         assertThat(expected.set(expected.size() - 1, false)).isEqualTo(true);
@@ -113,6 +127,11 @@ class DesugarTest {
         assertThat(files.keySet())
                 .filteredOn(name -> name.contains("Forms$$Lambda"))
                 .hasSize(classes);
+    }
+
+    @Test
+    void aConsumerIsNotTakenForOneOfNumbers() throws IOException, ReflectiveOperationException {
+        assertThat(rewritten(Consumers.class, true).get()).isEqualTo(List.of("boxed 1", "plain 2"));
     }
 
     @Test

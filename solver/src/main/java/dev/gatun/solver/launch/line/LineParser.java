@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 public final class LineParser {
     private static final String NEXT_PROGRAM = ":";
     private static final String SETTLE = "name the program with --program WORD";
+    private static final List<String> SUBMITTERS =
+            Platforms.batches().map(Platform.Batch::command).toList();
 
     private final Deque<String> words;
     private final Optional<String> named;
@@ -165,7 +167,7 @@ public final class LineParser {
     /** Where the command that {@code rest} would start begins, or 0 if {@code rest} is the program. */
     private int nextCommand(List<String> rest, Optional<String> wanted) {
         String word = rest.getFirst();
-        if (Platforms.batches().anyMatch(batch -> batch.command().equals(Syntax.baseName(word)))) {
+        if (SUBMITTERS.contains(Syntax.baseName(word))) {
             throw Failure.badInput(Text.quoted(word)
                     + " only queues a script: put Gatun before the launch line in it, or give it to explain");
         }

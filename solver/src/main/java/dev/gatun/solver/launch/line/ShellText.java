@@ -38,7 +38,11 @@ final class ShellText {
         }
 
         List<String> run(Map<String, String> variables) {
-            return run().stream().map(word -> word.expand(variables)).toList();
+            List<String> expanded = new ArrayList<>();
+            for (ShellWord word : run()) {
+                expanded.add(word.expand(variables));
+            }
+            return expanded;
         }
     }
 

@@ -172,10 +172,6 @@ final class DeathReader {
             "MPI_ERR_(RANK|TAG|COUNT|TYPE|COMM|BUFFER|TRUNCATE|ROOT|OP|REQUEST|ARG|DIMS|TOPOLOGY|GROUP|WIN|RMA_\\w+)\\b.*|Invalid .*|Message truncated.*");
     private static final Pattern COMPLAINT = Pattern.compile("(?i)\\b(error|fatal|failed|cannot)\\b");
 
-    /** How Open MPI and Slurm start their own lines. */
-    private static final Pattern LAUNCHERS_LABEL =
-            Pattern.compile("\\[[\\w.-]++:\\d++]|\\[[\\w.-]++]\\[\\[|\\b(srun|slurmstepd)\\b");
-
     /** As glibc prints it, as UCX does with debug information, as gfortran does over two lines, and as Python does. */
     private static final Pattern NATIVE = Pattern.compile(
             "\\d]? ++([^\\s(\\[]++)(?:\\(([^+)]*+)(?:\\+0x(\\p{XDigit}{1,15}))?\\))? ?\\[0x(\\p{XDigit}{1,15})]");
@@ -300,18 +296,25 @@ final class DeathReader {
 
     /** Only the last few are tested in full, and that at the end. */
     private void noteComplaint(String line) {
-        if (deaths.isEmpty() && hasAny(COMPLAINT_HINTS, line)) {
+        if (!hasAny(COMPLAINT_HINTS, line)) {
+            return;
+        }
+        if (deaths.isEmpty()) {
             complaints.addFirst(line);
             if (complaints.size() > MOST_COMPLAINTS) {
                 complaints.removeLast();
             }
-        } else if (number <= overtakenUntil
-                && hasAny(COMPLAINT_HINTS, line)
-                && !LAUNCHERS_LABEL.matcher(line).find()
-                && !ErrorGrammar.FOLLOWS.matcher(line).find()) {
+        } else if (number <= overtakenUntil && mayBeOfFirstToDie(line)) {
             // It counts only if none came before the box.
             complaints.addLast(line);
         }
+    }
+
+    private boolean mayBeOfFirstToDie(String line) {
+        Optional<Integer> rank = Labels.rank(line);
+        return (rank.isEmpty() || rank.equals(deaths.getFirst().rank()))
+                && !Labels.isLaunchers(line)
+                && !ErrorGrammar.FOLLOWS.matcher(line).find();
     }
 
     /** On a busy node, mpirun may print this before it has passed on the rank's own last words. */

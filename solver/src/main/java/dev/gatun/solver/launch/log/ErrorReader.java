@@ -9,13 +9,11 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Finds a log's first real error by the {@link ErrorGrammar}, among the echoes of the other ranks. */
 final class ErrorReader {
@@ -37,14 +35,6 @@ final class ErrorReader {
         }
     }
 
-    /** A launcher's labels, a container log's, and time stamps. */
-    private static final Pattern LABELS = Pattern.compile(
-            "^(?:\\s*(?:Proc |Rank )?\\d{1,7}: ?|\\[(?:rank|default)?\\d{1,7}]:? ?|\\[[\\w@.,-]+]<std\\w+>: ?|\\[?\\d{4}[-/]\\d\\d[-/]\\d\\d[T ][\\d:.,+Z]+]?:? ?|[a-z][\\w.-]*\\d: (?=[A-Z\\[ -])|\\([\\w. ]+ pid=\\d+[^)]*\\) |\\s+)++");
-
-    private static final Pattern RANK = Pattern.compile(
-            "^\\s*(?:Proc |Rank )?(\\d{1,7}): |\\[[rR]ank ?(\\d{1,7})]|,(\\d{1,7})]<std|\\(rank (\\d{1,7}) in comm|on (?:proc|rank) (\\d{1,7})\\b|\\[(?:cli|PE|mpi_rank)_(\\d{1,7})]|^\\[(\\d{1,7})] ");
-    private static final Pattern HOST = Pattern.compile(
-            "\\[([A-Za-z][\\w.-]*+):\\d+(?: *:[\\d: ]+)?]|\\b(\\w[\\w.-]*+):\\d+:\\d+ \\[\\d|(?:[lL]ocal host|Host(?:name)?|Node): +([A-Za-z][\\w.-]*+)|\\[(?:proxy[\\d:]*|mpiexec)@([\\w.-]++)]|] \\[([a-z][\\w.-]*+)] - Abort");
     private static final Pattern HEADING = Pattern.compile("(:|(?i:error|called)|ERROR in \\S+( \\S+)?)[\\s*!#=-]*+$");
 
     private static final int MAX_LINE = 2000;
@@ -83,16 +73,12 @@ final class ErrorReader {
         }
     }
 
-    private static String bare(String line) {
-        return LABELS.matcher(line).replaceFirst("").strip();
-    }
-
     /** {@code starts} is where it has any of the {@link #hints}. */
     void read(String whole, long number, TextIndex.Starts starts, boolean isKnownHarmless) {
         String line = whole.length() > MAX_LINE ? whole.substring(whole.length() - MAX_LINE) : whole;
         readBox(line, number);
         if (number <= moreUntil) {
-            readMore(bare(line));
+            readMore(Labels.bare(line));
         }
         if (error.isPresent() || line.isBlank()) {
             return;
@@ -108,7 +94,10 @@ final class ErrorReader {
                 && HEADING.matcher(doubts.getLast().error().text()).find()) {
             doubts.getLast()
                     .reason()
-                    .append(doubts.getLast().reason().isEmpty() && line.matches(".*[a-z]{3}.*") ? bare(line) : "");
+                    .append(
+                            doubts.getLast().reason().isEmpty() && line.matches(".*[a-z]{3}.*")
+                                    ? Labels.bare(line)
+                                    : "");
         }
         hinted.clear();
         if (starts.any()) {
@@ -128,7 +117,7 @@ final class ErrorReader {
         if (ErrorGrammar.FORMS.get(hinted.nextSetBit(0)).isChatter()) {
             return;
         }
-        String text = bare(line);
+        String text = Labels.bare(line);
         Optional<ErrorGrammar.Form> form = hinted.stream()
                 .mapToObj(ErrorGrammar.FORMS::get)
                 .filter(one -> one.fits(text))
@@ -143,14 +132,14 @@ final class ErrorReader {
 
     private void readBox(String line, long number) {
         boolean edge = line.stripTrailing().endsWith("----------")
-                && ErrorGrammar.BOX.matcher(bare(line)).matches();
+                && ErrorGrammar.BOX.matcher(Labels.bare(line)).matches();
         if (boxStart >= 0 && (edge ? !box.isEmpty() : box.size() == MOST_BOX_LINES)) {
             // Programs draw such lines too, and go on for pages.
             closeBox(edge);
         } else if (edge) {
             boxStart = number + 1;
         } else if (boxStart >= 0 && !line.isBlank()) {
-            box.add(bare(line));
+            box.add(Labels.bare(line));
         }
     }
 
@@ -219,8 +208,7 @@ final class ErrorReader {
                 return;
             }
         }
-        FirstError found = new FirstError(
-                speaker, line, number, group(RANK, line).map(Integer::valueOf), group(HOST, line), follows);
+        FirstError found = new FirstError(speaker, line, number, Labels.rank(line), Labels.host(line), follows);
         if (inDoubt) {
             doubts.add(new Doubt(
                     found, place, faint, ErrorGrammar.LAST_WORD.matcher(text).find(), new StringBuilder()));
@@ -240,16 +228,6 @@ final class ErrorReader {
         return doubt.error();
     }
 
-    private static Optional<String> group(Pattern pattern, String line) {
-        return pattern.matcher(line)
-                .results()
-                .findFirst()
-                .flatMap(found -> IntStream.rangeClosed(1, found.groupCount())
-                        .mapToObj(found::group)
-                        .filter(Objects::nonNull)
-                        .findFirst());
-    }
-
     /** A file ends here. {@code mayEndInDoubt} is false where its last lines may be a script's. */
     void end(boolean mayEndInDoubt) {
         if (!box.isEmpty()) {
@@ -265,7 +243,7 @@ final class ErrorReader {
                                         .find())
                         || (doubt.place() == place
                                 && ErrorGrammar.PARTING_COMPLAINT
-                                        .matcher(bare(doubt.error().text()))
+                                        .matcher(Labels.bare(doubt.error().text()))
                                         .lookingAt())
                         || (echo.isPresent() && !doubt.isFaint()))
                 .toList();

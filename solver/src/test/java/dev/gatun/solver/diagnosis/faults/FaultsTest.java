@@ -26,8 +26,8 @@ class FaultsTest {
                         .toList());
         assertThat(Faults.INDEX).hasSizeGreaterThan(80).allSatisfy(entry -> {
             Fault fault = entry.fault();
-            assertThat(List.of(entry.id, entry.needs, entry.variables))
-                    .isEqualTo(List.of(fault.id(), fault.needs, fault.variables()));
+            assertThat(List.of(entry.id, entry.needs, entry.judgesAlone, entry.variables))
+                    .isEqualTo(List.of(fault.id(), fault.needs, fault.judgesAlone(), fault.variables()));
             assertThat(entry.texts)
                     .isEqualTo(fault.symptoms().stream().map(Symptom::texts).toList());
         });
@@ -66,11 +66,17 @@ class FaultsTest {
                 });
         Stream<Evidence> alone = Stream.concat(logs, Stream.of(Evidence.NONE))
                 .flatMap(job -> Stream.of(Evidence.Ending.values()).map(job::with));
+        // Each example's launch line and script by themselves too, as explain has them.
+        Stream<Evidence> examples = Example.ALL.stream()
+                .map(one -> one.job().evidence())
+                .flatMap(job -> Stream.of(
+                        job,
+                        job.request().map(Evidence.NONE::with).orElse(Evidence.NONE),
+                        job.script().map(Evidence.NONE::with).orElse(Evidence.NONE)))
+                .distinct();
         // A lone rank's checks of peers are skipped because they would fire.
-        List<Evidence> jobs = Stream.concat(
-                        alone, Example.ALL.stream().map(one -> one.job().evidence()))
-                .filter(Evidence::communicates)
-                .toList();
+        List<Evidence> jobs =
+                Stream.concat(alone, examples).filter(Evidence::communicates).toList();
         assertThat(jobs).hasSizeGreaterThan(900).allSatisfy(job -> {
             Diagnosis diagnosis = new Diagnosis(job);
             for (IndexedFault entry : Faults.INDEX) {

@@ -218,6 +218,21 @@ class ExplainTest {
                 .containsExactly("job-killed");
     }
 
+    /** A folder's files are all read as logs, and a script by itself only if it may have an error. */
+    @Test
+    void aJobThatPrintsItsScriptFirstLosesNoError() throws IOException {
+        Path file = folder.resolve("job.out");
+        int errors = 0;
+        for (IndexedIssue issue : ISSUES) {
+            Files.writeString(
+                    file, "#!/bin/bash\nsrun ./app\n" + issue.whole().example().orElse(""));
+            var first = read(folder, List.of()).firstError();
+            assertThat(read(file, List.of()).firstError()).as(issue.id()).isEqualTo(first);
+            errors += first.isPresent() ? 1 : 0;
+        }
+        assertThat(errors).isGreaterThan(200);
+    }
+
     @Test
     void aLogWithNoKnownErrorIsNotCalledSound() throws IOException {
         JobFiles files = new JobFiles(ISSUES, _ -> {}, (_, _) -> {});

@@ -28,6 +28,8 @@ import java.util.Optional;
         log ERROR: no mesh~MPI_ABORT was invoked on rank 1 in communicator MPI_COMM_WORLD -> error | rank 1 called MPI_Abort, after: ERROR: no mesh | nothing points to the cluster
         log MPI_ABORT was invoked on rank 1 in communicator MPI_COMM_WORLD~with errorcode 7.~[n1:42] PMIX ERROR: UNREACHABLE in file server/pmix_server.c at line 2198~ERROR: no mesh \
             -> error | rank 1 called MPI_Abort, after: ERROR: no mesh | nothing points to the cluster
+        log MPI_ABORT was invoked on rank 1 in communicator MPI_COMM_WORLD~[1,0]<stderr>:cannot go on~[1,1]<stderr>:cannot read the mesh \
+            -> error | after: [1,1]<stderr>:cannot read the mesh | nothing points to the cluster
         log Traceback (most recent call last):~  File "train.py", line 4, in <module>~KeyError: 1 -> error | in <module> (train.py:4): KeyError: 1 | train.py:4
         log Abort(6) on node 2 (rank 2 in comm 0): Fatal error in internal_Send: Invalid rank, error stack: -> error | MPI_Send: Invalid rank | nothing points to the cluster
         died 2; activity.exit_code=1; activity.lives.0.last_call={'ranks': [2], 'doing': 'communication', 'frames': [{'function': 'f', 'file': 'a.c', 'line': 3}, {'function': 'MPI_Recv'}]} \
