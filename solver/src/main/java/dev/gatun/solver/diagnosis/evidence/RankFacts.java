@@ -280,12 +280,11 @@ public record RankFacts(
 
     public Optional<String> variable(String name) {
         return Optional.ofNullable(start.environment().get(name))
-                .or(() -> conditions.stream()
-                        .flatMap(own -> own.settings().stream())
+                .or(() -> conditions.flatMap(own -> own.settings().stream()
                         .filter(setting ->
                                 setting.name().equals(name) && setting.file().isEmpty())
                         .map(Conditions.Setting::value)
-                        .findFirst());
+                        .findFirst()));
     }
 
     public Optional<Rendezvous> rendezvous() {

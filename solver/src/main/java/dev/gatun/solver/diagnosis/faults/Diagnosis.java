@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Diagnosis {
     private final Evidence job;
     private final Optional<Evidence.Source> onlySource;
+    private final boolean communicates;
     private final Consumer<Runnable> guard;
     private final Map<IndexedFault, Findings> checked = new HashMap<>();
     private final Set<IndexedFault> sighted = new HashSet<>();
@@ -37,6 +38,7 @@ public final class Diagnosis {
     public Diagnosis(Evidence job, Consumer<Runnable> guard) {
         this.job = job;
         onlySource = job.onlySource();
+        communicates = job.communicates();
         this.guard = guard;
         job.log().ifPresent(log -> log.sightings().forEach(one -> sighted.add(Faults.entry(one.symptom()))));
         for (Measurement rank : job.measurements()) {
@@ -84,7 +86,7 @@ public final class Diagnosis {
 
     private boolean isLacking(Need need) {
         return switch (need) {
-            case PEERS, NODES, NEIGHBOURS -> !job.communicates();
+            case PEERS, NODES, NEIGHBOURS -> !communicates;
             case AGENT -> job.isOfRanksAlone();
             // Some of a script's faults show in a job's ranks too, and one of usage in a script.
             case SCRIPT ->
@@ -123,6 +125,9 @@ public final class Diagnosis {
         sightings.forEach(one -> firsts.putIfAbsent(Faults.entry(one.symptom()), one));
         List<Found> all = new ArrayList<>();
         for (IndexedFault entry : Faults.INDEX) {
+            if (!mayFind(entry)) {
+                continue;
+            }
             Optional<Log.Sighting> first = Optional.ofNullable(firsts.get(entry));
             all.addAll(check(entry)
                     .of(

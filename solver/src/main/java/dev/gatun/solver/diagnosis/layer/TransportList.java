@@ -8,6 +8,7 @@ import dev.gatun.solver.diagnosis.fix.Change;
 import dev.gatun.solver.diagnosis.fix.Fix;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -83,11 +84,12 @@ public record TransportList(String value) {
     }
 
     public boolean excludes(Kind kind) {
-        return !value.equals("all")
-                && kind.transports().stream()
-                        .allMatch(one -> names().stream()
-                                        .anyMatch(name -> transports(name).contains(one))
-                                == isNegated());
+        if (value.equals("all")) {
+            return false;
+        }
+        Set<String> named = new HashSet<>();
+        names().forEach(name -> named.addAll(transports(name)));
+        return isNegated() ? named.containsAll(kind.transports()) : Collections.disjoint(named, kind.transports());
     }
 
     public TransportList with(Kind... kinds) {
