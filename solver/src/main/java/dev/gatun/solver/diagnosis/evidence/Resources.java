@@ -9,6 +9,7 @@ public record Resources(Map<String, String> options) {
     public static final Resources NONE = new Resources(Map.of());
 
     private static final Pattern NUMBER = Pattern.compile("[1-9]\\d{0,5}");
+    private static final Pattern MODEL = Pattern.compile("^[\\w.-]+:");
     private static final Pattern GRES = Pattern.compile("(?:^|,)gpu(?::[\\w.-]*[a-zA-Z][\\w.-]*)?:(\\d{1,3})(?:,|$)");
 
     public boolean has(String... names) {
@@ -74,6 +75,6 @@ public record Resources(Map<String, String> options) {
 
     /** The model may stand before the count. */
     private Optional<Long> gpus(String name) {
-        return has(name) ? number(text(name).replaceFirst("^[\\w.-]+:", "")) : Optional.empty();
+        return number(MODEL.matcher(text(name)).replaceFirst(""));
     }
 }

@@ -175,17 +175,17 @@ public final class JobScript {
 
     private Request request(LaunchLine line, Map<String, String> environment) {
         Set<String> assigned = new HashSet<>(environment.keySet());
-        assigned.removeIf(name -> environment
-                .getOrDefault(name, "")
-                .equals(variables.environment().get(name)));
+        Map<String, String> exported = variables.environment();
+        assigned.removeIf(name -> environment.getOrDefault(name, "").equals(exported.get(name)));
         Launch.Launcher family = line.launcher().map(Stage::family).orElse(Launch.Launcher.NONE);
         return Requests.of(line, environment, assigned, allocation, family);
     }
 
     /** The script's files are not here to look at, but a word before a launcher or a container must start it. */
     static Role role(String word, List<String> words) {
-        boolean followed =
-                words.stream().dropWhile(other -> !other.equals(word)).skip(1).anyMatch(Syntax::startsRanks);
-        return followed && (word.contains("/") || !ShellWord.isKnown(word)) ? Role.WRAPPER : Role.NONE;
+        int at = word.contains("/") || !ShellWord.isKnown(word) ? words.indexOf(word) : -1;
+        return at >= 0 && words.subList(at + 1, words.size()).stream().anyMatch(Syntax::startsRanks)
+                ? Role.WRAPPER
+                : Role.NONE;
     }
 }

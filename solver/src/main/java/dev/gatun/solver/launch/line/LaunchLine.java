@@ -84,7 +84,11 @@ public record LaunchLine(List<Segment> segments) {
 
     /** The one that starts the ranks: the last, if there are several. */
     public Optional<Stage> launcher() {
-        return stages().reversed().stream().filter(Stage::isLauncher).findFirst();
+        Stage last = null;
+        for (Stage stage : stages()) {
+            last = stage.isLauncher() ? stage : last;
+        }
+        return Optional.ofNullable(last);
     }
 
     public Optional<Stage> container() {

@@ -18,7 +18,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Finds the user's program on a launch line. A word that is wrongly taken for a wrapper would be run, so where there is
@@ -136,10 +135,9 @@ public final class LineParser {
 
     /** The words up to the next program's colon. */
     private List<String> rest() {
-        boolean launched = stages.stream().anyMatch(Stage::isLauncher);
-        return words.stream()
-                .takeWhile(word -> !(launched && word.equals(NEXT_PROGRAM)))
-                .toList();
+        List<String> all = List.copyOf(words);
+        int colon = all.indexOf(NEXT_PROGRAM);
+        return colon >= 0 && stages.stream().anyMatch(Stage::isLauncher) ? all.subList(0, colon) : all;
     }
 
     private List<String> takeRest() {
@@ -223,9 +221,12 @@ public final class LineParser {
     }
 
     private static OptionalInt find(List<String> words, Predicate<String> wanted) {
-        return IntStream.range(1, words.size())
-                .filter(at -> wanted.test(words.get(at)))
-                .findFirst();
+        for (int at = 1; at < words.size(); at++) {
+            if (wanted.test(words.get(at))) {
+                return OptionalInt.of(at);
+            }
+        }
+        return OptionalInt.empty();
     }
 
     private Stage known(Syntax syntax) {

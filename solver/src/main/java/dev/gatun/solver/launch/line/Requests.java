@@ -23,6 +23,8 @@ public final class Requests {
     private static final Set<String> GPU_OPTIONS =
             Set.of("gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket", "ntasks-per-gpu");
 
+    private static final Pattern GPU_GRES = Pattern.compile("(?s)(.*,)?gpu(?!.*:0$).*");
+    private static final Pattern ROCM_TRANSPORT = Pattern.compile("[^^]*rocm.*");
     private static final Pattern COUNT = Pattern.compile("\\d{1,4}(-\\d+)?");
 
     private Requests() {}
@@ -116,11 +118,11 @@ public final class Requests {
 
     private static Request.Gpus gpus(
             Map<String, String> options, Map<String, String> ofContainer, Map<String, String> variables) {
-        boolean asked = options.getOrDefault("gres", "").matches("(?s)(.*,)?gpu(?!.*:0$).*")
+        boolean asked = GPU_GRES.matcher(options.getOrDefault("gres", "")).matches()
                 || GPU_OPTIONS.stream()
                         .anyMatch(name -> !options.getOrDefault(name, "0").equals("0"));
         boolean amd = ofContainer.containsKey("rocm")
-                || variables.getOrDefault("UCX_TLS", "").matches("[^^]*rocm.*");
+                || ROCM_TRANSPORT.matcher(variables.getOrDefault("UCX_TLS", "")).matches();
         return ofContainer.containsKey("nv")
                 ? Request.Gpus.NVIDIA
                 : asked && !amd ? Request.Gpus.OF_UNKNOWN_MAKE : Request.Gpus.NONE;

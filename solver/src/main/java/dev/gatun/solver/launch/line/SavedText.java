@@ -1,5 +1,7 @@
 package dev.gatun.solver.launch.line;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Flaw;
 import dev.gatun.solver.diagnosis.evidence.Script.Flaw.Kind;
@@ -60,7 +62,10 @@ final class SavedText {
             first.put(Kind.BYTE_ORDER_MARK, 1);
         }
         List<String> lines = typed.substring(marked ? 1 : 0).lines().toList();
-        for (int number = 1; number <= lines.size(); number++) {
+        // Only a text that is not plain can have any in its code.
+        boolean isPlain =
+                typed.equals(normalised(typed)) && US_ASCII.newEncoder().canEncode(typed);
+        for (int number = 1; !isPlain && number <= lines.size(); number++) {
             String code = prose.get(number)
                     ? ""
                     : HARMLESS.matcher(DIRECTIVE.matcher(lines.get(number - 1)).replaceFirst("_"))

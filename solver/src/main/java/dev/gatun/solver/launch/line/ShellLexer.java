@@ -154,7 +154,7 @@ final class ShellLexer {
         String operator = text.substring(from, in.at);
         in.skipBlanks();
         ShellWord target = in.word();
-        if (operator.matches("\\d*<<-?")) {
+        if (operator.contains("<<") && operator.matches("\\d*<<-?")) {
             hereDocumentEnds.add(target);
         }
         redirections.add(new Redirection(operator, target));

@@ -69,7 +69,8 @@ public final class StepNotAwaited extends ScriptFault {
     /** A wait further up may be in a function, or in a trap. */
     private static boolean mayWait(Command command, Command started) {
         boolean later = command.line().number() >= started.line().number();
-        return (command.words().stream().anyMatch(word -> word.matches("(?s)(.*\\W)?wait(\\s.*)?"))
+        return (command.words().stream()
+                                .anyMatch(word -> word.contains("wait") && word.matches("(?s)(.*\\W)?wait(\\s.*)?"))
                         && (later || command.is(Trait.NESTED) || command.name().equals("trap")))
                 || (later
                         && (command.name().equals("tail")
