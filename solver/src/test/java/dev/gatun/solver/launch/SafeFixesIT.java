@@ -9,6 +9,7 @@ import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.platform.FixText;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.launch.line.JobScript;
+import dev.gatun.solver.launch.line.ScriptText;
 import dev.gatun.testing.Command;
 import dev.gatun.testing.MpiStack;
 import dev.gatun.testing.Project;
@@ -36,9 +37,10 @@ class SafeFixesIT {
                         "UCX_NET_DEVICES=lo")
                 // No other MPI would be healthy with it.
                 .filter(setting -> stack.isOpenMpi() || !setting.contains("pml=ob1"))
-                .flatMap(setting -> JobScript.read(
-                        "#!/bin/bash\n#SBATCH -N2 --ntasks-per-node=2 --gpus=4\nexport " + setting + "\nsrun ./app")
-                        .stream())
+                .flatMap(setting ->
+                        JobScript.read(new ScriptText("#!/bin/bash\n#SBATCH -N2 --ntasks-per-node=2 --gpus=4\nexport "
+                                        + setting + "\nsrun ./app"))
+                                .stream())
                 .flatMap(
                         step -> new Diagnosis(Evidence.NONE.with(step.request())).verdict(Set.of()).findings().stream())
                 .map(Finding::fix);

@@ -56,7 +56,7 @@ public final class JobScript {
     /** Whether it is surely not a log. */
     public static boolean isScript(String start) {
         return SavedText.normalised(start).stripLeading().matches("(?s)(#!|" + Directives.START + ").*")
-                || DEFINITION.matcher(start).find();
+                || isDefinition(start);
     }
 
     static boolean isDefinition(String text) {
@@ -64,10 +64,6 @@ public final class JobScript {
     }
 
     /** One step for each launch line, or one for the whole file if it has none. */
-    public static List<Step> read(String typed) {
-        return read(new ScriptText(typed));
-    }
-
     public static List<Step> read(ScriptText whole) {
         String text = whole.shell.text;
         JobScript script = new JobScript(text.lines().toList());

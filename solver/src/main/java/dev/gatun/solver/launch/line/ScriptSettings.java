@@ -28,7 +28,7 @@ final class ScriptSettings {
         List<String> run = command.run(Map.of());
         String verb = run.isEmpty() ? "" : run.getFirst();
         exportsAll |= verb.equals("set") && run.stream().anyMatch(word -> word.matches("-[a-z]*a[a-z]*|allexport"));
-        boolean exports = verb.equals("export") || (ShellVariables.DECLARES.contains(verb) && run.contains("-x"));
+        boolean exports = ShellVariables.exports(run);
         if (!exports && !verb.isEmpty() && !ShellVariables.FORGETS.contains(verb)) {
             return;
         }

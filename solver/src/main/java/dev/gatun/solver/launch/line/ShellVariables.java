@@ -24,7 +24,7 @@ final class ShellVariables {
 
     private static final Pattern SUM = Pattern.compile("([\\w=-]*+)\"?\\$\\(\\((.*)\\)\\)\"?");
 
-    static final Set<String> DECLARES = Set.of("declare", "typeset");
+    private static final Set<String> DECLARES = Set.of("declare", "typeset");
 
     /** After these, the variables that they name have no known value. */
     static final Set<String> FORGETS = Set.of("unset", "for", "read");
@@ -34,6 +34,12 @@ final class ShellVariables {
 
     /** A command's words, and the environment that it gets. */
     record Run(List<String> words, Map<String, String> environment) {}
+
+    /** {@code words} are a command's, from its name on. */
+    static boolean exports(List<String> words) {
+        return !words.isEmpty()
+                && (words.getFirst().equals("export") || (DECLARES.contains(words.getFirst()) && words.contains("-x")));
+    }
 
     /** Those that the scheduler sets. */
     void give(Map<String, String> given) {
@@ -93,15 +99,15 @@ final class ShellVariables {
         boolean certain = command.depth() == 0 && !command.chained();
         List<String> assignments = new ArrayList<>();
         List<String> words = new ArrayList<>();
-        boolean isLeading = true;
-        for (ShellWord word : command.words()) {
-            isLeading &= word.isAssignment();
-            (isLeading ? assignments : words).addAll(expand(word));
+        List<ShellWord> run = command.run();
+        for (ShellWord word : command.words().subList(0, command.words().size() - run.size())) {
+            assignments.add(word.expand(values));
         }
+        run.forEach(word -> words.addAll(expand(word)));
         String first = words.isEmpty() ? "" : words.getFirst();
         if (words.isEmpty()) {
             assignments.forEach(assignment -> assign(assignment, certain));
-        } else if (first.equals("export") || (DECLARES.contains(first) && words.contains("-x"))) {
+        } else if (exports(words)) {
             for (String argument : words.subList(1, words.size())) {
                 String name = argument.split("\\+?=", 2)[0];
                 if (WANTED.matcher(name).matches() || Layers.dependsOn(name) || Faults.read(name)) {

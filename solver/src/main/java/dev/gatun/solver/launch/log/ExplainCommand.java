@@ -170,18 +170,13 @@ public final class ExplainCommand implements Subcommand {
     private void explainJob(String id, List<IndexedIssue> issues) {
         PastJob past = PastJob.of(id);
         past.accounting().ifPresent(state -> read.add(Row.of("job", id + ": " + state.describe())));
-        past.script().ifPresent(text -> readScript("job " + id + "'s script", text));
+        Optional<JobScript.Step> last = past.script()
+                .map(text -> readScript("job " + id + "'s script", text).getLast());
         Evidence known = past.accounting().map(Evidence.NONE::with).orElse(Evidence.NONE);
         List<Path> all = new ArrayList<>(past.logs());
         files.stream().filter(file -> FileNames.areDistinct(file, past.logs())).forEach(all::add);
         requireKept(all);
-        explain(
-                all,
-                issues,
-                past.script()
-                        .flatMap(text -> JobScript.read(text).stream().reduce((_, last) -> last))
-                        .map(step -> known.with(step.request()))
-                        .orElse(known));
+        explain(all, issues, last.map(step -> known.with(step.request())).orElse(known));
         verdicts.add(new Verdict(List.of(), Optional.empty(), past.lacking()));
     }
 
@@ -231,7 +226,7 @@ public final class ExplainCommand implements Subcommand {
         }
     }
 
-    private void readScript(String name, String text) {
+    private List<JobScript.Step> readScript(String name, String text) {
         ScriptText script = new ScriptText(startsWithMark(name) ? "\uFEFF" + text : text);
         List<JobScript.Step> steps = JobScript.read(script);
         read.add(Row.of(
@@ -243,5 +238,6 @@ public final class ExplainCommand implements Subcommand {
                                         .count(),
                                 "launch line")));
         verdicts.addAll(ScriptVerdicts.of(name, script, steps, options.ignored()));
+        return steps;
     }
 }

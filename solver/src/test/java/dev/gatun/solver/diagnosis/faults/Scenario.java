@@ -137,7 +137,7 @@ public final class Scenario {
             switch (words[0]) {
                 case "" -> {}
                 case "script" ->
-                    request = JobScript.read(GPU_JOB + rest.replace('~', '\n'))
+                    request = JobScript.read(new ScriptText(GPU_JOB + rest.replace('~', '\n')))
                             .getFirst()
                             .request();
                 case "batch" ->

@@ -22,7 +22,7 @@ class JobScriptTest {
             "#!/bin/bash\n#SBATCH --nodes=2 --ntasks-per-node=4\n#SBATCH --gres=gpu:4  # a node\n\n";
 
     private static String findings(String script) {
-        return JobScript.read(script).stream()
+        return JobScript.read(new ScriptText(script)).stream()
                 .flatMap(
                         step -> new Diagnosis(Evidence.NONE.with(step.request())).verdict(Set.of()).findings().stream())
                 .filter(Finding::counts)
@@ -89,8 +89,8 @@ class JobScriptTest {
 
     @Test
     void anAmdMachineHearsNothingOfNv() {
-        assertThat(JobScript.read(
-                        GPU_JOB + "export CUDA_HOME=\nsrun singularity exec pytorch_rocm.sif python train.py"))
+        assertThat(JobScript.read(new ScriptText(
+                        GPU_JOB + "export CUDA_HOME=\nsrun singularity exec pytorch_rocm.sif python train.py")))
                 .singleElement()
                 .satisfies(step -> assertThat(new Diagnosis(Evidence.NONE.with(step.request()))
                                 .verdict(Set.of())
@@ -117,10 +117,10 @@ class JobScriptTest {
                 clean.replace("=\"", "=\u201C").replace("\"", "\u201D"),
                 clean.replace("\n", " \n"),
                 clean.replace(' ', '\t'))) {
-            assertThat(JobScript.read(saved))
+            assertThat(JobScript.read(new ScriptText(saved)))
                     .singleElement()
                     .extracting(JobScript.Step::request)
-                    .isEqualTo(JobScript.read(clean).getFirst().request());
+                    .isEqualTo(JobScript.read(new ScriptText(clean)).getFirst().request());
         }
     }
 
@@ -189,7 +189,7 @@ class JobScriptTest {
         String text = random.ints(random.nextInt(40), 0, pieces.size())
                 .mapToObj(pieces::get)
                 .collect(Collectors.joining());
-        assertThat(JobScript.read(text)).isNotEmpty().allSatisfy(step -> {
+        assertThat(JobScript.read(new ScriptText(text))).isNotEmpty().allSatisfy(step -> {
             assertThat(step.line().number()).isBetween(0, (int) text.lines().count());
             assertThat(step.line().shown()).doesNotContain("\0");
             assertThat(new Diagnosis(Evidence.NONE.with(step.request()))

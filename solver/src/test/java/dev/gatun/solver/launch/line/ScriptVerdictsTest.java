@@ -22,7 +22,7 @@ class ScriptVerdictsTest {
             "#!/bin/bash\n#SBATCH --nodes=2 --ntasks-per-node=8\n#SBATCH -c 2 # each\n\nexport OMP_NUM_THREADS=8\nsrun \\\n  ./app\n";
 
     private static List<Verdict> verdicts(String text) {
-        return ScriptVerdicts.of("job", new ScriptText(text), JobScript.read(text), Set.of());
+        return ScriptVerdicts.of("job", new ScriptText(text), JobScript.read(new ScriptText(text)), Set.of());
     }
 
     /** As "id:line". */

@@ -91,8 +91,8 @@ class ShownLineTest {
         } catch (Failure refusal) {
             shown.add(refusal.getMessage());
         }
-        JobScript.read("#!/bin/bash\nV=" + MARK + "\n" + plant.name() + "=" + Shell.word(plant.value()) + " "
-                        + Shell.line(words) + " $V")
+        JobScript.read(new ScriptText("#!/bin/bash\nV=" + MARK + "\n" + plant.name() + "=" + Shell.word(plant.value())
+                        + " " + Shell.line(words) + " $V"))
                 .forEach(step -> shown.add(step.line().shown()));
 
         assertThat(shown).as("%s", words).hasSizeGreaterThan(1).noneMatch(text -> text.contains(MARK));

@@ -3,6 +3,7 @@ package dev.gatun.solver.launch.log;
 import static dev.gatun.solver.diagnosis.evidence.Severity.ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gatun.solver.base.text.Terminal;
@@ -15,6 +16,7 @@ import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.faults.Faults;
 import dev.gatun.solver.diagnosis.faults.Found;
 import dev.gatun.solver.diagnosis.layer.Errno;
+import dev.gatun.solver.diagnosis.layer.ErrorGrammar;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.FindingRows;
 import dev.gatun.solver.diagnosis.report.PlainText;
@@ -231,6 +233,14 @@ class ExplainTest {
             errors += first.isPresent() ? 1 : 0;
         }
         assertThat(errors).isGreaterThan(200);
+    }
+
+    /** A pattern is compiled at its first use, which could otherwise be on a user's log. */
+    @Test
+    void everyFormsPatternIsSound() {
+        assertThat(ErrorGrammar.FORMS)
+                .isNotEmpty()
+                .allSatisfy(form -> assertThatCode(() -> form.fits("")).doesNotThrowAnyException());
     }
 
     @Test

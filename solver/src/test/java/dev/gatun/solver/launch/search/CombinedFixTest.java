@@ -10,6 +10,7 @@ import dev.gatun.solver.diagnosis.platform.Apptainer;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.launch.line.JobScript;
 import dev.gatun.solver.launch.line.Requests;
+import dev.gatun.solver.launch.line.ScriptText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -84,10 +85,11 @@ class CombinedFixTest {
     }
 
     private static Evidence script(List<String> commands) {
-        return Evidence.NONE.with(JobScript.read("#!/bin/bash\n#SBATCH -N2 --ntasks-per-node=4 --gpus-per-node=4\n"
-                        + String.join("\n", commands) + "\nsrun ./app\n")
-                .getFirst()
-                .request());
+        return Evidence.NONE.with(
+                JobScript.read(new ScriptText("#!/bin/bash\n#SBATCH -N2 --ntasks-per-node=4 --gpus-per-node=4\n"
+                                + String.join("\n", commands) + "\nsrun ./app\n"))
+                        .getFirst()
+                        .request());
     }
 
     @Property(seed = "26", tries = 1000, shrinking = ShrinkingMode.OFF)
