@@ -4,6 +4,7 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.rank.check.NodeCheck;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.JobOptions;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Subcommand;
@@ -15,22 +16,10 @@ import dev.gatun.solver.workload.jacobi.JacobiSample;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Tests the nodes of the job that it is in. */
-@CommandLine.Command(
-        header = "Says whether a job's nodes are sound, and which to leave out.",
-        description =
-                "It tests each node's cores, memory and files, each GPU, and the network. Start it by your launcher, or alone on one machine.",
-        footer = {
-            "Examples:",
-            "  srun gatun check && srun ./solver in.dat",
-            "  srun gatun check --time 30m --html nodes.html",
-            "",
-            "The exit code is 0 only if there is no error and no warning."
-        })
 final class CheckCommand implements Subcommand {
     @Option(
             names = "--time",
@@ -43,6 +32,20 @@ final class CheckCommand implements Subcommand {
 
     @Mixin
     private DoctorOutputs outputs = new DoctorOutputs();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Says whether a job's nodes are sound, and which to leave out.",
+                "It tests each node's cores, memory and files, each GPU, and the network. Start it by your launcher, or alone on one machine.",
+                """
+            Examples:
+              srun gatun check && srun ./solver in.dat
+              srun gatun check --time 30m --html nodes.html
+
+            The exit code is 0 only if there is no error and no warning.
+            """);
+    }
 
     @Override
     public void validate() {

@@ -11,6 +11,7 @@ import dev.gatun.solver.diagnosis.page.ComparisonPage;
 import dev.gatun.solver.diagnosis.report.JunitFile;
 import dev.gatun.solver.diagnosis.report.PlainText;
 import dev.gatun.solver.rank.job.Destination;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.PageOption;
 import dev.gatun.solver.rank.job.ReportFile;
@@ -21,21 +22,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Sets saved reports side by side. */
-@CommandLine.Command(
-        header = "Sets the reports of several runs side by side: the field, the speed, and only what differs.",
-        footer = {
-            "Example:",
-            "  gatun compare native.json container.json",
-            "  gatun compare base.json tonight.json --max-slowdown 10 --junit speed.xml",
-            "",
-            "Exit code 4 means that one problem gave two fields, that a run lacks a transport that another has, or that it is invalid or too slow."
-        })
 final class CompareCommand implements Subcommand {
     @Parameters(
             arity = "2..*",
@@ -56,6 +47,18 @@ final class CompareCommand implements Subcommand {
 
     @Mixin
     private PageOption html = new PageOption();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Sets the reports of several runs side by side: the field, the speed, and only what differs.", "", """
+            Example:
+              gatun compare native.json container.json
+              gatun compare base.json tonight.json --max-slowdown 10 --junit speed.xml
+
+            Exit code 4 means that one problem gave two fields, that a run lacks a transport that another has, or that it is invalid or too slow.
+            """);
+    }
 
     @Override
     public void validate() {

@@ -8,6 +8,7 @@ import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.launch.LineOptions;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.launch.search.LineDoctor;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.JobOptions;
 import dev.gatun.solver.rank.job.Session;
@@ -22,25 +23,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Diagnoses a launch line, the job that it is in, or a saved report. */
-@CommandLine.Command(
-        header = "Says what is wrong with a job's deployment, and what to change.",
-        description =
-                "Given your launch line, it runs its own ranks in your program's place, and tries fixes. Started by a launcher, it measures that job.",
-        footer = {
-            "Examples:",
-            "  gatun doctor -- srun -N2 apptainer exec --nv app.sif ./solver",
-            "  gatun doctor --run -- srun -N2 ./solver small.dat",
-            "  srun gatun doctor --report doctor.json",
-            "  srun gatun doctor --pairs all --output links.png",
-            "  gatun doctor --from doctor.json",
-            "",
-            "Exit code 3 means that it found an error."
-        })
 final class DoctorCommand implements Subcommand {
     @Option(names = "--from", paramLabel = "FILE", description = "Diagnose a saved report of any command.")
     private Optional<Path> saved = Optional.empty();
@@ -72,6 +58,23 @@ final class DoctorCommand implements Subcommand {
 
     @Mixin
     private LineOptions line = new LineOptions();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Says what is wrong with a job's deployment, and what to change.",
+                "Given your launch line, it runs its own ranks in your program's place, and tries fixes. Started by a launcher, it measures that job.",
+                """
+            Examples:
+              gatun doctor -- srun -N2 apptainer exec --nv app.sif ./solver
+              gatun doctor --run -- srun -N2 ./solver small.dat
+              srun gatun doctor --report doctor.json
+              srun gatun doctor --pairs all --output links.png
+              gatun doctor --from doctor.json
+
+            Exit code 3 means that it found an error.
+            """);
+    }
 
     @Override
     public void validate() {

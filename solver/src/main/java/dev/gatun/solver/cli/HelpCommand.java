@@ -7,6 +7,7 @@ import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.base.text.Printable;
 import dev.gatun.solver.base.text.Terminal;
 import dev.gatun.solver.base.text.Text;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.Subcommand;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Parameters;
 
 /** The list of commands, and each one's help. */
-@CommandLine.Command(header = "Lists the commands, or gives one command's options and examples.")
 final class HelpCommand implements Subcommand {
     static final String SUMMARY = "says why an MPI or GPU job dies, hangs or is slow, and runs benchmarks";
 
@@ -32,6 +32,11 @@ final class HelpCommand implements Subcommand {
 
     @Parameters(arity = "0..1", paramLabel = "COMMAND", description = "Such as watch.")
     private Optional<String> command = Optional.empty();
+
+    @Override
+    public Help help() {
+        return new Help("Lists the commands, or gives one command's options and examples.");
+    }
 
     @Override
     public ExitCode run(Launch launch) {

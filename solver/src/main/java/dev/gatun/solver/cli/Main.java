@@ -14,6 +14,7 @@ import dev.gatun.solver.rank.job.Subcommand;
 import dev.gatun.solver.rank.job.Watchdog;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -38,10 +39,10 @@ public final class Main {
         List<String> typed = launch.launcher() == Launch.Launcher.OPEN_MPI
                 ? MpirunArguments.restore(System.getProperty("java.class.path", ""), List.of(args))
                 : List.of(args);
-        System.exit(interpret(typed).run(launch).number());
+        System.exit(interpret(typed).apply(launch).number());
     }
 
-    private static Subcommand interpret(List<String> args) {
+    private static Function<Launch, ExitCode> interpret(List<String> args) {
         Optional<Verb> named = args.isEmpty() ? Optional.empty() : Verb.named(args.getFirst());
         Verb verb = named.orElse(Verb.SOLVE);
         CommandLine line = verb.parser();
@@ -57,7 +58,7 @@ public final class Main {
             }
             Subcommand command = line.getCommand();
             command.validate();
-            return command;
+            return command::run;
         } catch (ParameterException e) {
             return refuse(
                     named.isEmpty() && Verb.isMistyped(args.getFirst())
@@ -85,7 +86,7 @@ public final class Main {
     }
 
     /** It joins the job even so: the message is then printed once, and no rank is left waiting. */
-    private static Subcommand refuse(Failure failure) {
+    private static Function<Launch, ExitCode> refuse(Failure failure) {
         return launch -> Job.run(
                 launch,
                 Watchdog.Settings.DEFAULT,
@@ -94,7 +95,7 @@ public final class Main {
                 }));
     }
 
-    private static Subcommand say(Printable text) {
+    private static Function<Launch, ExitCode> say(Printable text) {
         return launch -> Job.runOnce(launch, console -> {
             console.result(text);
             return ExitCode.DONE;

@@ -5,6 +5,7 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.base.text.Invocation;
 import dev.gatun.solver.diagnosis.report.Version;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.Subcommand;
 import java.io.IOException;
@@ -18,10 +19,14 @@ import picocli.CommandLine.Parameters;
 import picocli.codegen.docgen.manpage.ManPageGenerator;
 
 /** For the scripts that pack and install. */
-@CommandLine.Command(hidden = true, header = "Writes the man pages, as AsciiDoc, and the completion script.")
 final class ManualCommand implements Subcommand {
     @Parameters(paramLabel = "FOLDER")
     private Path folder = Path.of("");
+
+    @Override
+    public Help help() {
+        return new Help("Writes the man pages, as AsciiDoc, and the completion script.");
+    }
 
     @Override
     public ExitCode run(Launch launch) {

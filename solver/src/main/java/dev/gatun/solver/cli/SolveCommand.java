@@ -2,6 +2,7 @@ package dev.gatun.solver.cli;
 
 import dev.gatun.solver.base.text.Converters;
 import dev.gatun.solver.base.text.Text;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.driver.FieldWorkload;
 import dev.gatun.solver.workload.driver.RankGridOption;
@@ -15,25 +16,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The default command: the plate, by either method. */
-@CommandLine.Command(
-        header = "Solves heat on a plate by Jacobi's method or multigrid, on a GPU or the CPU, alone or over MPI.",
-        description = "It also reports the transports that the job really got. The word solve may be left out.",
-        footer = {
-            "Examples:",
-            "  gatun jacobian.in",
-            "  gatun --size 200 --steps 1e5 --output field.png",
-            "  gatun --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy",
-            "  srun -n 4 gatun big.in --device gpu --report run.json",
-            "  srun gatun big.in --checkpoint saved --resume",
-            "",
-            "GATUN_LIBMPI names the MPI library, if the launcher's own is not found.",
-            "Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint."
-        })
 public final class SolveCommand extends FieldWorkload {
     enum Method {
         JACOBI,
@@ -62,6 +48,24 @@ public final class SolveCommand extends FieldWorkload {
 
     @Mixin
     private RankGridOption.TwoAxes rankGrid = new RankGridOption.TwoAxes();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Solves heat on a plate by Jacobi's method or multigrid, on a GPU or the CPU, alone or over MPI.",
+                "It also reports the transports that the job really got. The word solve may be left out.",
+                """
+            Examples:
+              gatun jacobian.in
+              gatun --size 200 --steps 1e5 --output field.png
+              gatun --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy
+              srun -n 4 gatun big.in --device gpu --report run.json
+              srun gatun big.in --checkpoint saved --resume
+
+            GATUN_LIBMPI names the MPI library, if the launcher's own is not found.
+            Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint.
+            """);
+    }
 
     @Override
     protected String name() {

@@ -9,6 +9,7 @@ import dev.gatun.solver.launch.log.ExplainCommand;
 import dev.gatun.solver.launch.standin.StandInCommand;
 import dev.gatun.solver.launch.watch.AttachCommand;
 import dev.gatun.solver.launch.watch.WatchCommand;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Subcommand;
 import dev.gatun.solver.workload.fft.FftCommand;
 import dev.gatun.solver.workload.himeno.HimenoWorkload;
@@ -90,7 +91,9 @@ enum Verb {
     }
 
     CommandLine parser() {
-        CommandLine line = new CommandLine(create())
+        Subcommand command = create();
+        Help help = command.help();
+        CommandLine line = new CommandLine(command)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 // What follows is a launch line, even if the user left out the --.
@@ -102,8 +105,15 @@ enum Verb {
                 .mixinStandardHelpOptions(true)
                 .usageMessage()
                 .abbreviateSynopsis(true)
+                .header(help.header())
+                .description(lines(help.description()))
+                .footer(lines(help.footer()))
                 .footerHeading("%n");
         return line;
+    }
+
+    private static String[] lines(String text) {
+        return text.lines().toArray(String[]::new);
     }
 
     /** Whether a word that stands where a command or the input file may could have been meant for a command. */

@@ -20,6 +20,7 @@ import dev.gatun.solver.launch.line.ScriptText;
 import dev.gatun.solver.launch.line.ScriptVerdicts;
 import dev.gatun.solver.launch.scheduler.PastJob;
 import dev.gatun.solver.rank.job.FindingOptions;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.ReportOptions;
 import dev.gatun.solver.rank.job.ReportTarget;
@@ -34,24 +35,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Names the causes in a log, or the faults in a script. */
-@CommandLine.Command(
-        header =
-                "Names the cause behind the error texts in a job's log, or the faults in a batch script or a container's definition file.",
-        description = "It needs no cluster, and runs nothing that it reads.",
-        footer = {
-            "Examples:",
-            "  gatun explain slurm-1234.out job.sh",
-            "  gatun explain --job 1234",
-            "  gatun explain --finding gpu-isolated",
-            "",
-            "Exit code 3 means that it found an error."
-        })
 public final class ExplainCommand implements Subcommand {
     @Parameters(
             paramLabel = "FILE",
@@ -93,6 +81,21 @@ public final class ExplainCommand implements Subcommand {
 
     private final List<Row> read = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Names the cause behind the error texts in a job's log, or the faults in a batch script or a container's definition file.",
+                "It needs no cluster, and runs nothing that it reads.",
+                """
+            Examples:
+              gatun explain slurm-1234.out job.sh
+              gatun explain --job 1234
+              gatun explain --finding gpu-isolated
+
+            Exit code 3 means that it found an error.
+            """);
+    }
 
     @Override
     public void validate() {

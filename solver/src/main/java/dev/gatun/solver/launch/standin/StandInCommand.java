@@ -20,6 +20,7 @@ import dev.gatun.solver.launch.Channel;
 import dev.gatun.solver.launch.line.OutputFiles;
 import dev.gatun.solver.launch.line.WorkerCommand;
 import dev.gatun.solver.rank.job.DeviceChoice;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.JobOptions;
 import dev.gatun.solver.rank.job.Session;
 import dev.gatun.solver.rank.job.Subcommand;
@@ -43,7 +44,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** One task in the place of the user's program. {@code doctor -- LINE} starts it; users do not. */
-@CommandLine.Command(hidden = true, header = "Stands in for the program of a launch line, for doctor.")
 public final class StandInCommand implements Subcommand {
     private record First(String host) {}
 
@@ -90,6 +90,11 @@ public final class StandInCommand implements Subcommand {
 
     private final AtomicLong progressAt = new AtomicLong(System.nanoTime());
     private final String id = Channel.newKey();
+
+    @Override
+    public Help help() {
+        return new Help("Stands in for the program of a launch line, for doctor.");
+    }
 
     @Override
     public ExitCode run(Launch launch) {

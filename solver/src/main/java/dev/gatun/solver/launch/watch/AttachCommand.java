@@ -16,6 +16,7 @@ import dev.gatun.solver.launch.agent.Orders;
 import dev.gatun.solver.launch.agent.Proc;
 import dev.gatun.solver.launch.scheduler.SlurmJob;
 import dev.gatun.solver.rank.job.FindingOptions;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.ReportOptions;
 import dev.gatun.solver.rank.job.Subcommand;
@@ -26,22 +27,11 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Looks at a job that is already running, and leaves it running. */
-@CommandLine.Command(
-        header =
-                "Says where a running job's ranks are, where their time goes, and whether it has stalled. The job goes on.",
-        footer = {
-            "Examples:",
-            "  gatun attach 1234",
-            "  gatun attach --pid 5678 --for 1m",
-            "",
-            "Exit code 3 means that it found an error."
-        })
 public final class AttachCommand implements Subcommand {
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration TIME_TO_FIND = Duration.ofSeconds(20);
@@ -67,6 +57,20 @@ public final class AttachCommand implements Subcommand {
 
     @Mixin
     private FindingOptions options = new FindingOptions();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Says where a running job's ranks are, where their time goes, and whether it has stalled. The job goes on.",
+                "",
+                """
+            Examples:
+              gatun attach 1234
+              gatun attach --pid 5678 --for 1m
+
+            Exit code 3 means that it found an error.
+            """);
+    }
 
     @Override
     public void validate() {

@@ -18,6 +18,7 @@ import dev.gatun.solver.launch.agent.NodeView;
 import dev.gatun.solver.launch.agent.Orders;
 import dev.gatun.solver.launch.line.LaunchLine;
 import dev.gatun.solver.rank.job.FindingOptions;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.ReportOptions;
 import dev.gatun.solver.rank.job.Subcommand;
@@ -31,16 +32,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs the user's line as it was typed, and looks from beside it. */
-@CommandLine.Command(
-        header =
-                "Runs your own program, and says where its time went, which transports it got, and the rank, function and line of a hang or a crash.",
-        description = "Its input, output, signals and exit code pass through. The report goes to standard error.",
-        footer = {"Example:", "  gatun watch --report watch.json -- srun -N2 ./solver in.dat"})
 public final class WatchCommand implements Subcommand {
 
     @Option(
@@ -66,6 +61,17 @@ public final class WatchCommand implements Subcommand {
 
     @Mixin
     private LineOptions line = new LineOptions();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Runs your own program, and says where its time went, which transports it got, and the rank, function and line of a hang or a crash.",
+                "Its input, output, signals and exit code pass through. The report goes to standard error.",
+                """
+            Example:
+              gatun watch --report watch.json -- srun -N2 ./solver in.dat
+            """);
+    }
 
     @Override
     public ExitCode run(Launch launch) {

@@ -5,6 +5,8 @@ import dev.gatun.solver.base.text.ExitCode;
 
 /** One of the program's commands. picocli fills in its annotated fields. */
 public interface Subcommand {
+    Help help();
+
     /** Refuses what picocli's own rules cannot, before anything is started. */
     default void validate() {}
 

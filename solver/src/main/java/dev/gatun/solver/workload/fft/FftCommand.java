@@ -6,24 +6,19 @@ import dev.gatun.solver.base.text.ExitCode;
 import dev.gatun.solver.base.text.Numbers;
 import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.rank.job.CommonOptions;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Job;
 import dev.gatun.solver.rank.job.Subcommand;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The check of the CPU alone. It has no steps and no job, so it does without the driver. */
-@CommandLine.Command(
-        header = "Times an FFT, with no MPI and no GPU.",
-        description =
-                "The signal is sin(2 pi 5 t) + 0.5 sin(2 pi 10 t). If this is slow in a job, the fault lies with its container or its CPU binding.",
-        footer = {"Example:", "  srun -c 8 gatun fft 4194304"})
 public final class FftCommand implements Subcommand {
     static final class Size implements ITypeConverter<Integer> {
         @Override
@@ -50,6 +45,17 @@ public final class FftCommand implements Subcommand {
 
     @Mixin
     private CommonOptions common = new CommonOptions();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Times an FFT, with no MPI and no GPU.",
+                "The signal is sin(2 pi 5 t) + 0.5 sin(2 pi 10 t). If this is slow in a job, the fault lies with its container or its CPU binding.",
+                """
+            Example:
+              srun -c 8 gatun fft 4194304
+            """);
+    }
 
     @Override
     public void validate() {

@@ -1,5 +1,6 @@
 package dev.gatun.solver.workload.himeno;
 
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.driver.FieldWorkload;
 import dev.gatun.solver.workload.driver.RankGridOption;
@@ -7,19 +8,11 @@ import dev.gatun.solver.workload.driver.RunLength;
 import dev.gatun.solver.workload.driver.Simulation;
 import dev.gatun.solver.workload.storage.Schedule;
 import java.util.function.Consumer;
-import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The himeno command. */
-@CommandLine.Command(
-        header = "Runs the Himeno benchmark, on a GPU or the CPU, alone or over MPI.",
-        footer = {
-            "Examples:",
-            "  gatun himeno S --steps 100 --output p.npy",
-            "  srun gatun himeno XL --time 10 --report run.json"
-        })
 public final class HimenoWorkload extends FieldWorkload {
     @Parameters(
             arity = "0..1",
@@ -32,6 +25,15 @@ public final class HimenoWorkload extends FieldWorkload {
 
     @Mixin
     private RankGridOption.ThreeAxes rankGrid = new RankGridOption.ThreeAxes();
+
+    @Override
+    public Help help() {
+        return new Help("Runs the Himeno benchmark, on a GPU or the CPU, alone or over MPI.", "", """
+            Examples:
+              gatun himeno S --steps 100 --output p.npy
+              srun gatun himeno XL --time 10 --report run.json
+            """);
+    }
 
     @Override
     protected String name() {

@@ -4,6 +4,7 @@ import dev.gatun.solver.base.files.FileNames;
 import dev.gatun.solver.base.text.Converters;
 import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.rank.grid.Box;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.driver.Simulation;
 import dev.gatun.solver.workload.driver.Workload;
@@ -16,19 +17,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The hpcg command. */
-@CommandLine.Command(
-        header = "Runs an independent implementation of HPCG 3.1, on a GPU or the CPU, alone or over MPI.",
-        footer = {
-            "Examples:",
-            "  gatun hpcg --nx=64 --ny=64 --nz=64 --rt=0",
-            "  gatun hpcg 32 24 16 60",
-            "  srun gatun hpcg hpcg.dat --report run.json"
-        })
 public final class HpcgWorkload extends Workload {
     static final class Count extends Converters.Count {
         Count() {
@@ -84,6 +76,17 @@ public final class HpcgWorkload extends Workload {
             paramLabel = "DIR",
             description = "Where HPCG-Benchmark_3.1_*.txt goes. Default: the working directory.")
     private Path results = Path.of("");
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Runs an independent implementation of HPCG 3.1, on a GPU or the CPU, alone or over MPI.", "", """
+            Examples:
+              gatun hpcg --nx=64 --ny=64 --nz=64 --rt=0
+              gatun hpcg 32 24 16 60
+              srun gatun hpcg hpcg.dat --report run.json
+            """);
+    }
 
     @Override
     protected String name() {

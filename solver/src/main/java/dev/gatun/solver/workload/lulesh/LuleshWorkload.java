@@ -5,6 +5,7 @@ import dev.gatun.solver.base.text.Failure;
 import dev.gatun.solver.rank.grid.Box;
 import dev.gatun.solver.rank.grid.Decomposition;
 import dev.gatun.solver.rank.grid.RankGrid;
+import dev.gatun.solver.rank.job.Help;
 import dev.gatun.solver.rank.job.Team;
 import dev.gatun.solver.workload.driver.FieldWorkload;
 import dev.gatun.solver.workload.driver.RankGridOption;
@@ -12,18 +13,10 @@ import dev.gatun.solver.workload.driver.Simulation;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The lulesh command. */
-@CommandLine.Command(
-        header = "Runs an independent implementation of LULESH 2.0, on a GPU or the CPU, alone or over MPI.",
-        footer = {
-            "Examples:",
-            "  gatun lulesh -s 30 --output blast.vts",
-            "  srun -n 6 gatun lulesh --edge 300 -i 200 --report run.json"
-        })
 public final class LuleshWorkload extends FieldWorkload {
     private static final int USUAL_SIZE = 30;
 
@@ -101,6 +94,16 @@ public final class LuleshWorkload extends FieldWorkload {
 
     @Mixin
     private RankGridOption.ThreeAxes rankGrid = new RankGridOption.ThreeAxes();
+
+    @Override
+    public Help help() {
+        return new Help(
+                "Runs an independent implementation of LULESH 2.0, on a GPU or the CPU, alone or over MPI.", "", """
+            Examples:
+              gatun lulesh -s 30 --output blast.vts
+              srun -n 6 gatun lulesh --edge 300 -i 200 --report run.json
+            """);
+    }
 
     @Override
     protected String name() {
