@@ -1,7 +1,9 @@
 package dev.gatun.solver.diagnosis.evidence;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a job or one of its steps asks for, by the options' long names. A count is empty unless they settle it. */
@@ -76,5 +78,30 @@ public record Resources(Map<String, String> options) {
     /** The model may stand before the count. */
     private Optional<Long> gpus(String name) {
         return number(MODEL.matcher(text(name)).replaceFirst(""));
+    }
+
+    /** What a step of this job gets: its {@code own} options, and the job's where it gives no size. */
+    public Resources forStep(Resources own) {
+        Map<String, String> step = new HashMap<>(options);
+        if (own.has("n", "ntasks", "nodes", "ppn", "ntasks-per-node")) {
+            step.remove("ntasks");
+        }
+        if (own.has("n", "ntasks")) {
+            step.remove("ntasks-per-node");
+        }
+        if (own.has(
+                "hosts",
+                "hostfile",
+                "map-by",
+                "npersocket",
+                "ppr",
+                "rankfile",
+                "nodelist",
+                "ntasks-per-gpu",
+                "ntasks-per-socket")) {
+            step.keySet().removeAll(Set.of("ntasks", "ntasks-per-node"));
+        }
+        step.putAll(own.options());
+        return new Resources(step);
     }
 }

@@ -1,11 +1,11 @@
 package dev.gatun.solver.diagnosis.evidence;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -89,8 +89,16 @@ public record Script(
         }
     }
 
-    /** {@code own} are its options, and {@code open} is whether it may have others, or starts several programs. */
-    public record Launcher(String name, Resources own, boolean open) {
+    /**
+     * @param own its options
+     * @param open whether it may have others, or starts several programs
+     * @param step what it is known to get, with the job's options
+     */
+    public record Launcher(String name, Resources own, boolean open, Resources step) {
+        public static Launcher of(String name, Resources own, boolean open, Resources job) {
+            return new Launcher(name, own, open, open ? own : job.forStep(own));
+        }
+
         public boolean isSrun() {
             return name.equals("srun");
         }
@@ -132,14 +140,29 @@ public record Script(
             return traits.contains(trait);
         }
 
+        /** Empty if it has no launcher. */
+        public Resources step() {
+            return launcher.isPresent() ? launcher.get().step() : Resources.NONE;
+        }
+
         /** The program's, without its folder. */
         public String name() {
             return program.isEmpty() ? "" : baseName(program.getFirst());
         }
 
         public boolean hasWord(Pattern pattern) {
-            return words.stream()
-                    .anyMatch(word -> pattern.matcher(baseName(word)).matches());
+            return indexOf(pattern) >= 0;
+        }
+
+        /** Of the first word that has this name, or -1. */
+        public int indexOf(Pattern pattern) {
+            Matcher name = pattern.matcher("");
+            for (int at = 0; at < words.size(); at++) {
+                if (name.reset(baseName(words.get(at))).matches()) {
+                    return at;
+                }
+            }
+            return -1;
         }
     }
 
@@ -193,31 +216,5 @@ public record Script(
                         && one.options().stream().anyMatch(entry -> entry.name().equals(option)))
                 .map(Directive::line)
                 .findFirst();
-    }
-
-    /** What a launch line gets: its own options, and the job's where it gives no size. */
-    public Resources resources(Launcher launcher) {
-        Map<String, String> options = new HashMap<>(launcher.open() ? Map.of() : asked.options());
-        Resources own = launcher.own();
-        if (own.has("n", "ntasks", "nodes", "ppn", "ntasks-per-node")) {
-            options.remove("ntasks");
-        }
-        if (own.has("n", "ntasks")) {
-            options.remove("ntasks-per-node");
-        }
-        if (own.has(
-                "hosts",
-                "hostfile",
-                "map-by",
-                "npersocket",
-                "ppr",
-                "rankfile",
-                "nodelist",
-                "ntasks-per-gpu",
-                "ntasks-per-socket")) {
-            options.keySet().removeAll(Set.of("ntasks", "ntasks-per-node"));
-        }
-        options.putAll(own.options());
-        return new Resources(options);
     }
 }

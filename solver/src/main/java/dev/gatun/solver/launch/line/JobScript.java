@@ -29,6 +29,7 @@ public final class JobScript {
     private static final Pattern NAMES_A_COMMAND =
             Pattern.compile("echo|printf|which|type|command|test|\\[+|module|ml|ls|ldd|man|alias");
 
+    private final ScriptText whole;
     private final List<String> lines;
     private final ShellVariables variables = new ShellVariables();
     private final Map<String, String> allocation = new HashMap<>();
@@ -38,8 +39,9 @@ public final class JobScript {
 
     private final List<Step> steps = new ArrayList<>();
 
-    private JobScript(List<String> lines) {
-        this.lines = lines;
+    private JobScript(ScriptText whole) {
+        this.whole = whole;
+        lines = whole.shell.text.lines().toList();
     }
 
     /** Whether a file that starts like this has commands to read. A log may echo some too. */
@@ -66,7 +68,7 @@ public final class JobScript {
     /** One step for each launch line, or one for the whole file if it has none. */
     public static List<Step> read(ScriptText whole) {
         String text = whole.shell.text;
-        JobScript script = new JobScript(text.lines().toList());
+        JobScript script = new JobScript(whole);
         script.read(whole.directives);
         boolean isDefinition = isDefinition(text);
         if (isDefinition && CUDA_BASE.matcher(text).find()) {
@@ -150,13 +152,11 @@ public final class JobScript {
     }
 
     private void launch(int line, ShellText script, ShellText.Command command, ShellVariables.Run run) {
-        List<String> words = new ArrayList<>(launching(run.words()));
+        List<String> words = launching(run.words());
         if (words.isEmpty() || NAMES_A_COMMAND.matcher(run.words().getFirst()).matches()) {
             return;
         }
-        // A placeholder, for a line that ends with its image.
-        words.add("" + ShellWord.UNKNOWN);
-        Optional<LaunchLine> found = LineParser.guess(words, word -> role(word, words))
+        Optional<LaunchLine> found = whole.guess(words, ScriptText.wrappers(words))
                 .filter(some -> some.launcher().isPresent() || some.container().isPresent());
         if (found.isEmpty()) {
             return; // Such as "apptainer build", which starts no job.
@@ -175,13 +175,5 @@ public final class JobScript {
         assigned.removeIf(name -> environment.getOrDefault(name, "").equals(exported.get(name)));
         Launch.Launcher family = line.launcher().map(Stage::family).orElse(Launch.Launcher.NONE);
         return Requests.of(line, environment, assigned, allocation, family);
-    }
-
-    /** The script's files are not here to look at, but a word before a launcher or a container must start it. */
-    static Role role(String word, List<String> words) {
-        int at = word.contains("/") || !ShellWord.isKnown(word) ? words.indexOf(word) : -1;
-        return at >= 0 && words.subList(at + 1, words.size()).stream().anyMatch(Syntax::startsRanks)
-                ? Role.WRAPPER
-                : Role.NONE;
     }
 }

@@ -37,7 +37,9 @@ final class ScriptCommands {
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Z_][A-Z\\d_]*+)=(.*)");
 
     final List<Script.Command> all = new ArrayList<>();
+    private final ScriptText whole;
     private final ShellText text;
+    private final Resources job;
     private final ScriptSettings settings;
 
     /** For each loop that is open, whether it reads lines from its input. */
@@ -47,8 +49,10 @@ final class ScriptCommands {
 
     private boolean piped;
 
-    ScriptCommands(ShellText text, ScriptSettings settings) {
-        this.text = text;
+    ScriptCommands(ScriptText whole, Resources job, ScriptSettings settings) {
+        this.whole = whole;
+        text = whole.shell;
+        this.job = job;
         this.settings = settings;
     }
 
@@ -116,11 +120,7 @@ final class ScriptCommands {
                 .findFirst()
                 .orElse(-1);
         List<String> from = words.subList(Math.max(0, at), words.size());
-        // A placeholder, for a line that ends with its options.
-        Optional<LaunchLine> parsed = chore
-                ? Optional.empty()
-                : LineParser.guess(
-                        Stream.concat(from.stream(), Stream.of(Script.UNKNOWN)).toList(), _ -> Role.NONE);
+        Optional<LaunchLine> parsed = chore ? Optional.empty() : whole.guess(from, Set.of());
         List<String> program = parsed.map(found -> found.program().words())
                 .map(own -> own.getLast().equals(Script.UNKNOWN) ? own.subList(0, own.size() - 1) : own)
                 .orElse(from);
@@ -149,14 +149,14 @@ final class ScriptCommands {
                         && words.get(at + 1).matches("run|submit"));
     }
 
-    private static Script.Launcher launcher(List<String> words, Optional<LaunchLine> parsed) {
+    private Script.Launcher launcher(List<String> words, Optional<LaunchLine> parsed) {
         String name = Syntax.baseName(words.getFirst());
         Optional<Stage> stage = parsed.flatMap(
                 line -> line.stages().stream().filter(Stage::isLauncher).findFirst());
         if (name.equals("flux")) {
             // It takes no size over from its job.
-            return new Script.Launcher(
-                    name, new Resources(stage.map(Stage::optionsByName).orElse(Map.of())), true);
+            return Script.Launcher.of(
+                    name, new Resources(stage.map(Stage::optionsByName).orElse(Map.of())), true, job);
         }
 
         Resources own = new Resources(
@@ -172,7 +172,7 @@ final class ScriptCommands {
                                                 .count()
                                         > 1)
                         .isPresent();
-        return new Script.Launcher(name, own, open);
+        return Script.Launcher.of(name, own, open, job);
     }
 
     /** Before the command, after env, or by a launcher's option. */

@@ -47,7 +47,7 @@ public final class ScriptReader {
         ShellVariables variables = new ShellVariables();
         directives.scheduler().ifPresent(scheduler -> variables.give(scheduler.jobVariables(allocation)));
         ScriptSettings settings = new ScriptSettings();
-        ScriptCommands commands = new ScriptCommands(text, settings);
+        ScriptCommands commands = new ScriptCommands(whole, new Resources(allocation), settings);
         int number = 1;
         int counted = 0;
         for (int at = 0; at < all.size(); at++) {

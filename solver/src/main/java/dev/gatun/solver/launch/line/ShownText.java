@@ -94,7 +94,7 @@ final class ShownText {
         Map<String, String> typed = new HashMap<>();
         run.stream().filter(word -> !isComputed(word)).forEach(word -> typed.put(withNames(word), read.typed(word)));
         List<String> words = run.stream().map(ShownText::withNames).toList();
-        return LineParser.tryParse(words, Optional.empty(), word -> JobScript.role(word, words))
+        return LineParser.tryParse(words, Optional.empty(), ScriptText.roles(ScriptText.wrappers(words)))
                 .map(ShownLine::words)
                 .orElse(ShownLine.program(words))
                 .stream()

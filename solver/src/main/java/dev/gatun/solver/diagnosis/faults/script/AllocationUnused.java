@@ -55,8 +55,7 @@ public final class AllocationUnused extends ScriptFault {
                 && script.work().stream().noneMatch(LauncherMissing::maySpread)) {
             Command largest = Collections.max(
                     launches,
-                    Comparator.comparing(
-                            command -> Steps.resources(script, command).tasks().orElse(0L)));
+                    Comparator.comparing(command -> command.step().tasks().orElse(0L)));
             boolean flux = largest.launcher().orElseThrow().name().equals("flux");
             found.addAt(
                     WARNING,
@@ -73,7 +72,7 @@ public final class AllocationUnused extends ScriptFault {
                 .toList();
         if (trainers.size() == 1
                 && !trainers.getFirst().is(Trait.BACKGROUND)
-                && Steps.resources(script, trainers.getFirst()).tasksPerNode().orElse(1L) == 1) {
+                && trainers.getFirst().step().tasksPerNode().orElse(1L) == 1) {
             long gpus = script.asked().gpusPerNode().orElse(0L);
             Torchrun.of(trainers.getFirst())
                     .flatMap(Torchrun::processes)

@@ -46,7 +46,7 @@ public final class GpuRequestWrong extends ScriptFault {
     void check(Script script, Findings found) {
         Resources asked = script.asked();
         for (Command command : script.work()) {
-            Resources step = command.launcher().isPresent() ? Steps.resources(script, command) : asked;
+            Resources step = command.launcher().isPresent() ? command.step() : asked;
             long gpus = asked.gpusPerNode().orElse(Long.MAX_VALUE);
             // Where whole nodes are given, or a feature brings GPUs, nobody has to ask.
             if (script.isForSlurm()

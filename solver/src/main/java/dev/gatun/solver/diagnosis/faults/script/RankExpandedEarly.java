@@ -42,7 +42,7 @@ public final class RankExpandedEarly extends ScriptFault {
     @Override
     void check(Script script, Findings found) {
         for (Command command : script.launches()) {
-            Resources step = Steps.resources(script, command);
+            Resources step = command.step();
             if (step.tasks().orElseGet(() -> Steps.leastNodes(script, command)) == 1) {
                 continue;
             }

@@ -16,7 +16,7 @@ public final class ScriptGpus {
 
     public static void check(Script script, Findings found) {
         for (Command command : script.work()) {
-            Resources step = Steps.resources(script, command);
+            Resources step = command.step();
             long ranks = Torchrun.of(command)
                     .flatMap(Torchrun::processes)
                     .or(step::tasksPerNode)

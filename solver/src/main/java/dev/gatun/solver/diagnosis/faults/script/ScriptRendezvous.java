@@ -32,9 +32,9 @@ public final class ScriptRendezvous {
                                     Fix.manual("export MASTER_ADDR=" + firstNode(script), ""),
                                     found));
                 }
-                long tasks = Steps.resources(script, command).tasks().orElse(0L);
+                long tasks = command.step().tasks().orElse(0L);
                 // A task that is alone on its node may start more processes.
-                if (Steps.resources(script, command).tasksPerNode().orElse(1L) > 1
+                if (command.step().tasksPerNode().orElse(1L) > 1
                         && tasks > 0
                         && Steps.number(script, "WORLD_SIZE", command).orElse(tasks) != tasks) {
                     found.addAt(
@@ -50,7 +50,7 @@ public final class ScriptRendezvous {
     private static void ofTorchrun(Script script, Command command, Torchrun torchrun, long nodes, Findings found) {
         Resources options = torchrun.options();
         long wanted = options.has("standalone") ? 1 : torchrun.nodes().orElse(0L);
-        Resources step = Steps.resources(script, command);
+        Resources step = command.step();
         String address = options.has("rdzv-endpoint") ? options.text("rdzv-endpoint") : options.text("master-addr");
         Fix matching = ScriptFault.edit(
                 "give it --nnodes=" + nodes + ", with --rdzv-backend=c10d and the first node as --rdzv-endpoint");

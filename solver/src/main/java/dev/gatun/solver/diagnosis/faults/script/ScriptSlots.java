@@ -33,8 +33,7 @@ public final class ScriptSlots {
                 if (asked.has("cpus-per-task")) {
                     beyond(
                             own.cpusPerTask()
-                                    .flatMap(cpus ->
-                                            script.resources(launcher).tasks().map(tasks -> tasks * cpus)),
+                                    .flatMap(cpus -> launcher.step().tasks().map(tasks -> tasks * cpus)),
                             asked.cpusPerTask().flatMap(cpus -> asked.tasks().map(tasks -> tasks * cpus)),
                             "cores",
                             command,
@@ -53,9 +52,8 @@ public final class ScriptSlots {
                 beyond(
                         own.gpusPerNode()
                                 .or(() -> own.count("gpus-per-task")
-                                        .flatMap(each -> script.resources(launcher)
-                                                .tasksPerNode()
-                                                .map(tasks -> tasks * each))),
+                                        .flatMap(each ->
+                                                launcher.step().tasksPerNode().map(tasks -> tasks * each))),
                         asked.gpusPerNode(),
                         "GPUs a node",
                         command,

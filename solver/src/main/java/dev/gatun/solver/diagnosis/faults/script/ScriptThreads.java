@@ -22,7 +22,7 @@ public final class ScriptThreads {
         for (Command command : script.work()) {
             Optional<Setting> setting = script.setting(THREADS, command);
             long threads = Steps.number(script, THREADS, command).orElse(1L);
-            Resources step = command.launcher().isPresent() ? Steps.resources(script, command) : script.asked();
+            Resources step = command.launcher().isPresent() ? command.step() : script.asked();
             // Cores may then have several hardware threads each.
             long slack = step.text("hint").equals("multithread") || step.has("threads-per-core") ? 2 : 1;
             cores(script, command, step)
@@ -33,7 +33,7 @@ public final class ScriptThreads {
                             "each task runs " + threads + " threads on " + Text.count(cores, "core"),
                             Fix.set(THREADS, Long.toString(cores))
                                     .noting("or ask for " + threads + " cores for each task")));
-            long each = Steps.resources(script, command).tasksPerNode().orElse(1L);
+            long each = command.step().tasksPerNode().orElse(1L);
             if (each > 1
                     && setting.filter(own -> own.from().contains("SLURM_CPUS_ON_NODE")
                                     && own.line().shown().matches(".*=\"?\\$\\{?SLURM_CPUS_ON_NODE}?\"?"))

@@ -14,14 +14,9 @@ final class Steps {
 
     private Steps() {}
 
-    /** Empty for a command with no launcher. */
-    static Resources resources(Script script, Command command) {
-        return command.launcher().map(script::resources).orElse(Resources.NONE);
-    }
-
     /** The nodes that it is sure to spread over. mpirun fills one before it takes the next. */
     static long leastNodes(Script script, Command command) {
-        Resources step = resources(script, command);
+        Resources step = command.step();
         long nodes =
                 Math.min(step.nodes().orElse(1L), step.tasks().orElse(step.has("n", "ntasks") ? 1 : Long.MAX_VALUE));
         if (command.launcher().filter(Launcher::isSrun).isPresent() || !step.has("n")) {

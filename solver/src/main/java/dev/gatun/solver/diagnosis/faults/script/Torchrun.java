@@ -16,14 +16,12 @@ record Torchrun(Resources options) {
     private static final Pattern FLAG = Pattern.compile("standalone|use-env|no-python|module|m|run-path");
 
     static Optional<Torchrun> of(Command command) {
-        List<String> words = command.words().stream()
-                .dropWhile(word -> !NAME.matcher(Script.baseName(word)).matches())
-                .toList();
-        if (words.isEmpty() || command.is(Trait.CHORE)) {
+        int at = command.is(Trait.CHORE) ? 0 : command.indexOf(NAME) + 1;
+        if (at == 0) {
             return Optional.empty();
         }
+        List<String> words = command.words();
         Map<String, String> options = new HashMap<>();
-        int at = 1;
         while (at < words.size() && words.get(at).startsWith("-")) {
             String[] parts = words.get(at++).replaceFirst("^--?", "").split("=", 2);
             String name = parts[0].replace('_', '-');

@@ -74,7 +74,7 @@ public final class WorkRepeated extends ScriptFault {
     @Override
     void check(Script script, Findings found) {
         for (Command command : script.launches()) {
-            Resources step = Steps.resources(script, command);
+            Resources step = command.step();
             long each = step.tasksPerNode().orElse(1L);
             long tasks = step.tasks().orElse(1L);
             if (each > 1 && Torchrun.of(command).filter(Torchrun::startsSeveral).isPresent()) {
