@@ -1,6 +1,5 @@
 package dev.gatun.mpi;
 
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -70,11 +69,13 @@ public record Launch(Launcher launcher, int rank, OptionalInt tasks, OptionalInt
     }
 
     private static OptionalInt first(Map<String, String> env, String... names) {
-        return List.of(names).stream()
-                .map(name -> env.getOrDefault(name, ""))
-                .filter(value -> value.matches("[0-9]{1,9}"))
-                .mapToInt(Integer::parseInt)
-                .findFirst();
+        for (String name : names) {
+            String value = env.get(name);
+            if (value != null && value.matches("[0-9]{1,9}")) {
+                return OptionalInt.of(Integer.parseInt(value));
+            }
+        }
+        return OptionalInt.empty();
     }
 
     /** Whether this is certainly the only task, so that it can do without MPI. */

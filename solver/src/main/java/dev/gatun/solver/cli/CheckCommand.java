@@ -39,12 +39,12 @@ final class CheckCommand implements Subcommand {
                 "Says whether a job's nodes are sound, and which to leave out.",
                 "It tests each node's cores, memory and files, each GPU, and the network. Start it by your launcher, or alone on one machine.",
                 """
-            Examples:
-              srun gatun check && srun ./solver in.dat
-              srun gatun check --time 30m --html nodes.html
+                Examples:
+                  srun gatun check && srun ./solver in.dat
+                  srun gatun check --time 30m --html nodes.html
 
-            The exit code is 0 only if there is no error and no warning.
-            """);
+                The exit code is 0 only if there is no error and no warning.
+                """);
     }
 
     @Override

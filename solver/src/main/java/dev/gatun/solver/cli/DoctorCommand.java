@@ -65,15 +65,15 @@ final class DoctorCommand implements Subcommand {
                 "Says what is wrong with a job's deployment, and what to change.",
                 "Given your launch line, it runs its own ranks in your program's place, and tries fixes. Started by a launcher, it measures that job.",
                 """
-            Examples:
-              gatun doctor -- srun -N2 apptainer exec --nv app.sif ./solver
-              gatun doctor --run -- srun -N2 ./solver small.dat
-              srun gatun doctor --report doctor.json
-              srun gatun doctor --pairs all --output links.png
-              gatun doctor --from doctor.json
+                Examples:
+                  gatun doctor -- srun -N2 apptainer exec --nv app.sif ./solver
+                  gatun doctor --run -- srun -N2 ./solver small.dat
+                  srun gatun doctor --report doctor.json
+                  srun gatun doctor --pairs all --output links.png
+                  gatun doctor --from doctor.json
 
-            Exit code 3 means that it found an error.
-            """);
+                Exit code 3 means that it found an error.
+                """);
     }
 
     @Override

@@ -55,16 +55,16 @@ public final class SolveCommand extends FieldWorkload {
                 "Solves heat on a plate by Jacobi's method or multigrid, on a GPU or the CPU, alone or over MPI.",
                 "It also reports the transports that the job really got. The word solve may be left out.",
                 """
-            Examples:
-              gatun jacobian.in
-              gatun --size 200 --steps 1e5 --output field.png
-              gatun --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy
-              srun -n 4 gatun big.in --device gpu --report run.json
-              srun gatun big.in --checkpoint saved --resume
+                Examples:
+                  gatun jacobian.in
+                  gatun --size 200 --steps 1e5 --output field.png
+                  gatun --method multigrid --size 2000 --source 1e-4 --insulated top --output field.npy
+                  srun -n 4 gatun big.in --device gpu --report run.json
+                  srun gatun big.in --checkpoint saved --resume
 
-            GATUN_LIBMPI names the MPI library, if the launcher's own is not found.
-            Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint.
-            """);
+                GATUN_LIBMPI names the MPI library, if the launcher's own is not found.
+                Exit codes: 0 done, 1 failed while running, 2 bad usage or input, 3 a deployment fault, 5 stopped at a checkpoint.
+                """);
     }
 
     @Override

@@ -78,7 +78,7 @@ public final class Text {
 
     /** As in "0-3,8". */
     public static String ranges(Collection<Integer> numbers) {
-        int[] sorted = new TreeSet<>(numbers).stream().mapToInt(n -> n).toArray();
+        Integer[] sorted = new TreeSet<>(numbers).toArray(new Integer[0]);
         StringJoiner text = new StringJoiner(",");
         int first = 0;
         for (int last = 0; last < sorted.length; last++) {

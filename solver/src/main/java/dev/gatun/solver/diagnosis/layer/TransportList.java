@@ -31,15 +31,13 @@ public record TransportList(String value) {
         RC_VERBS("rc", "rc_verbs");
 
         private final String alias;
-        private final String transports;
+
+        @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+        private final Set<String> transports;
 
         Kind(String alias, String transports) {
             this.alias = alias;
-            this.transports = transports;
-        }
-
-        private Set<String> transports() {
-            return Set.of(transports.split("\\|", -1));
+            this.transports = Set.of(transports.split("\\|", -1));
         }
     }
 
@@ -66,7 +64,7 @@ public record TransportList(String value) {
         return switch (name) {
             case "mm" -> Set.of("posix", "sysv", "xpmem");
             case "sm", "shm" -> Set.of("posix", "sysv", "xpmem", "knem", "cma");
-            case "ib" -> Kind.RDMA.transports();
+            case "ib" -> Kind.RDMA.transports;
             case "rc", "ud" -> Set.of(name + "_verbs", name + "_mlx5");
             case "rc_v", "ud_v" -> Set.of(name + "erbs");
             case "rc_x", "ud_x", "dc_x", "dc" -> Set.of(name.substring(0, 2) + "_mlx5");
@@ -89,7 +87,7 @@ public record TransportList(String value) {
         }
         Set<String> named = new HashSet<>();
         names().forEach(name -> named.addAll(transports(name)));
-        return isNegated() ? named.containsAll(kind.transports()) : Collections.disjoint(named, kind.transports());
+        return isNegated() ? named.containsAll(kind.transports) : Collections.disjoint(named, kind.transports);
     }
 
     public TransportList with(Kind... kinds) {
@@ -104,7 +102,7 @@ public record TransportList(String value) {
         List<String> names = new ArrayList<>(names());
         names.remove("");
         if (isNegated()) {
-            names.removeIf(name -> !Collections.disjoint(transports(name), kind.transports()));
+            names.removeIf(name -> !Collections.disjoint(transports(name), kind.transports));
             return new TransportList(names.isEmpty() ? "all" : "^" + String.join(",", names));
         }
         names.add(kind.alias);

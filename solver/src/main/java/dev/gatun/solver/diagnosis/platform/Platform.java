@@ -102,7 +102,16 @@ public abstract class Platform {
     }
 
     public boolean isCalled(String word) {
-        return commands.matcher(word.substring(word.lastIndexOf('/') + 1)).matches();
+        return commands.matcher(nameOf(word)).matches();
+    }
+
+    static String nameOf(String command) {
+        return command.substring(command.lastIndexOf('/') + 1);
+    }
+
+    /** A pattern of its names. */
+    String commands() {
+        return commands.pattern();
     }
 
     /** Whether it has a command of its own that starts programs. */
@@ -143,7 +152,12 @@ public abstract class Platform {
 
     /** Whether a process with these variables is inside its job or container. */
     boolean encloses(Map<String, String> environment) {
-        return names(Meaning.INSIDE).anyMatch(environment::containsKey);
+        for (String name : variables.getOrDefault(Meaning.INSIDE, "").split(" ", -1)) {
+            if (!name.isEmpty() && environment.containsKey(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Stream<String> words(String text) {

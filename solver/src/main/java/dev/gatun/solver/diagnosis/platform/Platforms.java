@@ -2,7 +2,9 @@ package dev.gatun.solver.diagnosis.platform;
 
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.fix.Want;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,9 @@ public record Platforms(List<Platform> own) {
     /** On a launch line, one of these with its script counts as the program. */
     public static final List<WorkerLauncher> WORKERS = List.of(new TorchElastic(), new Accelerate(), new DeepSpeed());
 
+    private static final Pattern ANY_COMMAND =
+            Pattern.compile(ALL.stream().map(Platform::commands).collect(Collectors.joining("|")));
+
     /** A line's readers ask many times of each word. */
     private static final Map<String, List<Platform>> CALLED = new ConcurrentHashMap<>();
 
@@ -63,14 +68,12 @@ public record Platforms(List<Platform> own) {
     /** By the launcher's family, the {@code commands} of the launch line and its script, and a rank's variables. */
     public static Platforms of(Launch.Launcher family, List<String> commands, Map<String, String> environment) {
         boolean told = family != Launch.Launcher.OTHER && family != Launch.Launcher.NONE;
+        Set<Platform> named = new HashSet<>();
+        commands.forEach(command -> named.addAll(called(command)));
         Set<Platform> own = new LinkedHashSet<>(those(one -> told && one.family() == family));
         // Of the launchers that share a name, the ranks' variables may show one.
-        own.addAll(those(one -> !told
-                && !one.isContainer()
-                && one.encloses(environment)
-                && commands.stream().anyMatch(one::isCalled)));
-        own.addAll(
-                those(one -> (!told || one.isContainer()) && commands.stream().anyMatch(one::isCalled)));
+        own.addAll(those(one -> !told && !one.isContainer() && named.contains(one) && one.encloses(environment)));
+        own.addAll(those(one -> (!told || one.isContainer()) && named.contains(one)));
         own.addAll(those(one -> one.encloses(environment)
                 || one.batch()
                         .filter(batch -> commands.contains(batch.command()))
@@ -80,7 +83,13 @@ public record Platforms(List<Platform> own) {
     }
 
     private static List<Platform> those(Predicate<Platform> wanted) {
-        return ALL.stream().filter(wanted).toList();
+        List<Platform> those = new ArrayList<>();
+        for (Platform one : ALL) {
+            if (wanted.test(one)) {
+                those.add(one);
+            }
+        }
+        return List.copyOf(those);
     }
 
     public static Stream<Platform.Batch> batches() {
@@ -89,7 +98,11 @@ public record Platforms(List<Platform> own) {
 
     /** Several, where the name does not say whose it is. */
     public static List<Platform> called(String command) {
-        return CALLED.computeIfAbsent(command, _ -> those(one -> one.isCalled(command)));
+        return CALLED.computeIfAbsent(
+                command,
+                _ -> ANY_COMMAND.matcher(Platform.nameOf(command)).matches()
+                        ? those(one -> one.isCalled(command))
+                        : List.of());
     }
 
     /** Whether any platform's table has this variable. */

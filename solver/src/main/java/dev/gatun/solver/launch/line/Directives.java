@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,6 +31,7 @@ final class Directives {
 
     private static final Pattern NEARLY =
             Pattern.compile("([ \\t]*+)(#?)([ \\t]*+)([A-Za-z]{3,8}):?(?=[ \\t]+--?[A-Za-z])");
+    private static final Pattern LONG_DASH = Pattern.compile("[\\u2013\\u2014]-?");
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"'#]++|\"[^\"]*+\"?|'[^']*+'?)++|#.*");
 
     /** The options whose values may be shown. */
@@ -130,19 +130,18 @@ final class Directives {
     }
 
     private void add(Platform scheduler, int number, String text, Standing standing) {
-        Deque<String> words = WORD.matcher(text.replaceAll("[\\u2013\\u2014]-?", "--"))
-                .results()
-                .map(MatchResult::group)
-                .takeWhile(word -> !word.startsWith("#"))
-                .map(word -> word.replaceAll("[\"']", ""))
-                .collect(Collectors.toCollection(ArrayDeque::new));
+        Deque<String> words = new ArrayDeque<>();
+        Matcher word = WORD.matcher(LONG_DASH.matcher(text).replaceAll("--"));
+        while (word.find() && !word.group().startsWith("#")) {
+            words.add(word.group().replace("\"", "").replace("'", ""));
+        }
         Syntax syntax = Syntax.of(List.of(scheduler));
         List<Directive.Entry> options = new ArrayList<>();
         List<String> strays = new ArrayList<>();
         StringJoiner shown = new StringJoiner(" ").add(prefix(scheduler));
         while (!words.isEmpty()) {
             String typed = words.getFirst();
-            if (typed.matches("hetjob|packjob")) {
+            if (typed.equals("hetjob") || typed.equals("packjob")) {
                 severalParts = true;
                 shown.add(words.removeFirst());
             } else if (!typed.startsWith("-")) {

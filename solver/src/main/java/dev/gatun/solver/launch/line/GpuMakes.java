@@ -2,6 +2,8 @@ package dev.gatun.solver.launch.line;
 
 import dev.gatun.solver.diagnosis.evidence.Request;
 import dev.gatun.solver.diagnosis.evidence.Script;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,7 +24,10 @@ final class GpuMakes {
     private GpuMakes() {}
 
     /** NONE for another maker's. A model in the directives outweighs a word elsewhere. */
-    static Request.Gpus named(String text, Map<String, String> allocation) {
+    static Request.Gpus named(String script, Map<String, String> allocation) {
+        // No name has a blank in it, and a long script repeats its words.
+        String text =
+                String.join(" ", new HashSet<>(List.of(script.replace('\n', ' ').split(" ", -1))));
         if (asked(allocation) != Script.Make.NVIDIA
                 && (AMD_MODEL.matcher(text).find()
                         || OTHER_SOFTWARE.matcher(text).find())) {

@@ -22,6 +22,7 @@ public final class JobScript {
     private static final Pattern DEFINITION = Pattern.compile("(?im)^[ \\t]*+bootstrap[ \\t]*+:");
     private static final Pattern CUDA_BASE = Pattern.compile("(?im)^[ \\t]*+from[ \\t]*+:.*(nvidia/|nvcr\\.io/)");
 
+    private static final Pattern SCRIPT_START = Pattern.compile("#!|" + Directives.START);
     private static final Pattern SCRIPT_LINE = Pattern.compile(
             "(" + Directives.START
                     + ")(\\s|$)|[ \\t]*+(export +\\w+=|(srun|mpirun|mpiexec|apptainer|singularity) +(?!(noticed|has|was|detected|is|could|does) )[-\\w./$])");
@@ -57,8 +58,7 @@ public final class JobScript {
 
     /** Whether it is surely not a log. */
     public static boolean isScript(String start) {
-        return SavedText.normalised(start).stripLeading().matches("(?s)(#!|" + Directives.START + ").*")
-                || isDefinition(start);
+        return SCRIPT_START.matcher(SavedText.normalised(start).stripLeading()).lookingAt() || isDefinition(start);
     }
 
     static boolean isDefinition(String text) {
@@ -148,7 +148,11 @@ public final class JobScript {
             }
             flat.add(rest.getFirst());
         }
-        return flat.stream().dropWhile(word -> Syntax.of(word).isEmpty()).toList();
+        int first = 0;
+        while (first < flat.size() && Syntax.of(flat.get(first)).isEmpty()) {
+            first++;
+        }
+        return flat.subList(first, flat.size());
     }
 
     private void launch(int line, ShellText script, ShellText.Command command, ShellVariables.Run run) {

@@ -1,5 +1,6 @@
 package dev.gatun.solver.launch.line;
 
+import dev.gatun.solver.diagnosis.platform.Platform;
 import dev.gatun.solver.rank.probe.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,16 +36,23 @@ public final class LineVariables {
         if (isList(stage, option)) {
             return List.of(value.split(",", -1));
         }
-        return option.name().equals(Option.ASSIGNMENT)
-                ? List.of(value)
-                : stage.platforms().stream()
-                        .flatMap(platform -> platform.variablePrefix(option.name()).stream())
-                        .map(prefix -> prefix + value)
-                        .toList();
+        if (option.name().equals(Option.ASSIGNMENT)) {
+            return List.of(value);
+        }
+        List<String> items = new ArrayList<>();
+        for (Platform platform : stage.platforms()) {
+            platform.variablePrefix(option.name()).ifPresent(prefix -> items.add(prefix + value));
+        }
+        return items;
     }
 
     private static boolean isList(Stage stage, Option option) {
-        return stage.platforms().stream().anyMatch(platform -> platform.listsVariables(option.name(), option.value()));
+        for (Platform platform : stage.platforms()) {
+            if (platform.listsVariables(option.name(), option.value())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** With the variable given another value, or none. From a list it is only removed, since a value may hold commas. */

@@ -1,6 +1,6 @@
 package dev.gatun.solver.launch.line;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Flaw;
@@ -15,16 +15,35 @@ import java.util.regex.Pattern;
 
 /** What editors, web pages and word processors do to a script. It is read as it was meant, and each flaw is noted. */
 final class SavedText {
-    private static final Map<Kind, Pattern> IN_CODE = new EnumMap<>(Map.of(
-            Kind.LONG_DASH, Pattern.compile("(?:^|\\s)-?[\\u2013\\u2014\\u2212]-?[A-Za-z]"),
-            Kind.CURLY_QUOTE, Pattern.compile("[\\s=][\\u201C\\u201D\\u2018\\u2019]"),
-            Kind.ODD_SPACE, Pattern.compile("[\\p{Zs}\\u200B&&[^ ]]"),
-            Kind.SPACE_AFTER_BACKSLASH, Pattern.compile("\\s\\\\[ \\t]++$")));
-    private static final Pattern HARMLESS =
-            Pattern.compile("\"[^\"]*+\"|'[^']*+'|(?<=\\s)#.*|^\\s*+(?:#|echo\\b|printf\\b).*");
-    private static final Pattern DIRECTIVE = Pattern.compile("^(?:" + Directives.START + ")");
     private static final Pattern NEARLY_INTERPRETER =
             Pattern.compile("(?:#|!#?|# +!) ?/(?:usr/)?bin/(?:env )?\\w*sh\\b.*|#! ?(?:usr/)?bin/.*");
+
+    /** Only a text that is not plain can have these. */
+    private static final class InCode {
+        private static final Map<Kind, Pattern> KINDS = new EnumMap<>(Map.of(
+                Kind.LONG_DASH, Pattern.compile("(?:^|\\s)-?[\\u2013\\u2014\\u2212]-?[A-Za-z]"),
+                Kind.CURLY_QUOTE, Pattern.compile("[\\s=][\\u201C\\u201D\\u2018\\u2019]"),
+                Kind.ODD_SPACE, Pattern.compile("[\\p{Zs}\\u200B&&[^ ]]"),
+                Kind.SPACE_AFTER_BACKSLASH, Pattern.compile("\\s\\\\[ \\t]++$")));
+        private static final Pattern HARMLESS =
+                Pattern.compile("\"[^\"]*+\"|'[^']*+'|(?<=\\s)#.*|^\\s*+(?:#|echo\\b|printf\\b).*");
+        private static final Pattern DIRECTIVE = Pattern.compile("^(?:" + Directives.START + ")");
+
+        static void find(List<String> lines, BitSet prose, Map<Kind, Integer> first) {
+            for (int number = 1; number <= lines.size(); number++) {
+                String code = prose.get(number)
+                        ? ""
+                        : HARMLESS.matcher(
+                                        DIRECTIVE.matcher(lines.get(number - 1)).replaceFirst("_"))
+                                .replaceAll("_");
+                for (Map.Entry<Kind, Pattern> kind : KINDS.entrySet()) {
+                    if (kind.getValue().matcher(code).find()) {
+                        first.putIfAbsent(kind.getKey(), number);
+                    }
+                }
+            }
+        }
+    }
 
     private SavedText() {}
 
@@ -50,7 +69,7 @@ final class SavedText {
     }
 
     /** The first of each kind. {@code prose} has the numbers of the lines in here-documents. */
-    static List<Flaw> flaws(String typed, BitSet prose) {
+    static List<Flaw> flaws(String typed, String normalised, BitSet prose) {
         Map<Kind, Integer> first = new EnumMap<>(Kind.class);
         int carriageReturn = typed.indexOf('\r');
         if (carriageReturn >= 0) {
@@ -62,19 +81,8 @@ final class SavedText {
             first.put(Kind.BYTE_ORDER_MARK, 1);
         }
         List<String> lines = typed.substring(marked ? 1 : 0).lines().toList();
-        // Only a text that is not plain can have any in its code.
-        boolean isPlain =
-                typed.equals(normalised(typed)) && US_ASCII.newEncoder().canEncode(typed);
-        for (int number = 1; !isPlain && number <= lines.size(); number++) {
-            String code = prose.get(number)
-                    ? ""
-                    : HARMLESS.matcher(DIRECTIVE.matcher(lines.get(number - 1)).replaceFirst("_"))
-                            .replaceAll("_");
-            for (Map.Entry<Kind, Pattern> kind : IN_CODE.entrySet()) {
-                if (kind.getValue().matcher(code).find()) {
-                    first.putIfAbsent(kind.getKey(), number);
-                }
-            }
+        if (!typed.equals(normalised) || typed.getBytes(UTF_8).length > typed.length()) {
+            InCode.find(lines, prose, first);
         }
         List<Flaw> flaws = new ArrayList<>();
         first.forEach((kind, number) -> flaws.add(flaw(kind, number)));

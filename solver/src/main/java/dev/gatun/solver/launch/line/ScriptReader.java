@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +21,7 @@ public final class ScriptReader {
     private static final int MOST_COMMANDS = 2000;
 
     private static final int MOST_LINES_NAMED = 8;
+    private static final Set<String> LOADERS = Set.of("module", "ml", "source", ".", "conda", "spack");
     private static final Pattern NAME = Pattern.compile("[A-Z][A-Z\\d_]++");
     private static final Pattern OTHER_SCHEDULER = Pattern.compile("(?m)^(#\\$|#COBALT|#PJM|#MSUB|#OAR|#DW|#BB) ");
     private static final Pattern OTHER_LANGUAGE =
@@ -71,7 +73,7 @@ public final class ScriptReader {
                 settings.byName,
                 settings.uses,
                 mentioned(text.text),
-                SavedText.flaws(whole.typed, hereDocuments(text)),
+                SavedText.flaws(whole.typed, text.text, hereDocuments(text)),
                 GpuMakes.asked(allocation),
                 unread);
     }
@@ -117,7 +119,7 @@ public final class ScriptReader {
         Map<String, Predicate<Script.Command>> kinds = new LinkedHashMap<>();
         kinds.put(
                 "what modules and sourced files set (%s): they were not opened",
-                command -> command.name().matches("module|ml|source|\\.|conda|spack"));
+                command -> LOADERS.contains(command.name()));
         kinds.put(
                 "the scripts that it runs (%s): they were not opened",
                 command -> !command.is(Script.Command.Trait.CHORE)

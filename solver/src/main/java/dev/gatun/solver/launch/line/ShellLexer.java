@@ -76,12 +76,12 @@ final class ShellLexer {
             in.take("(");
             test(from, ":", in.wordsUpTo(")", "|"));
             beforePattern = false;
-        } else if (in.take(REDIRECTION)) {
+        } else if ((Character.isDigit(c) || "<>&".indexOf(c) >= 0) && in.take(REDIRECTION)) {
             redirection(from);
         } else if (bash && (words.isEmpty() || startsWith("for")) && in.take("((")) {
             in.skipEnclosed('(', "))");
             test(from, ":", List.of());
-        } else if (!words.isEmpty() && words.size() <= 2 && in.take(FUNCTION_BRACKETS)) {
+        } else if (c == '(' && !words.isEmpty() && words.size() <= 2 && in.take(FUNCTION_BRACKETS)) {
             if (!startsWith("function")) {
                 words.addFirst(literal("function", start));
             }
@@ -119,7 +119,7 @@ final class ShellLexer {
         boolean pending = chained && start < 0;
         boolean chains = in.take("&&") || in.take("||");
         endCommand(c == '|' && !chains);
-        if (!chains && in.take(CASE_END)) {
+        if (c == ';' && in.take(CASE_END)) {
             beforePattern = true;
         } else if (!chains) {
             in.at++;

@@ -16,6 +16,9 @@ record ShellWord(List<Part> parts, int start, int end, boolean isAssignment) {
     }
 
     String expand(Map<String, String> variables) {
+        if (parts.size() == 1 && !parts.getFirst().variable()) {
+            return parts.getFirst().text();
+        }
         StringBuilder text = new StringBuilder();
         for (Part part : parts) {
             text.append(part.variable() ? variables.getOrDefault(part.text(), "" + UNKNOWN) : part.text());

@@ -56,6 +56,8 @@ final class Syntax {
     /** How many words stand between the options and the command that it starts. */
     final int operands;
 
+    private final boolean oneDash;
+    private final boolean abbreviates;
     private final Map<String, Spec> bySpelling = new HashMap<>();
 
     /** The table's entries are spellings joined by |, with one = for each value. */
@@ -63,7 +65,12 @@ final class Syntax {
         this.kind = kind;
         this.platforms = List.of(platforms);
         this.operands = operands;
-        for (String entry : table.strip().split("\\s+", -1)) {
+        oneDash = this.platforms.stream().anyMatch(Platform::takesOneDash);
+        abbreviates = this.platforms.stream().anyMatch(Platform::abbreviates);
+        for (String entry : table.replace('\n', ' ').split(" ", -1)) {
+            if (entry.isEmpty()) {
+                continue;
+            }
             String spellings = entry.replace("=", "");
             List<String> names = List.of(spellings.split("\\|", -1));
             names.forEach(
@@ -111,7 +118,7 @@ final class Syntax {
     }
 
     private String completed(String spelling) {
-        if (bySpelling.containsKey(spelling) || platforms.stream().noneMatch(Platform::abbreviates)) {
+        if (bySpelling.containsKey(spelling) || !abbreviates) {
             return spelling;
         }
         List<String> names = bySpelling.keySet().stream()
@@ -135,7 +142,6 @@ final class Syntax {
     /** Reads the option at the front, which is several if short ones are run together, and removes its words. */
     List<Option> take(Deque<String> words) {
         String word = words.removeFirst();
-        boolean oneDash = platforms.stream().anyMatch(Platform::takesOneDash);
         // Intel's says which ranks get the input, and Open MPI's has no value.
         if (oneDash && word.equals("-s") && !words.isEmpty() && words.getFirst().matches("all|none|[\\d,-]+")) {
             return List.of(option("stdin", word, List.of(), words));

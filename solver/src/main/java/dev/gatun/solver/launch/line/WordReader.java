@@ -16,7 +16,7 @@ final class WordReader {
     private static final Pattern LOCATED = Pattern.compile("(?:\\$\\(|`)(?:which|command -v) +([\\w.-]++)[)`]");
 
     /** A sum or a prompt that is given such text runs it. */
-    private static final Pattern HIDDEN_COMMAND = Pattern.compile("\\$\\((?!NF)|`");
+    private static final Pattern HIDDEN_COMMAND = Pattern.compile("\\$\\((?!NF)");
 
     private static final String ENDS_WORD = " \t\n;&|()<>";
     private static final int MAX_NESTING = 40;
@@ -140,10 +140,15 @@ final class WordReader {
             }
         }
         ShellWord word = new ShellWord(parts, start, at, value >= 0);
-        if (quoted || HIDDEN_COMMAND.matcher(word.text()).find()) {
+        if (quoted || hidesCommand(word.text())) {
             read.doubtAt(start);
         }
         return word;
+    }
+
+    private static boolean hidesCommand(String text) {
+        return text.contains("`")
+                || (text.contains("$(") && HIDDEN_COMMAND.matcher(text).find());
     }
 
     private Part part(boolean quoted) {

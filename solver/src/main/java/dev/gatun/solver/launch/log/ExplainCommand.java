@@ -88,13 +88,13 @@ public final class ExplainCommand implements Subcommand {
                 "Names the cause behind the error texts in a job's log, or the faults in a batch script or a container's definition file.",
                 "It needs no cluster, and runs nothing that it reads.",
                 """
-            Examples:
-              gatun explain slurm-1234.out job.sh
-              gatun explain --job 1234
-              gatun explain --finding gpu-isolated
+                Examples:
+                  gatun explain slurm-1234.out job.sh
+                  gatun explain --job 1234
+                  gatun explain --finding gpu-isolated
 
-            Exit code 3 means that it found an error.
-            """);
+                Exit code 3 means that it found an error.
+                """);
     }
 
     @Override
@@ -125,9 +125,9 @@ public final class ExplainCommand implements Subcommand {
     @Override
     public ExitCode run(Launch launch) {
         return Job.runOnce(launch, console -> {
-            List<IndexedIssue> issues = KnownIssues.load(issueFiles);
+            List<IndexedIssue> issues = KnownIssues.own(issueFiles);
             if (finding.isPresent()) {
-                console.result(FindingPage.of(finding.get(), issues));
+                console.result(FindingPage.of(finding.get(), KnownIssues.withShipped(issues)));
                 return ExitCode.DONE;
             }
             ReportTarget target = report.target();
@@ -185,7 +185,7 @@ public final class ExplainCommand implements Subcommand {
 
     /** The files are of one job, of which so much is {@code known} already. */
     private void explain(List<Path> paths, List<IndexedIssue> issues, Evidence known) {
-        JobFiles own = new JobFiles(issues, this::requireKept, this::readScript);
+        JobFiles own = new JobFiles(() -> KnownIssues.withShipped(issues), this::requireKept, this::readScript);
         own.read(paths);
         Optional<Log> log = own.log();
         if (log.isPresent()) {

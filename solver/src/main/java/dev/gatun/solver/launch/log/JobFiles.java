@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -44,7 +45,7 @@ final class JobFiles {
 
     final List<String> skipped = new ArrayList<>();
     final EarlierReport earlier = new EarlierReport();
-    private final List<IndexedIssue> issues;
+    private final Supplier<List<IndexedIssue>> issues;
     private final Consumer<List<Path>> listed;
     private final BiConsumer<String, String> scripts;
 
@@ -58,7 +59,7 @@ final class JobFiles {
     private String lastWords = "";
 
     /** {@code listed} gets a folder's files before any is read, and {@code scripts} the name and the text of each file that has commands. */
-    JobFiles(List<IndexedIssue> issues, Consumer<List<Path>> listed, BiConsumer<String, String> scripts) {
+    JobFiles(Supplier<List<IndexedIssue>> issues, Consumer<List<Path>> listed, BiConsumer<String, String> scripts) {
         this.issues = issues;
         this.listed = listed;
         this.scripts = scripts;
@@ -160,7 +161,7 @@ final class JobFiles {
     }
 
     private void readLog(String name, Reader in, boolean startsAsScript) throws IOException {
-        LogReader reader = log == null ? new LogReader(Secrets::masked, issues) : log;
+        LogReader reader = log == null ? new LogReader(Secrets::masked, issues.get()) : log;
         log = reader;
         hasPlainLog |= !startsAsScript;
         long before = lastLine;

@@ -26,21 +26,28 @@ public final class KnownIssues {
 
     /** With those of the files that the variable names. */
     public static List<IndexedIssue> load() {
-        return load(List.of());
+        return withShipped(own(List.of()));
     }
 
-    /** An issue replaces any later one with its id. */
-    static List<IndexedIssue> load(List<Path> files) {
+    /** Those of these files, and of the files that the variable names. */
+    static List<IndexedIssue> own(List<Path> files) {
         List<Path> all = new ArrayList<>(files);
         for (String name : System.getenv().getOrDefault(VARIABLE, "").split(":", -1)) {
             if (!name.isEmpty()) {
                 all.add(FileNames.parse(name));
             }
         }
-        Map<String, IndexedIssue> byId = new LinkedHashMap<>();
+        List<IndexedIssue> own = new ArrayList<>();
         for (Path file : all) {
-            read(file).forEach(issue -> byId.putIfAbsent(issue.id(), IndexedIssue.of(issue)));
+            read(file).forEach(issue -> own.add(IndexedIssue.of(issue)));
         }
+        return own;
+    }
+
+    /** An issue replaces any later one with its id. */
+    static List<IndexedIssue> withShipped(List<IndexedIssue> own) {
+        Map<String, IndexedIssue> byId = new LinkedHashMap<>();
+        own.forEach(issue -> byId.putIfAbsent(issue.id(), issue));
         ShippedIssues.all().forEach(issue -> byId.putIfAbsent(issue.id(), issue));
         return List.copyOf(byId.values());
     }

@@ -64,12 +64,12 @@ public final class AttachCommand implements Subcommand {
                 "Says where a running job's ranks are, where their time goes, and whether it has stalled. The job goes on.",
                 "",
                 """
-            Examples:
-              gatun attach 1234
-              gatun attach --pid 5678 --for 1m
+                Examples:
+                  gatun attach 1234
+                  gatun attach --pid 5678 --for 1m
 
-            Exit code 3 means that it found an error.
-            """);
+                Exit code 3 means that it found an error.
+                """);
     }
 
     @Override

@@ -68,9 +68,9 @@ public final class WatchCommand implements Subcommand {
                 "Runs your own program, and says where its time went, which transports it got, and the rank, function and line of a hang or a crash.",
                 "Its input, output, signals and exit code pass through. The report goes to standard error.",
                 """
-            Example:
-              gatun watch --report watch.json -- srun -N2 ./solver in.dat
-            """);
+                Example:
+                  gatun watch --report watch.json -- srun -N2 ./solver in.dat
+                """);
     }
 
     @Override

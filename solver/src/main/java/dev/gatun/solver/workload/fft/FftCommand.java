@@ -52,9 +52,9 @@ public final class FftCommand implements Subcommand {
                 "Times an FFT, with no MPI and no GPU.",
                 "The signal is sin(2 pi 5 t) + 0.5 sin(2 pi 10 t). If this is slow in a job, the fault lies with its container or its CPU binding.",
                 """
-            Example:
-              srun -c 8 gatun fft 4194304
-            """);
+                Example:
+                  srun -c 8 gatun fft 4194304
+                """);
     }
 
     @Override

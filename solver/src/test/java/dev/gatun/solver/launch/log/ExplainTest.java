@@ -48,7 +48,7 @@ class ExplainTest {
     Path folder;
 
     private static Evidence read(Path path, List<IndexedIssue> issues) {
-        JobFiles files = new JobFiles(issues, _ -> {}, (_, _) -> {});
+        JobFiles files = new JobFiles(() -> issues, _ -> {}, (_, _) -> {});
         files.read(List.of(path));
         return files.log().map(Evidence.NONE::with).orElse(Evidence.NONE);
     }
@@ -245,7 +245,7 @@ class ExplainTest {
 
     @Test
     void aLogWithNoKnownErrorIsNotCalledSound() throws IOException {
-        JobFiles files = new JobFiles(ISSUES, _ -> {}, (_, _) -> {});
+        JobFiles files = new JobFiles(() -> ISSUES, _ -> {}, (_, _) -> {});
         files.read(List.of(
                 Files.writeString(folder.resolve("job.out"), "step 1\n\033[1mnelt>lelt, API_TOKEN=hunter22\n---\n")));
 
@@ -255,7 +255,7 @@ class ExplainTest {
     }
 
     private List<Finding> withReports(String log, Finding... printed) throws IOException {
-        JobFiles files = new JobFiles(ISSUES, _ -> {}, (_, _) -> {});
+        JobFiles files = new JobFiles(() -> ISSUES, _ -> {}, (_, _) -> {});
         String rows = new PlainText(Stream.of(printed)
                         .flatMap(one -> FindingRows.of(one).stream())
                         .toList())
@@ -415,9 +415,9 @@ class ExplainTest {
         String text = """
                 {"issues": [{"id": "ours", "layer": "site", "texts": ["licence for * has run out"], "cause": "no seat of {1} is free", "advice": "wait",
                  "set": {"SEATS": "1 $(x)"}, "versions": "any", "source": "our wiki"}]}""";
-        List<IndexedIssue> issues = KnownIssues.load(List.of(Files.writeString(
+        List<IndexedIssue> issues = KnownIssues.withShipped(KnownIssues.own(List.of(Files.writeString(
                 folder.resolve("site.json"),
-                "\uFEFF" + text.replace("has run", "has\u00A0run").replace("\n", "\r\n"))));
+                "\uFEFF" + text.replace("has run", "has\u00A0run").replace("\n", "\r\n")))));
 
         assertThat(new Diagnosis(read("the licence for $0 has run out", issues))
                         .verdict(Set.of())
@@ -429,7 +429,7 @@ class ExplainTest {
                 });
         assertThat(FindingPage.of("ours", issues).on(Terminal.NONE)).contains("our wiki");
         Path bad = Files.writeString(folder.resolve("bad.json"), text.replace("licence for *", "l*"));
-        assertThatThrownBy(() -> KnownIssues.load(List.of(bad)))
+        assertThatThrownBy(() -> KnownIssues.own(List.of(bad)))
                 .hasMessageContainingAll("bad.json", "ours", "four characters");
     }
 

@@ -14,6 +14,7 @@ import dev.gatun.solver.diagnosis.faults.Examples;
 import dev.gatun.solver.diagnosis.faults.Fault;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A setting keeps a collective library or MPI off the fast links. */
@@ -86,6 +87,8 @@ public final class FastPathOff extends ScriptFault {
         // On Slingshot and EFA, NCCL goes through a plug-in.
         boolean plugin = script.mentioned().keySet().stream()
                 .anyMatch(name -> name.matches("FI_\\w+|NCCL_NET(_PLUGIN)?|OFI_NCCL\\w+"));
+        Optional<Long> gpus =
+                script.asked().gpusPerNode().or(() -> script.asked().count("gpus"));
         for (Command command : script.work()) {
             if (Steps.leastNodes(script, command) > 1
                     || (script.asked().nodes().orElse(1L) > 1 && LauncherMissing.maySpread(command))
@@ -100,12 +103,7 @@ public final class FastPathOff extends ScriptFault {
                     VERBS.report(script, command, WARNING, found);
                 }
             }
-            if (script.asked()
-                            .gpusPerNode()
-                            .or(() -> script.asked().count("gpus"))
-                            .or(() -> Torchrun.of(command).flatMap(Torchrun::processes))
-                            .orElse(1L)
-                    > 1) {
+            if (gpus.or(() -> Torchrun.of(command).flatMap(Torchrun::processes)).orElse(1L) > 1) {
                 WITHIN_NODE.forEach(costly -> costly.report(script, command, WARNING, found));
             }
         }

@@ -50,10 +50,11 @@ public final class RankExpandedEarly extends ScriptFault {
             if (command.words().stream().noneMatch(word -> word.endsWith("c10d"))) {
                 report(command.from(), command.line(), step, found);
             }
-            if (!Steps.hasWrapper(command) && Torchrun.of(command).isEmpty()) {
-                PER_TASK.stream()
-                        .flatMap(name -> script.setting(name, command).stream())
-                        .forEach(setting -> report(setting.from(), setting.line(), step, found));
+            for (String name : PER_TASK) {
+                script.setting(name, command)
+                        .filter(_ -> !Steps.hasWrapper(command)
+                                && Torchrun.of(command).isEmpty())
+                        .ifPresent(setting -> report(setting.from(), setting.line(), step, found));
             }
         }
     }

@@ -15,13 +15,13 @@ public final class ScriptGpus {
     private ScriptGpus() {}
 
     public static void check(Script script, Findings found) {
+        long gpus = script.asked().gpusPerNode().orElse(1L);
         for (Command command : script.work()) {
             Resources step = command.step();
             long ranks = Torchrun.of(command)
                     .flatMap(Torchrun::processes)
                     .or(step::tasksPerNode)
                     .orElse(1L);
-            long gpus = script.asked().gpusPerNode().orElse(1L);
             // A launcher that binds GPUs sets the variable again.
             if (ranks == 1
                     || gpus == 1

@@ -11,9 +11,12 @@ import dev.gatun.solver.diagnosis.evidence.Script.Setting;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.fix.Fix;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Where a script runs more threads than it has cores. */
 public final class ScriptThreads {
+    private static final Pattern OWN_BINDING = Pattern.compile("mask|map|no|\\x00");
+
     private static final String THREADS = "OMP_NUM_THREADS";
 
     private ScriptThreads() {}
@@ -21,6 +24,9 @@ public final class ScriptThreads {
     public static void check(Script script, Findings found) {
         for (Command command : script.work()) {
             Optional<Setting> setting = script.setting(THREADS, command);
+            if (setting.isEmpty()) {
+                continue;
+            }
             long threads = Steps.number(script, THREADS, command).orElse(1L);
             Resources step = command.launcher().isPresent() ? command.step() : script.asked();
             // Cores may then have several hardware threads each.
@@ -29,7 +35,7 @@ public final class ScriptThreads {
                     .filter(cores -> threads > cores * slack)
                     .ifPresent(cores -> found.addAt(
                             WARNING,
-                            setting.orElseThrow().line(),
+                            setting.get().line(),
                             "each task runs " + threads + " threads on " + Text.count(cores, "core"),
                             Fix.set(THREADS, Long.toString(cores))
                                     .noting("or ask for " + threads + " cores for each task")));
@@ -76,7 +82,7 @@ public final class ScriptThreads {
         boolean resized = launcher.own().has("n", "ntasks", "ppn", "ntasks-per-node")
                 && !step.tasks().equals(asked.tasks());
         if (launcher.open()
-                || step.text("cpu-bind").matches("(?s).*(mask|map|no|\\x00).*")
+                || OWN_BINDING.matcher(step.text("cpu-bind")).find()
                 || (resized && !launcher.own().has("cpus-per-task"))) {
             return Optional.empty();
         }

@@ -5,6 +5,7 @@ import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Launcher;
 import dev.gatun.solver.diagnosis.evidence.Script.Setting;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -30,11 +31,14 @@ final class Steps {
 
     /** Whether something in it may set variables that the script does not show. */
     static boolean hasWrapper(Command command) {
-        return command.words().stream()
-                        .anyMatch(word -> !word.startsWith("-")
-                                && !word.contains("=")
-                                && WRAPPER.matcher(word).find())
-                || command.name().matches("(ba|z)?sh");
+        for (String word : command.words()) {
+            if (!word.startsWith("-")
+                    && !word.contains("=")
+                    && WRAPPER.matcher(word).find()) {
+                return true;
+            }
+        }
+        return List.of("sh", "bash", "zsh").contains(command.name());
     }
 
     static Optional<Long> number(Script script, String variable, Command command) {

@@ -43,6 +43,13 @@ public final class WorkRepeated extends ScriptFault {
     private static final Pattern SERIAL = Pattern.compile(
             "blockMesh|decomposePar|reconstructPar|make|cmake|gcc|g\\+\\+|gfortran|nvcc|mpicc|g09|g16|blast[npx]|bwa|bowtie2|samtools|fastqc|jupyter(-\\w+)?");
 
+    private static final Pattern WITHOUT_MPI = Pattern.compile("gmx(_d)?|lmp_serial|cp2k\\.s(smp|opt)");
+
+    private static final Pattern FOAM = Pattern.compile(
+            "[a-z]\\w*(imple|iso|co|nter)Foam|(simple|piso|pimple|ico|inter)Foam|foamRun|snappyHexMesh");
+
+    private static final Pattern GROMACS = Pattern.compile("gmx(_mpi)?(_d)?");
+
     public WorkRepeated() {
         super("work-repeated");
     }
@@ -102,16 +109,15 @@ public final class WorkRepeated extends ScriptFault {
 
     private static Optional<Fix> cure(Command command) {
         String name = command.name();
-        if (name.matches("gmx(_d)?|lmp_serial|cp2k\\.s(smp|opt)")
+        if (WITHOUT_MPI.matcher(name).matches()
                 && (!name.startsWith("gmx") || command.program().contains("mdrun"))) {
             return Optional.of(edit("run its MPI build, such as gmx_mpi, lmp_mpi or cp2k.psmp"));
         }
-        if (name.matches("[a-z]\\w*(imple|iso|co|nter)Foam|(simple|piso|pimple|ico|inter)Foam|foamRun|snappyHexMesh")
-                && command.program().stream().noneMatch(word -> word.matches("--?parallel"))) {
+        if (FOAM.matcher(name).matches() && command.program().stream().noneMatch(word -> word.matches("--?parallel"))) {
             return Optional.of(edit("give it -parallel"));
         }
         boolean serial = SERIAL.matcher(name).matches()
-                || (name.matches("gmx(_mpi)?(_d)?")
+                || (GROMACS.matcher(name).matches()
                         && command.program().stream()
                                 .anyMatch(word -> word.matches("grompp|pdb2gmx|solvate|editconf|genion|trjconv")));
         return serial ? Optional.of(Fix.of(Want.RANKS.ask(1)).noting("or run it with no launcher")) : Optional.empty();
