@@ -1,5 +1,7 @@
 package dev.gatun.solver.diagnosis.evidence;
 
+import dev.gatun.solver.base.text.Text;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +38,17 @@ public record Script(
 
     /** To hide what may be private takes parsing, and few lines are ever quoted. */
     public record Line(int number, Supplier<String> text) {
+        private static final int MOST_NAMED = 8;
+
         public Line(int number, String shown) {
             this(number, () -> shown);
+        }
+
+        /** As in "lines 3-5,9", with only the first few of many. */
+        public static String named(List<Integer> numbers) {
+            return (numbers.size() == 1 ? "line " : "lines ")
+                    + Text.ranges(numbers.subList(0, Math.min(numbers.size(), MOST_NAMED)))
+                    + (numbers.size() > MOST_NAMED ? " and " + (numbers.size() - MOST_NAMED) + " more" : "");
         }
 
         /** Its text without what may be private, or "". */
@@ -195,6 +206,15 @@ public record Script(
                                 .map(Launcher::name),
                         Stream.of(submitter))
                 .distinct()
+                .toList();
+    }
+
+    /** The commands that run programs, and may get any of these variables. */
+    public List<Command> workWith(List<String> names) {
+        boolean forAll = !Collections.disjoint(settings.keySet(), names);
+        return work().stream()
+                .filter(command ->
+                        forAll || !Collections.disjoint(command.assigned().keySet(), names))
                 .toList();
     }
 

@@ -17,22 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What one fault's check has found. Equal cases pool their ranks. */
 public final class Findings {
     private record Case(
-            Severity severity,
-            String evidence,
-            Fix fix,
-            List<Integer> ranks,
-            List<String> hosts,
-            Optional<Loss> loss) {}
+            Severity severity, String evidence, Fix fix, List<Integer> ranks, List<String> hosts, Optional<Loss> loss) {
+        Case(Severity severity, String evidence, Fix fix) {
+            this(severity, evidence, fix, List.of(), List.of(), Optional.empty());
+        }
+    }
+
+    private static final Pattern FIGURE = Pattern.compile("\\b\\d+\\b");
 
     private final Diagnosis diagnosis;
     private final Map<Case, Map<Integer, RankFacts>> ranksByCase = new LinkedHashMap<>();
 
-    private final Map<Case, Script.Line> lines = new HashMap<>();
+    private final Map<Case, Case> firstByWording = new HashMap<>();
+    private final Map<Case, Map<Integer, Script.Line>> lines = new HashMap<>();
 
     Findings(Diagnosis diagnosis) {
         this.diagnosis = diagnosis;
@@ -49,8 +52,8 @@ public final class Findings {
 
     /** {@code ranks} are the suspects, never the victims. */
     public void add(Severity severity, List<RankFacts> ranks, String evidence, Fix fix) {
-        Map<Integer, RankFacts> pooled = ranksByCase.computeIfAbsent(
-                new Case(severity, evidence, fix, List.of(), List.of(), Optional.empty()), _ -> new TreeMap<>());
+        Map<Integer, RankFacts> pooled =
+                ranksByCase.computeIfAbsent(new Case(severity, evidence, fix), _ -> new TreeMap<>());
         ranks.forEach(rank -> pooled.put(rank.rank(), rank));
     }
 
@@ -63,11 +66,13 @@ public final class Findings {
                 Cause.all(causes).fix());
     }
 
-    /** Of a line of the script. The same mistake on later lines is not said again. */
+    /** Of a line of the script. Later lines with the same mistake, whatever its figures, are only named. */
     public void addAt(Severity severity, Script.Line line, String evidence, Fix fix) {
-        Case alike = new Case(severity, evidence, fix, List.of(), List.of(), Optional.empty());
-        ranksByCase.putIfAbsent(alike, new TreeMap<>());
-        lines.putIfAbsent(alike, line);
+        Case first = firstByWording.computeIfAbsent(
+                new Case(severity, FIGURE.matcher(evidence).replaceAll(""), fix),
+                _ -> new Case(severity, evidence, fix));
+        ranksByCase.putIfAbsent(first, new TreeMap<>());
+        lines.computeIfAbsent(first, _ -> new LinkedHashMap<>()).putIfAbsent(line.number(), line);
     }
 
     /** Of these nodes themselves. After such an error, the search guesses at no other fault. */
@@ -108,10 +113,12 @@ public final class Findings {
         ranksByCase.forEach((alike, pooled) -> {
             List<RankFacts> seen =
                     pooled.values().stream().filter(RankFacts::wasSeen).toList();
+            Map<Integer, Script.Line> own = lines.getOrDefault(alike, Map.of());
+            List<Integer> others = own.keySet().stream().skip(1).sorted().toList();
             all.add(new Found(
                     entry.fault(),
                     Collections.min(List.of(alike.severity(), least)),
-                    alike.evidence(),
+                    alike.evidence() + (others.isEmpty() ? "" : " (likewise " + Script.Line.named(others) + ")"),
                     alike.fix(),
                     Stream.concat(alike.ranks().stream(), seen.stream().map(RankFacts::rank))
                             .toList(),
@@ -121,7 +128,7 @@ public final class Findings {
                     sighting,
                     false,
                     alike.loss(),
-                    Optional.ofNullable(lines.get(alike))));
+                    own.values().stream().findFirst()));
         });
         return all;
     }

@@ -4,6 +4,7 @@ import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
+import dev.gatun.solver.diagnosis.platform.Platform;
 import dev.gatun.solver.diagnosis.platform.Platforms;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -15,16 +16,15 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A script's commands, in the terms of the rules. */
 final class ScriptCommands {
     /** Those that have no platform, since their options are not known. */
-    private static final Pattern OTHER_LAUNCHER = Pattern.compile("charmrun|ccc_mprun|runParallel");
+    private static final Set<String> OTHER_LAUNCHERS = Set.of("charmrun", "ccc_mprun", "runParallel");
 
     /** These run the rest of their line many times, as a loop does. */
-    private static final Pattern REPEATER = Pattern.compile("parallel|xargs");
+    private static final Set<String> REPEATERS = Set.of("parallel", "xargs");
 
     private static final Pattern CHORE = Pattern.compile(
             "echo|printf|which|type|test|\\[+|:|module|ml|ls|ldd|man|alias|cd|pushd|popd|pwd|date|hostname|mkdir|rm|cp|mv|ln|cat|chmod|touch"
@@ -33,7 +33,7 @@ final class ScriptCommands {
     private static final Pattern COMMENT = Pattern.compile("#.*");
     private static final Pattern LOOP_START = Pattern.compile("(?s)(.*\\W)?(while|until|for)\\s+");
     private static final Pattern LOOP_END = Pattern.compile("\\bdone\\b");
-    private static final Pattern ENV_OPTION = Pattern.compile("--?g?env");
+    private static final Set<String> ENV_OPTIONS = Set.of("-env", "--env", "-genv", "--genv");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Z_][A-Z\\d_]*+)=(.*)");
 
     final List<Script.Command> all = new ArrayList<>();
@@ -84,41 +84,7 @@ final class ScriptCommands {
     private void add(List<ShellText.Command> rest, Script.Line line, List<String> words, boolean exports) {
         ShellText.Command command = rest.getFirst();
         boolean chore = exports || CHORE.matcher(words.getFirst()).matches() || words.equals(List.of("env"));
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
-        int end = rest.stream()
-                .filter(one -> !one.captured())
-                .findFirst()
-                .orElse(command)
-                .end();
-        Map.of(
-                        Trait.CHORE,
-                        chore,
-                        Trait.BACKGROUND,
-                        BACKGROUND
-                                .matcher(text.text)
-                                .region(end, text.text.length())
-                                .lookingAt(),
-                        Trait.NESTED,
-                        command.depth() > 0
-                                || command.chained()
-                                || REPEATER.matcher(Syntax.baseName(words.getFirst()))
-                                        .matches(),
-                        Trait.REPEATED,
-                        !loops.isEmpty(),
-                        Trait.SHARES_LOOP_INPUT,
-                        loops.contains(true)
-                                && !piped
-                                && command.redirections().stream()
-                                        .noneMatch(one -> one.operator().contains("<")))
-                .forEach((trait, holds) -> {
-                    if (holds) {
-                        traits.add(trait);
-                    }
-                });
-        int at = IntStream.range(0, chore ? 0 : words.size())
-                .filter(index -> isLauncher(words, index))
-                .findFirst()
-                .orElse(-1);
+        int at = chore ? -1 : launcherIn(words);
         List<String> from = words.subList(Math.max(0, at), words.size());
         Optional<LaunchLine> parsed = chore ? Optional.empty() : whole.guess(from, Set.of());
         List<String> program = parsed.map(found -> found.program().words())
@@ -137,13 +103,55 @@ final class ScriptCommands {
                 program,
                 chore ? Map.of() : assigned(command, words, line),
                 settings.from(command.run()),
-                traits));
+                traits(rest, words.getFirst(), chore)));
+    }
+
+    private Set<Trait> traits(List<ShellText.Command> rest, String name, boolean chore) {
+        ShellText.Command command = rest.getFirst();
+        int last = 0;
+        while (last < rest.size() && rest.get(last).captured()) {
+            last++;
+        }
+        int end = (last < rest.size() ? rest.get(last) : command).end();
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        if (chore) {
+            traits.add(Trait.CHORE);
+        }
+        if (BACKGROUND.matcher(text.text).region(end, text.text.length()).lookingAt()) {
+            traits.add(Trait.BACKGROUND);
+        }
+        if (command.depth() > 0 || command.chained() || REPEATERS.contains(Syntax.baseName(name))) {
+            traits.add(Trait.NESTED);
+        }
+        if (!loops.isEmpty()) {
+            traits.add(Trait.REPEATED);
+        }
+        if (loops.contains(true)
+                && !piped
+                && command.redirections().stream()
+                        .noneMatch(one -> one.operator().contains("<"))) {
+            traits.add(Trait.SHARES_LOOP_INPUT);
+        }
+        return traits;
+    }
+
+    /** Its index, or -1. */
+    private static int launcherIn(List<String> words) {
+        for (int at = 0; at < words.size(); at++) {
+            if (isLauncher(words, at)) {
+                return at;
+            }
+        }
+        return -1;
     }
 
     private static boolean isLauncher(List<String> words, int at) {
-        return OTHER_LAUNCHER.matcher(Syntax.baseName(words.get(at))).matches()
-                || Platforms.called(words.get(at)).stream()
-                        .anyMatch(one -> !one.isContainer() && one.verbs().isEmpty())
+        for (Platform one : Platforms.called(words.get(at))) {
+            if (!one.isContainer() && one.verbs().isEmpty()) {
+                return true;
+            }
+        }
+        return OTHER_LAUNCHERS.contains(Syntax.baseName(words.get(at)))
                 || (words.get(at).equals("flux")
                         && at + 1 < words.size()
                         && words.get(at + 1).matches("run|submit"));
@@ -179,15 +187,16 @@ final class ScriptCommands {
     private Map<String, Script.Setting> assigned(ShellText.Command command, List<String> words, Script.Line line) {
         Map<String, Script.Setting> assigned = new HashMap<>();
         for (int at = 1; at < words.size(); at++) {
-            String word = ENV_OPTION.matcher(words.get(at - 1)).matches()
-                            && !words.get(at).contains("=")
-                            && at + 1 < words.size()
-                    ? words.get(at) + "=" + words.get(at + 1)
-                    : words.get(at);
+            String word =
+                    ENV_OPTIONS.contains(words.get(at - 1)) && !words.get(at).contains("=") && at + 1 < words.size()
+                            ? words.get(at) + "=" + words.get(at + 1)
+                            : words.get(at);
             for (String item : word.startsWith("--export=")
                     ? word.split("^--export=|,(?=\\w+=)", -1)
                     : new String[] {word.startsWith("--env=") ? word.substring("--env=".length()) : word}) {
-                assign(item, Set.of(), line, assigned);
+                if (item.contains("=")) {
+                    assign(item, Set.of(), line, assigned);
+                }
             }
         }
         for (ShellWord word : command.words()) {

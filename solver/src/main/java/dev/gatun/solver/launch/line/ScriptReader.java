@@ -1,6 +1,5 @@
 package dev.gatun.solver.launch.line;
 
-import dev.gatun.solver.base.text.Text;
 import dev.gatun.solver.diagnosis.evidence.Resources;
 import dev.gatun.solver.diagnosis.evidence.Script;
 import dev.gatun.solver.diagnosis.platform.Platform;
@@ -20,7 +19,6 @@ public final class ScriptReader {
     /** Some rules compare every command with every other. */
     private static final int MOST_COMMANDS = 2000;
 
-    private static final int MOST_LINES_NAMED = 8;
     private static final Set<String> LOADERS = Set.of("module", "ml", "source", ".", "conda", "spack");
     private static final Pattern NAME = Pattern.compile("[A-Z][A-Z\\d_]++");
     private static final Pattern OTHER_SCHEDULER = Pattern.compile("(?m)^(#\\$|#COBALT|#PJM|#MSUB|#OAR|#DW|#BB) ");
@@ -137,12 +135,7 @@ public final class ScriptReader {
                     .distinct()
                     .toList();
             if (!lines.isEmpty()) {
-                unread.add(gap.replace(
-                        "%s",
-                        (lines.size() == 1 ? "line " : "lines ")
-                                + Text.ranges(
-                                        lines.stream().limit(MOST_LINES_NAMED).toList())
-                                + (lines.size() > MOST_LINES_NAMED ? " and more" : "")));
+                unread.add(gap.replace("%s", Script.Line.named(lines)));
             }
         });
         return unread;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -130,11 +131,14 @@ final class ShellVariables {
 
     private List<String> expand(ShellWord word) {
         String text = word.expand(values);
-        return !word.isAssignment() && word.splits()
-                ? Stream.of(text.split("\\s+", -1))
-                        .filter(piece -> !piece.isEmpty())
-                        .toList()
-                : List.of(text);
+        if (word.isAssignment() || !word.splits()) {
+            return List.of(text);
+        }
+        List<String> pieces = new ArrayList<>();
+        for (var tokens = new StringTokenizer(text, " \t\n"); tokens.hasMoreTokens(); ) {
+            pieces.add(tokens.nextToken());
+        }
+        return pieces;
     }
 
     private void assign(String assignment, boolean certain) {

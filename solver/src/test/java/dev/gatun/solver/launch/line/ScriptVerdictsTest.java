@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -62,6 +63,21 @@ class ScriptVerdictsTest {
     void namesEachMistakeWithItsLine(String body, String expected) {
         assertThat(found("#!/bin/bash\n" + body.replace('~', '\n')))
                 .isEqualTo(Objects.requireNonNullElse(expected, ""));
+    }
+
+    @Test
+    void aMistakeThatDiffersOnlyInItsFiguresIsSaidOnceWithItsOtherLines() {
+        String sweep = IntStream.rangeClosed(3, 16)
+                .mapToObj(tasks -> "srun -n " + tasks + " ./app\n")
+                .collect(Collectors.joining());
+
+        assertThat(verdicts("#!/bin/bash\n#SBATCH -N1 -n4\n" + sweep + "srun -N2 -n2 ./app\n")
+                        .getFirst()
+                        .findings())
+                .extracting(finding -> finding.quote().orElseThrow() + " | " + finding.evidence())
+                .containsExactly(
+                        "job:5: srun -n 5 ./app | the line takes 5 tasks, but the job asks for 4, so it is refused or crowds its cores (likewise lines 6-13 and 3 more)",
+                        "job:17: srun -N2 -n2 ./app | the line takes 2 nodes, but the job asks for 1, so it is refused or crowds its cores");
     }
 
     @Test

@@ -59,7 +59,7 @@ public final class DebugSetting extends ScriptFault {
 
     @Override
     void check(Script script, Findings found) {
-        for (Command command : script.work()) {
+        for (Command command : script.workWith(variables())) {
             for (Costly costly : command.hasWord(DEBUGGER) ? List.<Costly>of() : COSTLY) {
                 costly.report(script, command, WARNING, found);
             }

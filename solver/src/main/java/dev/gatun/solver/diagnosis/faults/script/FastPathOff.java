@@ -89,7 +89,7 @@ public final class FastPathOff extends ScriptFault {
                 .anyMatch(name -> name.matches("FI_\\w+|NCCL_NET(_PLUGIN)?|OFI_NCCL\\w+"));
         Optional<Long> gpus =
                 script.asked().gpusPerNode().or(() -> script.asked().count("gpus"));
-        for (Command command : script.work()) {
+        for (Command command : script.workWith(variables())) {
             if (Steps.leastNodes(script, command) > 1
                     || (script.asked().nodes().orElse(1L) > 1 && LauncherMissing.maySpread(command))
                     || command.launcher()

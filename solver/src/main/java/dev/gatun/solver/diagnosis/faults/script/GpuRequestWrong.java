@@ -45,9 +45,9 @@ public final class GpuRequestWrong extends ScriptFault {
     @Override
     void check(Script script, Findings found) {
         Resources asked = script.asked();
+        long gpus = asked.gpusPerNode().orElse(Long.MAX_VALUE);
         for (Command command : script.work()) {
             Resources step = command.launcher().isPresent() ? command.step() : asked;
-            long gpus = asked.gpusPerNode().orElse(Long.MAX_VALUE);
             // Where whole nodes are given, or a feature brings GPUs, nobody has to ask.
             if (script.isForSlurm()
                     && !asked.asksForGpus()

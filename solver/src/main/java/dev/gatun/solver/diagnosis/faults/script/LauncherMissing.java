@@ -98,15 +98,15 @@ public final class LauncherMissing extends ScriptFault {
     }
 
     private static boolean isMpiRun(Command command) {
-        return command.name().matches("gmx_mpi(_d)?")
-                ? command.program().contains("mdrun")
-                : command.program().stream().noneMatch(word -> word.matches("--?(h|help|v|version)"))
-                        && (MPI_PROGRAM.matcher(command.name()).matches()
-                                || (command.program().contains("mpi4py")
-                                        && command.name().startsWith("python")
-                                        && !command.program().contains("pip"))
-                                || (command.name().endsWith("Foam")
-                                        && command.program().contains("-parallel")));
+        String name = command.name();
+        List<String> words = command.program();
+        if (name.equals("gmx_mpi") || name.equals("gmx_mpi_d")) {
+            return words.contains("mdrun");
+        }
+        return (MPI_PROGRAM.matcher(name).matches()
+                        || (name.startsWith("python") && words.contains("mpi4py") && !words.contains("pip"))
+                        || (name.endsWith("Foam") && words.contains("-parallel")))
+                && words.stream().noneMatch(word -> word.matches("--?(h|help|v|version)"));
     }
 
     private static boolean isOwn(Command command) {

@@ -8,15 +8,18 @@ import dev.gatun.solver.diagnosis.evidence.Script.Command;
 import dev.gatun.solver.diagnosis.evidence.Script.Command.Trait;
 import dev.gatun.solver.diagnosis.faults.Findings;
 import dev.gatun.solver.diagnosis.fix.Fix;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** Where a script shows all of a node's ranks one GPU. */
 public final class ScriptGpus {
+    private static final List<String> LISTS =
+            List.of("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES");
+
     private ScriptGpus() {}
 
     public static void check(Script script, Findings found) {
         long gpus = script.asked().gpusPerNode().orElse(1L);
-        for (Command command : script.work()) {
+        for (Command command : script.workWith(LISTS)) {
             Resources step = command.step();
             long ranks = Torchrun.of(command)
                     .flatMap(Torchrun::processes)
@@ -30,8 +33,8 @@ public final class ScriptGpus {
                     || step.has("gpus-per-task", "gpu-bind", "ntasks-per-gpu")) {
                 continue;
             }
-            Stream.of("CUDA", "ROCR", "HIP")
-                    .flatMap(make -> script.setting(make + "_VISIBLE_DEVICES", command).stream())
+            LISTS.stream()
+                    .flatMap(name -> script.setting(name, command).stream())
                     .filter(setting -> setting.value().matches("\\d+"))
                     .forEach(setting -> found.addAt(
                             WARNING,

@@ -22,6 +22,7 @@ public final class ScriptThreads {
     private ScriptThreads() {}
 
     public static void check(Script script, Findings found) {
+        boolean launches = !script.launches().isEmpty();
         for (Command command : script.work()) {
             Optional<Setting> setting = script.setting(THREADS, command);
             if (setting.isEmpty()) {
@@ -31,7 +32,7 @@ public final class ScriptThreads {
             Resources step = command.launcher().isPresent() ? command.step() : script.asked();
             // Cores may then have several hardware threads each.
             long slack = step.text("hint").equals("multithread") || step.has("threads-per-core") ? 2 : 1;
-            cores(script, command, step)
+            cores(script, command, step, launches)
                     .filter(cores -> threads > cores * slack)
                     .ifPresent(cores -> found.addAt(
                             WARNING,
@@ -54,7 +55,7 @@ public final class ScriptThreads {
     }
 
     /** Those that each of the command's processes has. */
-    private static Optional<Long> cores(Script script, Command command, Resources step) {
+    private static Optional<Long> cores(Script script, Command command, Resources step, boolean launches) {
         Resources asked = script.asked();
         if (!script.isForSlurm()) {
             return asked.count("cpus-per-node")
@@ -69,7 +70,7 @@ public final class ScriptThreads {
         boolean whole =
                 asked.has("exclusive", "cpus-per-gpu", "mincpus") || step.has("cpu-bind", "cpus-per-gpu", "map-by");
         if (command.launcher().isEmpty()) {
-            return whole || !script.launches().isEmpty() || asked.nodes().orElse(1L) > 1
+            return whole || launches || asked.nodes().orElse(1L) > 1
                     ? Optional.empty()
                     : asked.cpusPerTask()
                             .or(() -> asked.has("cpus-per-task")
