@@ -117,15 +117,14 @@ public final class Diagnosis {
     }
 
     List<Found> separately() {
-        List<Log.Sighting> sightings = job.log().stream()
-                .flatMap(log -> log.sightings().stream())
-                .filter(job::heeds)
-                .toList();
+        List<Log.Sighting> sightings = job.log()
+                .map(log -> log.sightings().stream().filter(job::heeds).toList())
+                .orElse(List.of());
         Map<IndexedFault, Log.Sighting> firsts = new HashMap<>();
         sightings.forEach(one -> firsts.putIfAbsent(Faults.entry(one.symptom()), one));
         List<Found> all = new ArrayList<>();
         for (IndexedFault entry : Faults.INDEX) {
-            if (!mayFind(entry)) {
+            if (!mayFind(entry) || check(entry).isEmpty()) {
                 continue;
             }
             Optional<Log.Sighting> first = Optional.ofNullable(firsts.get(entry));
@@ -174,6 +173,9 @@ public final class Diagnosis {
     /** {@code completed} may add what only the source knows. */
     public Verdict verdict(Set<String> ignored, BiFunction<Found, Finding, Finding> completed) {
         List<Found> all = separately();
+        if (all.isEmpty()) {
+            return new Verdict(List.of(), Optional.empty(), Gaps.of(job), Lead.of(job, all));
+        }
         Predicate<Found> isIgnored = found -> ignored.contains(found.fault().id());
         // What is ignored must not shape the others' fixes.
         List<Found> heeded = Fixes.combined(

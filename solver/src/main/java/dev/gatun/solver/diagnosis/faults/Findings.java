@@ -94,12 +94,18 @@ public final class Findings {
 
     /** Whether another fault is found at all. */
     public boolean has(Class<? extends Fault> other) {
-        return !diagnosis.check(other).ranksByCase.isEmpty();
+        return !diagnosis.check(other).isEmpty();
+    }
+
+    boolean isEmpty() {
+        return ranksByCase.isEmpty();
     }
 
     /** Whether another fault is found on this rank, and may make this one beside the point. */
     public boolean has(Class<? extends Fault> other, RankFacts rank) {
-        return diagnosis.check(other).ranksByCase.values().stream().anyMatch(ranks -> ranks.containsKey(rank.rank()));
+        return has(other)
+                && diagnosis.check(other).ranksByCase.values().stream()
+                        .anyMatch(ranks -> ranks.containsKey(rank.rank()));
     }
 
     /** They take long for a large job, so all faults share them. */

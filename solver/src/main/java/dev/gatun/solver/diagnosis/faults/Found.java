@@ -43,8 +43,13 @@ public record Found(
     }
 
     /** Gravest first, and then by the time that they cost. */
-    static final Comparator<Found> ORDER = Comparator.comparing(Found::severity)
-            .thenComparingDouble(found -> -found.loss.map(Loss::share).orElse(0.0));
+    static final Comparator<Found> ORDER = (one, other) -> one.severity != other.severity
+            ? one.severity.compareTo(other.severity)
+            : Double.compare(other.share(), one.share());
+
+    private double share() {
+        return loss.map(Loss::share).orElse(0.0);
+    }
 
     /** Of the errors and warnings, the first of each fault. */
     public static List<Found> firstOfEach(List<Found> all) {

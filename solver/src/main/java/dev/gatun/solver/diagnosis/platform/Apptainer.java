@@ -2,6 +2,7 @@ package dev.gatun.solver.diagnosis.platform;
 
 import dev.gatun.mpi.Launch;
 import dev.gatun.solver.diagnosis.fix.Want;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,13 +49,15 @@ public final class Apptainer extends Platform {
     @Override
     public void passOn(Map<String, String> options, Map<String, String> environment) {
         Map<String, String> before = Map.copyOf(environment);
-        if (CLEANING.stream().anyMatch(options::containsKey)) {
+        if (!Collections.disjoint(CLEANING, options.keySet())) {
             environment.clear();
         }
         for (String prefix : PREFIXES) {
-            before.keySet().stream()
-                    .filter(name -> name.startsWith(prefix))
-                    .forEach(name -> environment.put(name.substring(prefix.length()), before.get(name)));
+            before.forEach((name, value) -> {
+                if (name.startsWith(prefix)) {
+                    environment.put(name.substring(prefix.length()), value);
+                }
+            });
         }
     }
 

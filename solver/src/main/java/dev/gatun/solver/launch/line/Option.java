@@ -14,7 +14,7 @@ public record Option(String name, List<String> values, List<String> words) {
     static final String ASSIGNMENT = "=";
 
     public String value() {
-        return String.join(" ", values);
+        return values.size() == 1 ? values.getFirst() : String.join(" ", values);
     }
 
     /** A list of binds has several. */

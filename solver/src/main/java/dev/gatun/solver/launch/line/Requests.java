@@ -46,41 +46,55 @@ public final class Requests {
             Map<String, String> allocation,
             Launch.Launcher family) {
         List<Stage> stages = line.stages();
-        List<Stage> launchers = stages.stream().filter(Stage::isLauncher).toList();
         List<Stage> perRank = line.perRank();
         Optional<Stage> container = line.container();
+        Map<String, String> ofContainer = container.map(Stage::optionsByName).orElse(Map.of());
         Map<String, String> own = line.launcher().map(Stage::optionsByName).orElse(Map.of());
         Map<String, String> options = inJob(own, allocation);
-        Map<String, String> variables = variables(stages, exported);
+
+        Map<String, String> variables = new TreeMap<>(exported);
+        Map<String, String> sources = sources(container.isPresent() ? exported.keySet() : Set.of(), assigned);
+        List<Stage> launchers = new ArrayList<>();
+        List<String> commands = new ArrayList<>();
+        for (Stage stage : stages) {
+            passOn(stage, variables, sources);
+            commands.add(stage.command());
+            if (stage.isLauncher()) {
+                launchers.add(stage);
+            }
+        }
+        line.program()
+                .workers()
+                .ifPresent(workers -> commands.add(workers.launcher().command()));
+        List<String> wrappers = new ArrayList<>();
+        for (Stage stage : perRank) {
+            if (stage.kind() == Stage.Kind.WRAPPER && stage.isKnown()) {
+                wrappers.add(stage.command());
+            }
+        }
+
         List<String> unread = new ArrayList<>(variables.keySet());
-        unread.removeIf(name -> !Layers.isTunedBy(name) || ShellWord.isKnown(variables.getOrDefault(name, "")));
+        unread.removeIf(name -> ShellWord.isKnown(variables.getOrDefault(name, "")) || !Layers.isTunedBy(name));
         unread.addAll(line.unreadSettings());
         variables.values().removeIf(value -> !ShellWord.isKnown(value));
         return new Request(
                 variables,
-                sources(stages, container.isPresent() ? exported.keySet() : Set.of(), assigned),
+                sources,
                 unread,
                 family,
-                Stream.concat(
-                                stages.stream().map(Stage::command),
-                                line.program().workers().stream()
-                                        .map(workers -> workers.launcher().command()))
-                        .toList(),
+                commands,
                 options,
-                container.map(stage -> new Request.Container(stage.optionsByName(), perRank.contains(stage))),
-                perRank.stream()
-                        .filter(stage -> stage.kind() == Stage.Kind.WRAPPER && stage.isKnown())
-                        .map(Stage::command)
-                        .toList(),
+                container.map(stage -> new Request.Container(ofContainer, perRank.contains(stage))),
+                wrappers,
                 launchers.size() > 1 ? nesting(launchers.getFirst(), allocation, exported) : Optional.empty(),
                 size(own, options),
-                gpus(options, container.map(Stage::optionsByName).orElse(Map.of()), variables));
+                gpus(options, ofContainer, variables));
     }
 
     private static Map<String, String> inJob(Map<String, String> own, Map<String, String> allocation) {
         Map<String, String> options = new LinkedHashMap<>(allocation);
         // A step that gives its own size is not as large as the job.
-        if (Stream.of("n", "ntasks", "nodes").anyMatch(own::containsKey)) {
+        if (own.containsKey("n") || own.containsKey("ntasks") || own.containsKey("nodes")) {
             options.remove("ntasks");
         }
         options.putAll(own);
@@ -135,31 +149,32 @@ public final class Requests {
                 : Optional.empty();
     }
 
-    private static Map<String, String> sources(List<Stage> stages, Set<String> forContainer, Set<String> assigned) {
+    private static Map<String, String> sources(Set<String> forContainer, Set<String> assigned) {
         Map<String, String> sources = new HashMap<>();
         assigned.forEach(name -> sources.put(name, ""));
         for (String prefix : Apptainer.PREFIXES) {
-            forContainer.stream()
-                    .filter(name -> name.startsWith(prefix))
-                    .forEach(name -> sources.put(name.substring(prefix.length()), name));
+            for (String name : forContainer) {
+                if (name.startsWith(prefix)) {
+                    sources.put(name.substring(prefix.length()), name);
+                }
+            }
         }
-        LineVariables.of(stages).keySet().forEach(name -> sources.put(name, ""));
         return sources;
     }
 
-    /** What reaches the program, as each stage passes it on. */
-    private static Map<String, String> variables(List<Stage> stages, Map<String, String> exported) {
-        Map<String, String> variables = new TreeMap<>(exported);
-        for (Stage stage : stages) {
-            stage.platforms().forEach(platform -> platform.passOn(stage.optionsByName(), variables));
-            if (stage.kind() == Stage.Kind.ENV) {
-                stage.options().stream()
-                        .filter(option -> option.name().equals("unset"))
-                        .forEach(option -> variables.remove(option.value()));
-                variables.keySet().removeIf(_ -> stage.optionsByName().containsKey("ignore-environment"));
-            }
-            variables.putAll(LineVariables.of(List.of(stage)));
+    /** Changes the variables that reach this stage into those that leave it. */
+    private static void passOn(Stage stage, Map<String, String> variables, Map<String, String> sources) {
+        Map<String, String> options = stage.optionsByName();
+        stage.platforms().forEach(platform -> platform.passOn(options, variables));
+        if (stage.kind() == Stage.Kind.ENV) {
+            stage.options().stream()
+                    .filter(option -> option.name().equals("unset"))
+                    .forEach(option -> variables.remove(option.value()));
+            variables.keySet().removeIf(_ -> options.containsKey("ignore-environment"));
         }
-        return variables;
+        LineVariables.of(List.of(stage)).forEach((name, value) -> {
+            variables.put(name, value);
+            sources.put(name, "");
+        });
     }
 }

@@ -24,6 +24,7 @@ final class WordReader {
     private final ShellText read;
     private final String text;
     private final Consumer<WordReader> commands;
+    private final Matcher assignment;
     private int limit;
     private int nesting;
     int at;
@@ -33,6 +34,7 @@ final class WordReader {
         this.read = read;
         this.commands = commands;
         text = read.text;
+        assignment = ASSIGNMENT.matcher(text);
         limit = text.length();
     }
 
@@ -122,8 +124,7 @@ final class WordReader {
 
     ShellWord word() {
         int start = at;
-        Matcher assignment = ahead(ASSIGNMENT);
-        int value = assignment.lookingAt() ? assignment.end() : -1;
+        int value = assignment.region(at, limit).lookingAt() ? assignment.end() : -1;
         List<Part> parts = new ArrayList<>();
         boolean quoted = false;
         while (more()) {

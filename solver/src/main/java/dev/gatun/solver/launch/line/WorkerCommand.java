@@ -23,10 +23,12 @@ public record WorkerCommand(WorkerLauncher launcher, Stage stage, List<String> s
     private static final String UNREAD = "$";
 
     public static Optional<WorkerCommand> of(List<String> words) {
-        return Platforms.WORKERS.stream()
-                .filter(launcher -> launcher.headOf(words) > 0)
-                .findFirst()
-                .map(launcher -> read(launcher, words));
+        for (WorkerLauncher launcher : Platforms.WORKERS) {
+            if (launcher.headOf(words) > 0) {
+                return Optional.of(read(launcher, words));
+            }
+        }
+        return Optional.empty();
     }
 
     private static WorkerCommand read(WorkerLauncher launcher, List<String> words) {

@@ -60,8 +60,10 @@ public final class MpiNotCudaAware extends Fault {
                     && claim.isEmpty()
                     && !(rank.cuda().wasAsked() && rank.mpi().isPresent())) {
                 SWITCHES.stream()
+                        .filter(name -> rank.variable(name)
+                                .filter(value -> value.matches("0|false"))
+                                .isPresent())
                         .filter(name -> name.equals(OPEN_MPI) ? MpiLayer.mayBeOpenMpi(job) : MpiLayer.mayBeMpich(job))
-                        .filter(name -> rank.variable(name).orElse("").matches("0|false"))
                         .findFirst()
                         .ifPresent(name -> found.add(
                                 ERROR,

@@ -22,7 +22,7 @@ public final class ScriptRendezvous {
             Optional<Torchrun> torchrun = Torchrun.of(command);
             if (torchrun.isPresent()) {
                 ofTorchrun(script, command, torchrun.get(), nodes, found);
-            } else if (command.launcher().isPresent() && !Steps.hasWrapper(command)) {
+            } else if (command.launcher().isPresent() && isTold(script, command) && !Steps.hasWrapper(command)) {
                 if (nodes > 1) {
                     script.setting("MASTER_ADDR", command)
                             .filter(address -> isLocal(address.value()))
@@ -45,6 +45,11 @@ public final class ScriptRendezvous {
                 }
             }
         }
+    }
+
+    private static boolean isTold(Script script, Command command) {
+        return script.setting("MASTER_ADDR", command).isPresent()
+                || script.setting("WORLD_SIZE", command).isPresent();
     }
 
     private static void ofTorchrun(Script script, Command command, Torchrun torchrun, long nodes, Findings found) {
