@@ -1,6 +1,7 @@
 package dev.gatun.solver.diagnosis.evidence;
 
 import dev.gatun.mpi.Launch;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,8 @@ public record Request(
         Optional<Nesting> nesting,
         Size size,
         Gpus gpus) {
+    private static final List<String> COUNTS = List.of("n", "ntasks", "nodes", "ppn", "ntasks-per-node");
+
     /** {@code perRank} is whether each rank starts one of its own. */
     public record Container(Map<String, String> options, boolean perRank) {}
 
@@ -49,6 +52,18 @@ public record Request(
         NONE,
         OF_UNKNOWN_MAKE,
         NVIDIA
+    }
+
+    /** Equal for requests that get one verdict: of the counts of tasks and nodes, the rules ask only whether they are over 1. */
+    public Request likeness() {
+        Map<String, String> others = new HashMap<>(options);
+        COUNTS.forEach(others::remove);
+        Size rough = new Size(
+                size.tasks().map(count -> Math.min(count, 2)),
+                size.nodes().map(count -> Math.min(count, 2)),
+                Optional.of(Math.min(size.leastOnNode(), 2)));
+        return new Request(
+                variables, sources, unread, launcher, commands, others, container, wrappers, nesting, rough, gpus);
     }
 
     public Request with(Map<String, String> otherVariables) {

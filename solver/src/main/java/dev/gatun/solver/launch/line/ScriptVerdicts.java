@@ -7,10 +7,8 @@ import dev.gatun.solver.diagnosis.faults.Diagnosis;
 import dev.gatun.solver.diagnosis.report.Finding;
 import dev.gatun.solver.diagnosis.report.Verdict;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -34,10 +32,12 @@ public final class ScriptVerdicts {
                             (found, finding) -> finding.quoting(found.line().map(line -> quote(name, line)))));
         }
         Set<Finding> said = new HashSet<>();
-        Map<Request, Verdict> judged = new HashMap<>();
+        Set<Request> judged = new HashSet<>();
         for (JobScript.Step step : steps) {
-            Verdict verdict = judged.computeIfAbsent(
-                    step.request(), request -> new Diagnosis(Evidence.NONE.with(request)).verdict(ignored));
+            if (!judged.add(step.request().likeness())) {
+                continue;
+            }
+            Verdict verdict = new Diagnosis(Evidence.NONE.with(step.request())).verdict(ignored);
             verdicts.add(new Verdict(
                     verdict.findings().stream()
                             .filter(said::add)

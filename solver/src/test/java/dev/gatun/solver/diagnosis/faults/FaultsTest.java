@@ -4,14 +4,19 @@ import static dev.gatun.solver.diagnosis.evidence.Severity.NOTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gatun.solver.diagnosis.evidence.Evidence;
+import dev.gatun.solver.diagnosis.evidence.Request;
 import dev.gatun.solver.diagnosis.evidence.Symptom;
+import dev.gatun.solver.diagnosis.report.Verdict;
 import dev.gatun.solver.launch.log.LogReader;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +58,60 @@ class FaultsTest {
                         .hasToString(fault.symptoms().toString());
             }
         }
+    }
+
+    /** explain judges only the first of a script's launch lines that are alike. */
+    @Test
+    void requestsThatAreAlikeGetOneVerdict() {
+        List<Optional<Integer>> counts =
+                Stream.of(null, 1, 2, 3, 64).map(Optional::ofNullable).toList();
+        Map<Request, Verdict> first = new HashMap<>();
+        int compared = 0;
+        for (Request example : Example.ALL.stream()
+                .flatMap(one -> one.job().evidence().request().stream())
+                .distinct()
+                .toList()) {
+            for (int mix = 0; mix < 125; mix++) {
+                Request request = sized(
+                        example, new Request.Size(counts.get(mix % 5), counts.get(mix / 5 % 5), counts.get(mix / 25)));
+                Verdict verdict = new Diagnosis(Evidence.NONE.with(request)).verdict(Set.of());
+                Verdict earlier = first.putIfAbsent(request.likeness(), verdict);
+                if (earlier != null) {
+                    assertThat(verdict).as("%s", request).isEqualTo(earlier);
+                    compared += verdict.findings().size();
+                }
+            }
+        }
+        assertThat(compared).isGreaterThan(1000);
+    }
+
+    private static Request sized(Request request, Request.Size size) {
+        Map<String, String> options = new HashMap<>(request.options());
+        Map.of(
+                        "n",
+                        size.tasks(),
+                        "ntasks",
+                        size.tasks(),
+                        "nodes",
+                        size.nodes(),
+                        "ppn",
+                        size.tasksPerNode(),
+                        "ntasks-per-node",
+                        size.tasksPerNode())
+                .forEach((name, count) -> options.compute(
+                        name, (_, _) -> count.map(String::valueOf).orElse(null)));
+        return new Request(
+                request.variables(),
+                request.sources(),
+                request.unread(),
+                request.launcher(),
+                request.commands(),
+                options,
+                request.container(),
+                request.wrappers(),
+                request.nesting(),
+                size,
+                request.gpus());
     }
 
     @Test

@@ -56,6 +56,7 @@ class ScriptVerdictsTest {
         ~#SBATCH -n 4 -c 2~export OMP_NUM_THREADS=8~unset OMP_NUM_THREADS~srun ./a          !
         ~#SBATCH -n 4 -c 2~export OMP_NUM_THREADS=8~./mesh~OMP_NUM_THREADS=2 srun ./a       !
         ~#SBATCH -N2 --ntasks-per-node=4~srun $OPTIONS ./app~mpirun -n 1 ./a : -n 7 ./b     !
+        ~#SBATCH -N2 -n8~export UCX_TLS=self,sm~srun -N1 -n4 ./a~srun -N2 -n4 ./a~srun -N2 -n8 ./a ! no-transport:6
         ~#SBATCH -N1~viewer -l srun -np 28                                                  !
         ~#SBATCH -p standard-g -G8~module load cuda~srun singularity exec a.sif app         !
         ~#SBATCH --gres=gpu:a100:1~CHIP_ID=1~srun singularity exec a.sif app                ! gpu-not-visible:5

@@ -47,8 +47,7 @@ public final class DirectiveIgnored extends ScriptFault {
                     found.addAt(
                             WARNING,
                             directive.line(),
-                            prefix
-                                    + " lines count only before the script's first command, so this one and any below it do nothing",
+                            prefix + " lines count only before the script's first command, so this one does nothing",
                             edit("move them above the first command or assignment"));
                 case INDENTED ->
                     found.addAt(
