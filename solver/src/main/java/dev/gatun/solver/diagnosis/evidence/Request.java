@@ -30,7 +30,9 @@ public record Request(
         Optional<Nesting> nesting,
         Size size,
         Gpus gpus) {
-    private static final List<String> COUNTS = List.of("n", "ntasks", "nodes", "ppn", "ntasks-per-node");
+    /** What the lines of a sweep differ in. No rule for a request alone reads these options. */
+    public static final List<String> SWEPT = List.of(
+            "n", "ntasks", "nodes", "ppn", "ntasks-per-node", "job-name", "input", "output", "error", "chdir", "wdir");
 
     /** {@code perRank} is whether each rank starts one of its own. */
     public record Container(Map<String, String> options, boolean perRank) {}
@@ -57,7 +59,7 @@ public record Request(
     /** Equal for requests that get one verdict: of the counts of tasks and nodes, the rules ask only whether they are over 1. */
     public Request likeness() {
         Map<String, String> others = new HashMap<>(options);
-        COUNTS.forEach(others::remove);
+        SWEPT.forEach(others::remove);
         Size rough = new Size(
                 size.tasks().map(count -> Math.min(count, 2)),
                 size.nodes().map(count -> Math.min(count, 2)),

@@ -87,6 +87,7 @@ class FaultsTest {
 
     private static Request sized(Request request, Request.Size size) {
         Map<String, String> options = new HashMap<>(request.options());
+        Request.SWEPT.forEach(name -> options.put(name, "case" + size.hashCode()));
         Map.of(
                         "n",
                         size.tasks(),
