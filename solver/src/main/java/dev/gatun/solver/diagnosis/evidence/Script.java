@@ -101,6 +101,8 @@ public record Script(
     }
 
     /**
+     * The launcher of a command.
+     *
      * @param own its options
      * @param open whether it may have others, or starts several programs
      * @param step what it is known to get, with the job's options
