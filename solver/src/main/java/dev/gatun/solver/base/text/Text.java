@@ -82,7 +82,7 @@ public final class Text {
         StringJoiner text = new StringJoiner(",");
         int first = 0;
         for (int last = 0; last < sorted.length; last++) {
-            if (last + 1 == sorted.length || sorted[last + 1] != sorted[last] + 1) {
+            if (last + 1 == sorted.length || sorted[last + 1] > sorted[last] + 1) {
                 text.add(first == last ? "" + sorted[first] : sorted[first] + "-" + sorted[last]);
                 first = last + 1;
             }

@@ -50,6 +50,9 @@ public record Request(
         }
     }
 
+    /** Only a key: its request's size is not the true one. */
+    public record Likeness(Request rough) {}
+
     public enum Gpus {
         NONE,
         OF_UNKNOWN_MAKE,
@@ -57,15 +60,15 @@ public record Request(
     }
 
     /** Equal for requests that get one verdict: of the counts of tasks and nodes, the rules ask only whether they are over 1. */
-    public Request likeness() {
+    public Likeness likeness() {
         Map<String, String> others = new HashMap<>(options);
         SWEPT.forEach(others::remove);
         Size rough = new Size(
                 size.tasks().map(count -> Math.min(count, 2)),
                 size.nodes().map(count -> Math.min(count, 2)),
                 Optional.of(Math.min(size.leastOnNode(), 2)));
-        return new Request(
-                variables, sources, unread, launcher, commands, others, container, wrappers, nesting, rough, gpus);
+        return new Likeness(new Request(
+                variables, sources, unread, launcher, commands, others, container, wrappers, nesting, rough, gpus));
     }
 
     public Request with(Map<String, String> otherVariables) {

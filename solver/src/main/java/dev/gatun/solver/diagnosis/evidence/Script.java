@@ -38,7 +38,7 @@ public record Script(
 
     /** To hide what may be private takes parsing, and few lines are ever quoted. */
     public record Line(int number, Supplier<String> text) {
-        private static final int MOST_NAMED = 8;
+        private static final int MOST_RANGES = 8;
 
         public Line(int number, String shown) {
             this(number, () -> shown);
@@ -46,9 +46,10 @@ public record Script(
 
         /** As in "lines 3-5,9", with only the first few of many. */
         public static String named(List<Integer> numbers) {
+            List<String> ranges = List.of(Text.ranges(numbers).split(",", -1));
             return (numbers.size() == 1 ? "line " : "lines ")
-                    + Text.ranges(numbers.subList(0, Math.min(numbers.size(), MOST_NAMED)))
-                    + (numbers.size() > MOST_NAMED ? " and " + (numbers.size() - MOST_NAMED) + " more" : "");
+                    + String.join(",", ranges.subList(0, Math.min(ranges.size(), MOST_RANGES)))
+                    + (ranges.size() > MOST_RANGES ? " and more" : "");
         }
 
         /** Its text without what may be private, or "". */

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,13 +30,15 @@ public final class Findings {
         }
     }
 
+    private record Mistake(Script.Line line, String evidence) {}
+
     private static final Pattern FIGURE = Pattern.compile("\\b\\d+\\b");
 
     private final Diagnosis diagnosis;
     private final Map<Case, Map<Integer, RankFacts>> ranksByCase = new LinkedHashMap<>();
 
-    private final Map<Case, Case> firstByWording = new HashMap<>();
-    private final Map<Case, Map<Integer, Script.Line>> lines = new HashMap<>();
+    /** By the numbers of their lines. */
+    private final Map<Case, SortedMap<Integer, Mistake>> mistakes = new HashMap<>();
 
     Findings(Diagnosis diagnosis) {
         this.diagnosis = diagnosis;
@@ -66,13 +69,11 @@ public final class Findings {
                 Cause.all(causes).fix());
     }
 
-    /** Of a line of the script. Later lines with the same mistake, whatever its figures, are only named. */
+    /** Of a line of the script. Of the lines that get this fix and these words, whatever their figures, the first speaks for all. */
     public void addAt(Severity severity, Script.Line line, String evidence, Fix fix) {
-        Case first = firstByWording.computeIfAbsent(
-                new Case(severity, FIGURE.matcher(evidence).replaceAll(""), fix),
-                _ -> new Case(severity, evidence, fix));
-        ranksByCase.putIfAbsent(first, new TreeMap<>());
-        lines.computeIfAbsent(first, _ -> new LinkedHashMap<>()).putIfAbsent(line.number(), line);
+        Case alike = new Case(severity, FIGURE.matcher(evidence).replaceAll(""), fix);
+        ranksByCase.putIfAbsent(alike, new TreeMap<>());
+        mistakes.computeIfAbsent(alike, _ -> new TreeMap<>()).putIfAbsent(line.number(), new Mistake(line, evidence));
     }
 
     /** Of these nodes themselves. After such an error, the search guesses at no other fault. */
@@ -119,12 +120,11 @@ public final class Findings {
         ranksByCase.forEach((alike, pooled) -> {
             List<RankFacts> seen =
                     pooled.values().stream().filter(RankFacts::wasSeen).toList();
-            Map<Integer, Script.Line> own = lines.getOrDefault(alike, Map.of());
-            List<Integer> others = own.keySet().stream().skip(1).sorted().toList();
+            Optional<SortedMap<Integer, Mistake>> lines = Optional.ofNullable(mistakes.get(alike));
             all.add(new Found(
                     entry.fault(),
                     Collections.min(List.of(alike.severity(), least)),
-                    alike.evidence() + (others.isEmpty() ? "" : " (likewise " + Script.Line.named(others) + ")"),
+                    lines.map(Findings::evidence).orElse(alike.evidence()),
                     alike.fix(),
                     Stream.concat(alike.ranks().stream(), seen.stream().map(RankFacts::rank))
                             .toList(),
@@ -134,8 +134,14 @@ public final class Findings {
                     sighting,
                     false,
                     alike.loss(),
-                    own.values().stream().findFirst()));
+                    lines.map(own -> own.firstEntry().getValue().line())));
         });
         return all;
+    }
+
+    private static String evidence(SortedMap<Integer, Mistake> lines) {
+        List<Integer> others = List.copyOf(lines.keySet()).subList(1, lines.size());
+        return lines.firstEntry().getValue().evidence()
+                + (others.isEmpty() ? "" : " (likewise " + Script.Line.named(others) + ")");
     }
 }

@@ -191,11 +191,11 @@ public final class LineParser {
                 : 0;
         role = script > 0 ? roles.apply(rest.get(script)) : role;
         List<String> from = rest.subList(script, rest.size());
-        int starter = find(from, Syntax::startsRanks).orElse(0);
+        OptionalInt starter = find(from, Syntax::startsRanks);
         boolean followed =
                 find(from, later -> roles.apply(later) == Role.MPI_PROGRAM).isPresent()
-                        || starter == 1
-                        || (starter > 1 && stages.stream().noneMatch(Stage::isLauncher));
+                        || (starter.isPresent()
+                                && (starter.getAsInt() == 1 || stages.stream().noneMatch(Stage::isLauncher)));
         boolean wraps = (role == Role.WRAPPER && from.size() > 1) || (role == Role.STARTER && followed);
         OptionalInt next = wraps ? commandAfterWrapper(from, isAllocator(word)) : OptionalInt.empty();
         if (next.isEmpty() && (wraps || (followed && role != Role.MPI_PROGRAM))) {

@@ -53,7 +53,7 @@ public final class Requests {
         Map<String, String> options = inJob(own, allocation);
 
         Map<String, String> variables = new TreeMap<>(exported);
-        Map<String, String> sources = sources(container.isPresent() ? exported.keySet() : Set.of(), assigned);
+        Map<String, String> sources = sourcesBeforeLine(container.isPresent() ? exported.keySet() : Set.of(), assigned);
         List<Stage> launchers = new ArrayList<>();
         List<String> commands = new ArrayList<>();
         for (Stage stage : stages) {
@@ -149,7 +149,7 @@ public final class Requests {
                 : Optional.empty();
     }
 
-    private static Map<String, String> sources(Set<String> forContainer, Set<String> assigned) {
+    private static Map<String, String> sourcesBeforeLine(Set<String> forContainer, Set<String> assigned) {
         Map<String, String> sources = new HashMap<>();
         assigned.forEach(name -> sources.put(name, ""));
         for (String prefix : Apptainer.PREFIXES) {
@@ -162,7 +162,7 @@ public final class Requests {
         return sources;
     }
 
-    /** Changes the variables that reach this stage into those that leave it. */
+    /** Changes the variables that reach this stage into those that leave it, and notes in {@code sources} those that it sets. */
     private static void passOn(Stage stage, Map<String, String> variables, Map<String, String> sources) {
         Map<String, String> options = stage.optionsByName();
         stage.platforms().forEach(platform -> platform.passOn(options, variables));

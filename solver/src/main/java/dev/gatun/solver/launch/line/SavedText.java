@@ -81,7 +81,8 @@ final class SavedText {
             first.put(Kind.BYTE_ORDER_MARK, 1);
         }
         List<String> lines = typed.substring(marked ? 1 : 0).lines().toList();
-        if (!typed.equals(normalised) || typed.getBytes(UTF_8).length > typed.length()) {
+        boolean isAscii = typed.getBytes(UTF_8).length == typed.length();
+        if (!isAscii || !typed.equals(normalised)) {
             InCode.find(lines, prose, first);
         }
         List<Flaw> flaws = new ArrayList<>();

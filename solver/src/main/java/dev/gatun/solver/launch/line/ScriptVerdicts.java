@@ -32,7 +32,7 @@ public final class ScriptVerdicts {
                             (found, finding) -> finding.quoting(found.line().map(line -> quote(name, line)))));
         }
         Set<Finding> said = new HashSet<>();
-        Set<Request> judged = new HashSet<>();
+        Set<Request.Likeness> judged = new HashSet<>();
         for (JobScript.Step step : steps) {
             if (!judged.add(step.request().likeness())) {
                 continue;

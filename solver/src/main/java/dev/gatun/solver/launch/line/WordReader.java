@@ -15,8 +15,7 @@ final class WordReader {
     /** A command's own path will do as its name. */
     private static final Pattern LOCATED = Pattern.compile("(?:\\$\\(|`)(?:which|command -v) +([\\w.-]++)[)`]");
 
-    /** A sum or a prompt that is given such text runs it. */
-    private static final Pattern HIDDEN_COMMAND = Pattern.compile("\\$\\((?!NF)");
+    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\((?!NF)");
 
     private static final String ENDS_WORD = " \t\n;&|()<>";
     private static final int MAX_NESTING = 40;
@@ -147,9 +146,10 @@ final class WordReader {
         return word;
     }
 
+    /** A sum or a prompt that is given such text runs it. */
     private static boolean hidesCommand(String text) {
         return text.contains("`")
-                || (text.contains("$(") && HIDDEN_COMMAND.matcher(text).find());
+                || (text.contains("$(") && SUBSTITUTION.matcher(text).find());
     }
 
     private Part part(boolean quoted) {

@@ -125,17 +125,17 @@ public final class ExplainCommand implements Subcommand {
     @Override
     public ExitCode run(Launch launch) {
         return Job.runOnce(launch, console -> {
-            List<IndexedIssue> issues = KnownIssues.own(issueFiles);
+            List<IndexedIssue> ownIssues = KnownIssues.own(issueFiles);
             if (finding.isPresent()) {
-                console.result(FindingPage.of(finding.get(), KnownIssues.withShipped(issues)));
+                console.result(FindingPage.of(finding.get(), KnownIssues.withShipped(ownIssues)));
                 return ExitCode.DONE;
             }
             ReportTarget target = report.target();
             target.checkWritable();
             if (job.isPresent()) {
-                explainJob(job.get(), issues);
+                explainJob(job.get(), ownIssues);
             } else {
-                files.forEach(file -> explain(List.of(file), issues, Evidence.NONE));
+                files.forEach(file -> explain(List.of(file), ownIssues, Evidence.NONE));
             }
             Verdict verdict = joined();
             Report found = Report.of(Evidence.NONE, Report.Halo.NONE, verdict);
@@ -170,7 +170,7 @@ public final class ExplainCommand implements Subcommand {
     }
 
     /** Any files that the user has named are that job's too. */
-    private void explainJob(String id, List<IndexedIssue> issues) {
+    private void explainJob(String id, List<IndexedIssue> ownIssues) {
         PastJob past = PastJob.of(id);
         past.accounting().ifPresent(state -> read.add(Row.of("job", id + ": " + state.describe())));
         Optional<JobScript.Step> last = past.script()
@@ -179,13 +179,13 @@ public final class ExplainCommand implements Subcommand {
         List<Path> all = new ArrayList<>(past.logs());
         files.stream().filter(file -> FileNames.areDistinct(file, past.logs())).forEach(all::add);
         requireKept(all);
-        explain(all, issues, last.map(step -> known.with(step.request())).orElse(known));
+        explain(all, ownIssues, last.map(step -> known.with(step.request())).orElse(known));
         verdicts.add(new Verdict(List.of(), Optional.empty(), past.lacking()));
     }
 
     /** The files are of one job, of which so much is {@code known} already. */
-    private void explain(List<Path> paths, List<IndexedIssue> issues, Evidence known) {
-        JobFiles own = new JobFiles(() -> KnownIssues.withShipped(issues), this::requireKept, this::readScript);
+    private void explain(List<Path> paths, List<IndexedIssue> ownIssues, Evidence known) {
+        JobFiles own = new JobFiles(() -> KnownIssues.withShipped(ownIssues), this::requireKept, this::readScript);
         own.read(paths);
         Optional<Log> log = own.log();
         if (log.isPresent()) {

@@ -18,6 +18,11 @@ import java.util.stream.Stream;
 public final class KnownIssues {
     private record Listing(List<KnownIssue> issues) {}
 
+    /** Read at their first use, which a script does not come to. */
+    private static final class Shipped {
+        static final List<IndexedIssue> ALL = ShippedIssues.all();
+    }
+
     static final String VARIABLE = "GATUN_KNOWN_ISSUES";
 
     private static final int MAX_BYTES = 16 << 20;
@@ -48,7 +53,7 @@ public final class KnownIssues {
     static List<IndexedIssue> withShipped(List<IndexedIssue> own) {
         Map<String, IndexedIssue> byId = new LinkedHashMap<>();
         own.forEach(issue -> byId.putIfAbsent(issue.id(), issue));
-        ShippedIssues.all().forEach(issue -> byId.putIfAbsent(issue.id(), issue));
+        Shipped.ALL.forEach(issue -> byId.putIfAbsent(issue.id(), issue));
         return List.copyOf(byId.values());
     }
 

@@ -65,7 +65,7 @@ class FaultsTest {
     void requestsThatAreAlikeGetOneVerdict() {
         List<Optional<Integer>> counts =
                 Stream.of(null, 1, 2, 3, 64).map(Optional::ofNullable).toList();
-        Map<Request, Verdict> first = new HashMap<>();
+        Map<Request.Likeness, Verdict> first = new HashMap<>();
         int compared = 0;
         for (Request example : Example.ALL.stream()
                 .flatMap(one -> one.job().evidence().request().stream())

@@ -77,8 +77,18 @@ class ScriptVerdictsTest {
                         .findings())
                 .extracting(finding -> finding.quote().orElseThrow() + " | " + finding.evidence())
                 .containsExactly(
-                        "job:5: srun -n 5 ./app | the line takes 5 tasks, but the job asks for 4, so it is refused or crowds its cores (likewise lines 6-13 and 3 more)",
+                        "job:5: srun -n 5 ./app | the line takes 5 tasks, but the job asks for 4, so it is refused or crowds its cores (likewise lines 6-16)",
                         "job:17: srun -N2 -n2 ./app | the line takes 2 nodes, but the job asks for 1, so it is refused or crowds its cores");
+    }
+
+    @Test
+    void aRepeatedMistakeQuotesItsFirstLineAndNamesOnlySoManyOthers() {
+        String text =
+                "#!/bin/bash\n#SBATCH -n4\nexport RANK=$SLURM_PROCID\n" + "\nsrun ./app $SLURM_PROCID\n".repeat(9);
+
+        assertThat(found(text)).isEqualTo("rank-expanded-early:3");
+        assertThat(verdicts(text).getFirst().findings().getFirst().evidence())
+                .endsWith("(likewise lines 5,7,9,11,13,15,17,19 and more)");
     }
 
     @Test

@@ -48,7 +48,7 @@ public final class DirectiveIgnored extends ScriptFault {
                             WARNING,
                             directive.line(),
                             prefix + " lines count only before the script's first command, so this one does nothing",
-                            edit("move them above the first command or assignment"));
+                            edit("move it, and any others, above the first command or assignment"));
                 case INDENTED ->
                     found.addAt(
                             WARNING, directive.line(), "an indented " + prefix + " line is only a comment", retyped);

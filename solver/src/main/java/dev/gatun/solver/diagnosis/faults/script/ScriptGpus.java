@@ -12,14 +12,14 @@ import java.util.List;
 
 /** Where a script shows all of a node's ranks one GPU. */
 public final class ScriptGpus {
-    private static final List<String> LISTS =
+    private static final List<String> VISIBLE_DEVICES =
             List.of("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES");
 
     private ScriptGpus() {}
 
     public static void check(Script script, Findings found) {
         long gpus = script.asked().gpusPerNode().orElse(1L);
-        for (Command command : script.workWith(LISTS)) {
+        for (Command command : script.workWith(VISIBLE_DEVICES)) {
             Resources step = command.step();
             long ranks = Torchrun.of(command)
                     .flatMap(Torchrun::processes)
@@ -33,7 +33,7 @@ public final class ScriptGpus {
                     || step.has("gpus-per-task", "gpu-bind", "ntasks-per-gpu")) {
                 continue;
             }
-            LISTS.stream()
+            VISIBLE_DEVICES.stream()
                     .flatMap(name -> script.setting(name, command).stream())
                     .filter(setting -> setting.value().matches("\\d+"))
                     .forEach(setting -> found.addAt(

@@ -22,7 +22,7 @@ public final class ScriptRendezvous {
             Optional<Torchrun> torchrun = Torchrun.of(command);
             if (torchrun.isPresent()) {
                 ofTorchrun(script, command, torchrun.get(), nodes, found);
-            } else if (command.launcher().isPresent() && isTold(script, command) && !Steps.hasWrapper(command)) {
+            } else if (command.launcher().isPresent() && getsVariables(script, command) && !Steps.hasWrapper(command)) {
                 if (nodes > 1) {
                     script.setting("MASTER_ADDR", command)
                             .filter(address -> isLocal(address.value()))
@@ -47,7 +47,7 @@ public final class ScriptRendezvous {
         }
     }
 
-    private static boolean isTold(Script script, Command command) {
+    private static boolean getsVariables(Script script, Command command) {
         return script.setting("MASTER_ADDR", command).isPresent()
                 || script.setting("WORLD_SIZE", command).isPresent();
     }

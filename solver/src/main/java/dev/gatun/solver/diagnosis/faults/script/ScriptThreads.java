@@ -22,32 +22,31 @@ public final class ScriptThreads {
     private ScriptThreads() {}
 
     public static void check(Script script, Findings found) {
-        boolean launches = !script.launches().isEmpty();
+        boolean hasLauncher = !script.launches().isEmpty();
         for (Command command : script.work()) {
-            Optional<Setting> setting = script.setting(THREADS, command);
-            if (setting.isEmpty()) {
+            Setting setting = script.setting(THREADS, command).orElse(null);
+            if (setting == null) {
                 continue;
             }
-            long threads = Steps.number(script, THREADS, command).orElse(1L);
+            long threads = Resources.number(setting.value()).orElse(1L);
             Resources step = command.launcher().isPresent() ? command.step() : script.asked();
             // Cores may then have several hardware threads each.
             long slack = step.text("hint").equals("multithread") || step.has("threads-per-core") ? 2 : 1;
-            cores(script, command, step, launches)
+            cores(script, command, step, hasLauncher)
                     .filter(cores -> threads > cores * slack)
                     .ifPresent(cores -> found.addAt(
                             WARNING,
-                            setting.get().line(),
+                            setting.line(),
                             "each task runs " + threads + " threads on " + Text.count(cores, "core"),
                             Fix.set(THREADS, Long.toString(cores))
                                     .noting("or ask for " + threads + " cores for each task")));
             long each = command.step().tasksPerNode().orElse(1L);
             if (each > 1
-                    && setting.filter(own -> own.from().contains("SLURM_CPUS_ON_NODE")
-                                    && own.line().shown().matches(".*=\"?\\$\\{?SLURM_CPUS_ON_NODE}?\"?"))
-                            .isPresent()) {
+                    && setting.from().contains("SLURM_CPUS_ON_NODE")
+                    && setting.line().shown().matches(".*=\"?\\$\\{?SLURM_CPUS_ON_NODE}?\"?")) {
                 found.addAt(
                         WARNING,
-                        setting.get().line(),
+                        setting.line(),
                         "each of a node's " + each + " tasks runs a thread for every core of the node",
                         Fix.manual("export " + THREADS + "=${SLURM_CPUS_PER_TASK:-1}", ""));
             }
@@ -55,7 +54,7 @@ public final class ScriptThreads {
     }
 
     /** Those that each of the command's processes has. */
-    private static Optional<Long> cores(Script script, Command command, Resources step, boolean launches) {
+    private static Optional<Long> cores(Script script, Command command, Resources step, boolean hasLauncher) {
         Resources asked = script.asked();
         if (!script.isForSlurm()) {
             return asked.count("cpus-per-node")
@@ -70,7 +69,7 @@ public final class ScriptThreads {
         boolean whole =
                 asked.has("exclusive", "cpus-per-gpu", "mincpus") || step.has("cpu-bind", "cpus-per-gpu", "map-by");
         if (command.launcher().isEmpty()) {
-            return whole || launches || asked.nodes().orElse(1L) > 1
+            return whole || hasLauncher || asked.nodes().orElse(1L) > 1
                     ? Optional.empty()
                     : asked.cpusPerTask()
                             .or(() -> asked.has("cpus-per-task")

@@ -16,12 +16,13 @@ record Torchrun(Resources options) {
     private static final Pattern FLAG = Pattern.compile("standalone|use-env|no-python|module|m|run-path");
 
     static Optional<Torchrun> of(Command command) {
-        int at = command.is(Trait.CHORE) ? 0 : command.indexOf(NAME) + 1;
-        if (at == 0) {
+        int start = command.is(Trait.CHORE) ? -1 : command.indexOf(NAME);
+        if (start < 0) {
             return Optional.empty();
         }
         List<String> words = command.words();
         Map<String, String> options = new HashMap<>();
+        int at = start + 1;
         while (at < words.size() && words.get(at).startsWith("-")) {
             String[] parts = words.get(at++).replaceFirst("^--?", "").split("=", 2);
             String name = parts[0].replace('_', '-');
