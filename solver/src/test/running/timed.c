@@ -23,6 +23,9 @@ __attribute__((noinline)) static double relax(int cells) {
   return sum;
 }
 
+// Of a step that takes a sixtieth of a second by the clock.
+static int is_first_half(void) { return (long)(MPI_Wtime() * 120) % 2 == 0; }
+
 int main(int count, char **words) {
   int me, size, level, steps = 0;
   char name[32];
@@ -42,7 +45,10 @@ int main(int count, char **words) {
 #pragma omp parallel for
       for (int part = 0; part < 16; part++) relax(3000);
     }
+    while (IS("steady") && is_first_half()) relax(2000);
     count_as(COMPUTE);
+    while (IS("steady") && !is_first_half())
+      for (int turn = 0; turn < 20; turn++) MPI_Sendrecv(out, 4096, MPI_CHAR, me, 0, in, 4096, MPI_CHAR, me, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     for (int turn = 0; mixes && turn < 2; turn++)
       MPI_Sendrecv(out, sizeof out, MPI_CHAR, me ^ 1, 0, in, sizeof in, MPI_CHAR, me ^ 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     count_as(COMMUNICATION);

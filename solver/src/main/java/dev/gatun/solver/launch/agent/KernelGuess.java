@@ -55,6 +55,11 @@ final class KernelGuess {
         return byTicks < 0.2 || run <= 0 ? byTicks : 1 - inProgram / run;
     }
 
+    /** Time in the program for which no sample will come. */
+    void noteUnsampled(double seconds) {
+        sampledSeconds += seconds;
+    }
+
     /** Each of a window's {@code running} samples stands for {@code period}, and those {@code asleep} share the {@code sleep}. */
     void note(List<Whereabouts> running, double period, List<Whereabouts> asleep, double sleep) {
         onDiskSeconds = 0.7 * onDiskSeconds

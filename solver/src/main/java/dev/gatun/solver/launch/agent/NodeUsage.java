@@ -16,7 +16,7 @@ final class NodeUsage {
     final NodeGpus gpus;
     private final Consumer<String> lost;
     private final Map<Integer, Usage> ended = new TreeMap<>();
-    private double polledAt;
+    private double pollAt;
     private double gpusAt;
     private long gpuUsers;
     private int stopTurn;
@@ -42,9 +42,9 @@ final class NodeUsage {
     /** Gives the seconds until it is next due. With {@code all}, every window is closed. */
     double sample(List<Rank> ranks, boolean all) {
         double interval = profile.window() / POLLS_A_WINDOW;
-        boolean polls = profile.now() - polledAt >= interval;
+        boolean polls = profile.now() >= pollAt;
         if (polls) {
-            polledAt = profile.now();
+            pollAt = profile.now() + Jitter.about(interval);
             stopTurn += STOPS_A_POLL;
         }
         double due = Double.MAX_VALUE;
@@ -60,9 +60,7 @@ final class NodeUsage {
             }
             due = Math.min(
                     due,
-                    needsStops || rank.usage.wantsPolls()
-                            ? Math.min(rank.usage.dueAt(), polledAt + interval)
-                            : rank.usage.dueAt());
+                    needsStops || rank.usage.wantsPolls() ? Math.min(rank.usage.dueAt(), pollAt) : rank.usage.dueAt());
         }
         return due - profile.now();
     }

@@ -47,6 +47,8 @@ final class RankUsage {
     private Optional<Profiler> profiler;
 
     private double window;
+    private double period;
+    private int samplesAtPeriod;
     private double endedAt;
     private double threadsAt;
     private double unsharedRun;
@@ -72,14 +74,16 @@ final class RankUsage {
         threads = new RankThreads(process, code);
         files = code.map(own -> own.files);
         window = profile.window();
-        profiler = code.flatMap(_ -> Profiler.every(period(), process.id()));
+        profiler = code.flatMap(_ -> Profiler.every(nextPeriod(), process.id()));
         first = last = read();
         threads.read(0);
         endedAt = threadsAt = first.at();
     }
 
-    private Duration period() {
-        return Duration.ofNanos((long) (1e9 * window / SAMPLES_A_WINDOW));
+    private Duration nextPeriod() {
+        period = Jitter.about(window / SAMPLES_A_WINDOW);
+        samplesAtPeriod = 0;
+        return Duration.ofNanos((long) (1e9 * period));
     }
 
     private Counters read() {
@@ -183,9 +187,9 @@ final class RankUsage {
 
         double inKernel = (double) (now.main().kernelTicks() - last.main().kernelTicks()) / Math.max(1, ownTicks);
         double unseen = profiler.filter(own -> !own.seesKernel()).isPresent()
-                ? (wall - sleep) * kernel.shareOf(times.run(), inKernel, running.size(), window / SAMPLES_A_WINDOW)
+                ? (wall - sleep) * kernel.shareOf(times.run(), inKernel, running.size(), period)
                 : 0;
-        kernel.note(running, window / SAMPLES_A_WINDOW, asleep, sleep);
+        kernel.note(running, period, asleep, sleep);
         kernel.noteFiles(
                 files.flatMap(FileCalls::take),
                 wall - sleep,
@@ -205,6 +209,7 @@ final class RankUsage {
         double waited = part(Usage.Kind.GPU_WAIT, running, wall - sleep) + part(Usage.Kind.GPU_WAIT, asleep, sleep);
         double proxied = code.map(own -> own.proxy.seconds()).orElse(0.0);
         behindNccl = waited > 0 ? Math.min(1, proxied / waited) : 0;
+        samplesAtPeriod += running.size();
         share(Math.max(0, wall - sleep - unseen), sleep);
         tell(now.at(), gpuUse);
         last = now;
@@ -213,10 +218,12 @@ final class RankUsage {
             threads.read(now.at() - threadsAt);
             threadsAt = now.at();
         }
-        // A new period loses what has passed of the last.
-        if (profile.window() > 1.2 * window) {
-            window = profile.window();
-            profiler.ifPresent(own -> own.setPeriod(period()));
+        // A new period loses what has passed of the last, so a thread that seldom runs keeps one for longer.
+        boolean widens = profile.window() > 1.2 * window;
+        window = widens ? profile.window() : window;
+        if (profiler.isPresent() && (widens || samplesAtPeriod >= SAMPLES_A_WINDOW)) {
+            kernel.noteUnsampled(period / 2);
+            profiler.get().setPeriod(nextPeriod());
         }
     }
 
@@ -283,7 +290,7 @@ final class RankUsage {
         double wall = at - last.at();
         double run = asleep.isEmpty() || profiler.isEmpty()
                 ? wall * running.size() / Math.max(1, running.size() + asleep.size())
-                : Math.min(wall, running.size() * window / SAMPLES_A_WINDOW);
+                : Math.min(wall, running.size() * period);
 
         share(run, asleep.isEmpty() ? 0 : wall - run);
         tell(at, Optional.empty());

@@ -74,6 +74,19 @@ class UsageIT {
                 .anyMatch(path -> path.functions().equals(List.of("main", "pwrite")));
     }
 
+    /** At a fixed period, all its samples would fall into one half of the step. */
+    @Test
+    void aJobThatKeepsTimeWithTheSamplesGetsItsTrueShares() {
+        Outcome outcome = job.shell(
+                        WATCH + job.build(MpiStack.OPEN_MPI_4, "timed").replace("-n 2", "-n 1") + " ./timed steady 8")
+                .run()
+                .expect(0);
+
+        assertThat(job.report().usage().getFirst().share(Usage.Kind.COMPUTE))
+                .as("%s", outcome)
+                .isCloseTo(Double.parseDouble(outcome.out().split(" ", -1)[1]), within(2 * TOLERANCE));
+    }
+
     /** Without the kernel's samples, the agent stops each rank for its own. */
     @Test
     void anImbalanceIsNamedEvenWherePerfIsForbidden() {
